@@ -1,0 +1,1 @@
+"""PCA Workbench: exploratory principal component analysis for analysts."""

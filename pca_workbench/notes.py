@@ -1,0 +1,45 @@
+"""What the product tells its user: notes on what it assumed, and refusals."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+
+class Refusal(Exception):
+    """The input cannot be analysed. The message is one sentence: what is wrong, and what to do."""
+
+
+@dataclass(frozen=True)
+class Fix:
+    """A one-click change of settings; see `Settings.changed` for the keys."""
+
+    label: str
+    changes: Mapping[str, object]
+
+
+@dataclass(frozen=True)
+class Note:
+    """Something assumed, dropped or doubted. The text is plain, never Markdown or HTML."""
+
+    code: str
+    text: str
+    warning: bool = False
+    fix: Fix | None = None
+
+
+def counted(count: int, noun: str) -> str:
+    """`1 row`, `1,200 rows`."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def shortened(text: str, width: int = 40) -> str:
+    """The text on one line, cut to the width."""
+    line = " ".join(text.split())
+    return line if len(line) <= width else line[: width - 1] + "…"
+
+
+def listed(names: Sequence[str], most: int = 5) -> str:
+    """`a, b and c`, or `a, b and 7 more` past the limit."""
+    words = [shortened(name, 60) for name in names[:most]]
+    if len(names) > most:
+        words.append(f"{len(names) - most:,} more")
+    return " and ".join([", ".join(words[:-1]), words[-1]]) if len(words) > 1 else "".join(words)

@@ -1,0 +1,64 @@
+"""A file once read: one matrix of numbers, the text columns, and what was assumed."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_workbench.notes import Note
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a file. None means: work it out from the file."""
+
+    sheet: str | None = None
+    encoding: str | None = None
+    separator: str | None = None  # " " stands for any run of spaces
+    decimal: str | None = None
+    header_row: int | None = None  # counted from 1, as the user sees the file; 0 for no header
+    transpose: bool = False
+
+
+@dataclass(frozen=True, eq=False)
+class Text:
+    """A text column: each row's index into the distinct values, or -1 for a gap."""
+
+    codes: NDArray[np.int32]
+    levels: NDArray[np.object_]
+    is_date: bool = False
+
+    def cells(self, rows: NDArray[np.intp] | slice = slice(None)) -> NDArray[np.object_]:
+        """The rows' strings, with None for a gap."""
+        codes = self.codes[rows]
+        cells = np.full(len(codes), None, dtype=object)
+        cells[codes >= 0] = self.levels[codes[codes >= 0]]
+        return cells
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    columns: tuple[str, ...]  # unique, in the file's order
+    numbers: NDArray[np.float64]  # (rows, number columns), Fortran order; NaN marks a gap
+    number_columns: tuple[str, ...]  # in the file's order
+    text: Mapping[str, Text]
+    assumed: ReadOptions = field(default_factory=ReadOptions)  # None where one does not apply
+    sheets: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
+    unnamed: frozenset[str] = frozenset()  # columns that the file gave no name
+    annotations: frozenset[str] = frozenset()  # columns that describe the rows, not measure them
+    set_aside: Mapping[int, str] = field(default_factory=dict)  # row -> why it is not data
+    strays: Mapping[str, Mapping[int, str]] = field(default_factory=dict)  # words among numbers
+
+    @property
+    def n_rows(self) -> int:
+        return self.numbers.shape[0]
+
+    @cached_property
+    def number_index(self) -> Mapping[str, int]:
+        return {name: index for index, name in enumerate(self.number_columns)}
+
+    def number(self, name: str) -> NDArray[np.float64]:
+        return self.numbers[:, self.number_index[name]]
