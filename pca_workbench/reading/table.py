@@ -1,8 +1,9 @@
 """A file once read: one matrix of numbers, the text columns, and what was assumed."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -29,6 +30,13 @@ class Text:
     codes: NDArray[np.int32]
     levels: NDArray[np.object_]
     is_date: bool = False
+
+    @classmethod
+    def of(cls, values: Iterable[str | None]) -> Self:
+        """The strings as they are, levels in order of appearance. None and "" are gaps."""
+        index: dict[str, int] = {}
+        codes = [index.setdefault(value, len(index)) if value else -1 for value in values]
+        return cls(np.array(codes, dtype=np.int32), np.array(list(index), dtype=object))
 
     def cells(self, rows: NDArray[np.intp] | slice = slice(None)) -> NDArray[np.object_]:
         """The rows' strings, with None for a gap."""

@@ -1,0 +1,77 @@
+"""How large an input may be, and the refusal for each limit."""
+
+import os
+from dataclasses import dataclass
+from typing import Self
+
+from pca_workbench.notes import Refusal
+
+MEGABYTE = 1 << 20
+_FILE = "PCA_WORKBENCH_MAX_FILE_MB"
+_CELLS = "PCA_WORKBENCH_MAX_CELLS"
+_COLUMNS = "PCA_WORKBENCH_MAX_COLUMNS"
+_UNPACKED = "PCA_WORKBENCH_MAX_UNPACKED_MB"
+
+
+@dataclass(frozen=True)
+class Limits:
+    max_file_mb: int = 1024
+    max_cells: int = 200_000_000
+    max_columns: int = 100_000
+    max_unpacked_mb: int = 2048
+    memory_bytes: int | None = None  # what reading may use now; None for no bound
+
+    @classmethod
+    def from_environment(cls) -> Self:
+        return cls(
+            max_file_mb=_setting(_FILE, cls.max_file_mb),
+            max_cells=_setting(_CELLS, cls.max_cells),
+            max_columns=_setting(_COLUMNS, cls.max_columns),
+            max_unpacked_mb=_setting(_UNPACKED, cls.max_unpacked_mb),
+        )
+
+    def check_file(self, size: int) -> None:
+        if size > self.max_file_mb * MEGABYTE:
+            raise Refusal(
+                f"The file is {_megabytes(size)}, over the limit of {self.max_file_mb:,} MB; "
+                f"save fewer rows or columns, or raise {_FILE}."
+            )
+
+    def check_unpacked(self, size: int) -> None:
+        if size > self.max_unpacked_mb * MEGABYTE:
+            raise Refusal(
+                f"The file unpacks to {_megabytes(size)}, over the limit of "
+                f"{self.max_unpacked_mb:,} MB; save the table as CSV, or raise {_UNPACKED}."
+            )
+
+    def check_shape(self, rows: int, columns: int) -> None:
+        if columns > self.max_columns:
+            raise Refusal(
+                f"The table has {columns:,} columns, over the limit of {self.max_columns:,}; "
+                f"save fewer columns, or raise {_COLUMNS}."
+            )
+        if rows * columns > self.max_cells:
+            raise Refusal(
+                f"The table spans {rows:,} rows by {columns:,} columns, over the limit of "
+                f"{self.max_cells:,} cells; save fewer rows or columns, or raise {_CELLS}."
+            )
+
+    def check_memory(self, need: int) -> None:
+        if self.memory_bytes is not None and need > self.memory_bytes:
+            raise Refusal(
+                f"Reading this table needs about {_megabytes(need)} and the server has not enough "
+                "free memory now; try again later, or use a smaller file."
+            )
+
+
+def _megabytes(size: int) -> str:
+    return f"{-(-size // MEGABYTE):,} MB"
+
+
+def _setting(variable: str, default: int) -> int:
+    text = os.environ.get(variable, "").strip()
+    if not text:
+        return default
+    if not text.isdecimal() or int(text) == 0:
+        raise Refusal(f"{variable} is set to “{text}”; set it to a whole number above 0.")
+    return int(text)
