@@ -1,0 +1,28 @@
+"""Scores of rows on fitted axes."""
+
+import numpy as np
+
+from pca_engine.arrays import Matrix, Table, Vector, is_sparse, output_type
+from pca_engine.blocks import row_slices, shift_by
+
+# Centring after the product loses the digits of this ratio: three at most.
+_HARMLESS_CANCELLATION = 1e3
+
+
+def project(table: Table, mean: Vector, directions: Matrix, spreads: Vector) -> Matrix:
+    """`(table - mean) @ directions.T`, without a centred copy of the table.
+
+    `spreads` is the size of each score, against which its rounding error is judged.
+    """
+    n, p = table.shape
+    if is_sparse(table):
+        nearly_full = np.bincount(table.indices, minlength=p) > n / 2
+        shift = np.where(nearly_full, mean, 0.0)
+    else:
+        harmless = np.all(np.abs(directions) @ np.abs(mean) <= _HARMLESS_CANCELLATION * spreads)
+        shift = np.zeros(p) if harmless else mean
+    centre = (directions @ (mean - shift))[:, np.newaxis]
+    scores = np.empty((len(directions), n), dtype=output_type(table))
+    for rows, block in zip(row_slices(table.shape), shift_by(table, shift).blocks(), strict=True):
+        np.subtract(directions @ block.T, centre, out=scores[:, rows])
+    return scores.T  # type: ignore[return-value]
