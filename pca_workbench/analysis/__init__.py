@@ -1,0 +1,1 @@
+"""Table and settings in, result out. Import from the module that does the job."""

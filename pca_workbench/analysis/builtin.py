@@ -1,0 +1,73 @@
+"""The example data sets, which come with scikit-learn."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import cache
+
+import numpy as np
+
+from pca_workbench.analysis.settings import Settings
+from pca_workbench.reading import Table, Text
+
+
+@dataclass(frozen=True)
+class Example:
+    title: str
+    about: str
+    credit: str
+    target: str
+    settings: Settings
+
+
+EXAMPLES: Mapping[str, Example] = {
+    "wine": Example(
+        "Wine",
+        "13 chemical measurements of 178 Italian wines from three cultivars.",
+        "M. Forina and others, via the UCI Machine Learning Repository",
+        "cultivar",
+        Settings(),
+    ),
+    "iris": Example(
+        "Iris",
+        "Sepal and petal sizes of 150 iris flowers from three species.",
+        "E. Anderson's measurements, published by R. A. Fisher (1936)",
+        "species",
+        Settings(),
+    ),
+    "digits": Example(
+        "Digits",
+        "1,797 handwritten digits of 8 × 8 pixels. Pixels share a unit, so they are only centred.",
+        "E. Alpaydin and C. Kaynak, via the UCI Machine Learning Repository",
+        "digit",
+        Settings(scale="center", images=True),
+    ),
+    "breast_cancer": Example(
+        "Breast cancer",
+        "30 measures of cell nuclei in 569 breast biopsies, benign or malignant.",
+        "W. Wolberg, W. Street and O. Mangasarian, via the UCI Machine Learning Repository",
+        "diagnosis",
+        Settings(),
+    ),
+    "diabetes": Example(
+        "Diabetes",
+        "Ten measurements of 442 patients, and how far their diabetes had progressed a year later.",
+        "B. Efron, T. Hastie, I. Johnstone and R. Tibshirani (2004)",
+        "progression",
+        Settings(roles=(("sex", "feature"), ("progression", "supplementary"))),
+    ),
+}
+
+
+@cache
+def example_table(key: str) -> Table:
+    from sklearn import datasets  # slow to import, and uploads never need it
+
+    options = {"scaled": False} if key == "diabetes" else {}
+    bunch, target = getattr(datasets, f"load_{key}")(**options), EXAMPLES[key].target
+    names = tuple(str(name) for name in bunch.feature_names)
+    if "target_names" not in bunch:
+        numbers = np.asfortranarray(np.column_stack([bunch.data, bunch.target]))
+        return Table((*names, target), numbers, (*names, target), {})
+    levels = np.array([str(name) for name in bunch.target_names], dtype=object)
+    classes = Text(bunch.target.astype(np.int32), levels)
+    return Table((*names, target), np.asfortranarray(bunch.data), names, {target: classes})

@@ -1,0 +1,99 @@
+"""Filling gaps: by the mean, the median, or regularised iterative PCA (Josse and Husson, 2012)."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_engine import PCA, Matrix, Vector
+from pca_workbench.analysis.arrays import blocks, column_blocks, sample_rows
+from pca_workbench.analysis.settings import Missing
+
+MOST_FACTORS = 10
+MOST_ROUNDS = 30
+SETTLED = 1e-3  # root mean square move of the filled cells, in standard deviations
+LEARNING_CELLS = 1_000_000
+LEAST_LEARNING_ROWS = 500
+LEAST_NOISE = 1e-6  # keeps the equations solvable for exactly collinear columns
+
+
+@dataclass(frozen=True, eq=False)
+class Filler:
+    """Rows are modelled as centre + spread * (factors @ loadings + noise).
+
+    With no loadings, a gap gets its column's centre.
+    """
+
+    centre: Vector  # (p,)
+    spread: Vector  # (p,)
+    loadings: Matrix  # (r, p)
+    noise: float  # a variance
+
+    def fill(self, values: Matrix) -> None:
+        """Write into each gap its expected value, given the rest of its row."""
+        factors, width = self.loadings.shape
+        pairs = (self.loadings[:, None, :] * self.loadings).reshape(factors**2, width).T
+        for rows in blocks(len(values), max(width, factors**2), least=64):
+            block = values[rows]
+            gaps = np.isnan(block)
+            if not gaps.any():
+                continue
+            known = (block - self.centre) / self.spread
+            known[gaps] = 0
+            precision = ((~gaps).astype(float) @ pairs).reshape(len(block), factors, factors)
+            precision += self.noise * np.eye(factors)
+            scores = np.linalg.solve(precision, (known @ self.loadings.T)[..., None])[..., 0]
+            np.copyto(block, scores @ self.loadings * self.spread + self.centre, where=gaps)
+
+
+def learn_filler(values: Matrix, method: Missing) -> Filler:
+    """`drop` leaves nothing to fill among the fitted rows; new rows then get the iterative fill."""
+    width = values.shape[1]
+    centre, spread = np.zeros(width), np.ones(width)
+    for columns in column_blocks(values):
+        centre[columns], spread[columns] = _centre_and_spread(values[:, columns], method)
+    by_centre = Filler(centre, spread, np.empty((0, width)), 1.0)
+    if method in ("mean", "median") or len(values) < 4:
+        return by_centre
+    rows = sample_rows(len(values), max(LEAST_LEARNING_ROWS, LEARNING_CELLS // width))
+    return _iterate((values[rows] - centre) / spread, by_centre)
+
+
+def _centre_and_spread(block: Matrix, method: Missing) -> tuple[Vector, Vector]:
+    known = ~np.isnan(block)
+    count = np.maximum(np.count_nonzero(known, axis=0), 1)
+    mean = np.where(known, block, 0).sum(axis=0) / count
+    spread = np.sqrt((np.where(known, block - mean, 0) ** 2).sum(axis=0) / count)
+    if method == "median":
+        mean = np.nanmedian(np.where(known.any(axis=0), block, 0), axis=0)
+    return mean, np.where(spread > 0, spread, 1.0)
+
+
+def _iterate(standardised: Matrix, start: Filler) -> Filler:
+    """Fit a PCA, refill the gaps from it, and repeat until they settle."""
+    count, width = standardised.shape
+    gaps = np.isnan(standardised)
+    filled = np.where(gaps, 0, standardised)
+    dimensions = min(count - 1, width)
+    most = min(MOST_FACTORS, dimensions - 1)
+    factors = None
+    for _ in range(MOST_ROUNDS):
+        if not np.ptp(filled, axis=0).any():
+            return start
+        pca = PCA(most if factors is None else factors).fit(filled)
+        variances, total = pca.explained_variance_, pca.total_variance_
+        if factors is None:
+            # Jolliffe's lenient cut-off: the shrinkage below makes a spare factor harmless.
+            factors = max(1, np.count_nonzero(variances > 0.7 * total / dimensions))
+        kept = variances[:factors]
+        # Residual sum of squares over its degrees of freedom; filled cells carry no residual.
+        freedom = (count - 1 - factors) * (width - factors) * (1 - gaps.mean())
+        noise = max((total - kept.sum()) * (count - 1) / freedom, LEAST_NOISE)
+        # With few rows, chance alone lifts each eigenvalue by about noise * width / count.
+        signal = np.maximum(kept - noise * max(1, width / (count - 1)), 0)
+        loadings = np.sqrt(signal)[:, None] * pca.components_[:factors]
+        previous = filled[gaps]
+        filled = standardised.copy()
+        Filler(pca.mean_, np.ones(width), loadings, noise).fill(filled)
+        if not gaps.any() or np.sqrt(np.mean((filled[gaps] - previous) ** 2)) < SETTLED:
+            break
+    return Filler(start.centre + pca.mean_ * start.spread, start.spread, loadings, float(noise))

@@ -1,0 +1,147 @@
+"""A fit as the user asked to see it: so many components, with their signs, names and scale."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import numpy as np
+
+from pca_engine import Matrix, Vector
+from pca_workbench.analysis.checks import warnings_on
+from pca_workbench.analysis.conventions import TOOLS, eigenvalue_factor, score_factors
+from pca_workbench.analysis.fit import Fit, fit_notes, fit_table
+from pca_workbench.analysis.memo import once
+from pca_workbench.analysis.model import Model
+from pca_workbench.analysis.retention import count_components
+from pca_workbench.analysis.settings import SCALE_NAMES, Settings
+from pca_workbench.notes import Note, counted, shortened
+from pca_workbench.reading import Table
+
+ALIGNED_COMPONENTS = 20
+
+
+@dataclass(frozen=True, eq=False)
+class Result:
+    """Cheap to make, so cache on `fit`. Methods take any components, counted from 0."""
+
+    fit: Fit
+    settings: Settings
+
+    @cached_property
+    def k(self) -> int:
+        """The number of components kept."""
+        return count_components(self.fit, self.settings.components)
+
+    @property
+    def kept(self) -> range:
+        return range(self.k)
+
+    @property
+    def kept_share(self) -> float:
+        return float(self.fit.ratios[: self.k].sum())
+
+    @cached_property
+    def signs(self) -> Vector:
+        return np.where(np.isin(np.arange(self.fit.rank), self.settings.flipped), -1.0, 1.0)
+
+    @property
+    def eigenvalues(self) -> Vector:
+        """Of every component computed, in the chosen tool's convention."""
+        factor = eigenvalue_factor(self.settings.convention, self.settings.scale, self.fit.n_rows)
+        return self.fit.model.variances * factor
+
+    @property
+    def score_factors(self) -> Vector:
+        """What turns the fit's scores into those shown: flips, and the chosen tool's scale."""
+        settings, fit = self.settings, self.fit
+        return self.signs * score_factors(
+            settings.convention, settings.scale, fit.n_rows, fit.model.variances
+        )
+
+    @property
+    def model(self) -> Model:
+        """The kept components with their signs, ready for new rows."""
+        return replace(self.fit.model_for_new_rows, axes=self.weights(self.kept).T)
+
+    def scores(self, components: Sequence[int]) -> Matrix:
+        """(n, len(components))"""
+        scores = self.fit.scores(components)
+        scores *= self.score_factors[list(components)]
+        return scores
+
+    def weights(self, components: Sequence[int]) -> Matrix:
+        """Eigenvector weights, (p, len(components))."""
+        return self.fit.model.axes[list(components)].T * self.signs[list(components)]
+
+    def correlations(self, components: Sequence[int]) -> Matrix:
+        """Between each feature and each component, (p, len(components))."""
+        deviations = np.sqrt(self.fit.column_variances)[:, None]
+        spread = np.sqrt(self.fit.model.variances[list(components)])
+        return np.clip(
+            self.weights(components) * spread / np.where(deviations > 0, deviations, np.inf), -1, 1
+        )
+
+    def loadings(self, components: Sequence[int]) -> Matrix:
+        """What the chosen tool calls loadings."""
+        if TOOLS[self.settings.convention].loadings_are_weights:
+            return self.weights(components)
+        return self.weights(components) * np.sqrt(self.eigenvalues[list(components)])
+
+    def given_name(self, component: int) -> str:
+        names = self.settings.names
+        return names[component] if component < len(names) else ""
+
+    def name(self, component: int) -> str:
+        """`PC1`, or `PC1 Size` once the user has named it."""
+        return f"PC{component + 1} {shortened(self.given_name(component))}".strip()
+
+    def axis_title(self, component: int) -> str:
+        return f"{self.name(component)} ({self.fit.ratios[component]:.1%})"
+
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        """All that was assumed, dropped or doubted, warnings first."""
+        notes, asked = list(_notes(self.fit)), self.settings.components
+        if isinstance(asked, int) and asked > self.k:
+            text = f"{asked:,} components were asked for, but there are only {self.k:,}."
+            notes.append(Note("too-many-components", text))
+        return tuple(notes)
+
+    @property
+    def basis(self) -> str:
+        """One line on the rows, features and preparation behind every number shown."""
+        fit, settings = self.fit, self.settings
+        rows = counted(fit.table.n_rows, "row")
+        if fit.n_rows < fit.table.n_rows:
+            rows = f"{fit.n_rows:,} of {rows}"
+        if settings.excluded:
+            rows += f" ({len(settings.excluded):,} excluded by you)"
+        logged = len(fit.model.recipe.logged)
+        parts = [
+            rows,
+            counted(len(fit.features), "feature"),
+            logged and f"{logged:,} logged",
+            fit.selection.gaps and f"{counted(fit.selection.gaps, 'gap')} filled",
+            settings.snv and "rows normalised (SNV)",
+            SCALE_NAMES[settings.scale].lower().replace("pareto", "Pareto"),
+            settings.convention != "sklearn" and f"as in {TOOLS[settings.convention].name}",
+        ]
+        return " · ".join(part for part in parts if isinstance(part, str))
+
+
+@once
+def _notes(fit: Fit) -> tuple[Note, ...]:
+    notes = (*warnings_on(fit), *fit.table.notes, *fit_notes(fit))
+    return tuple(sorted(notes, key=lambda note: not note.warning))
+
+
+def analyze(table: Table, settings: Settings) -> Result:
+    return Result(fit_table(table, settings), settings)
+
+
+def flips_to_match(fit: Fit, earlier: Result) -> tuple[int, ...]:
+    """The components to flip, so that a refit's axes point as they did before."""
+    count = min(ALIGNED_COMPONENTS, fit.rank, earlier.fit.rank)
+    _, now, before = np.intersect1d(fit.features, earlier.fit.features, return_indices=True)
+    agreement = (fit.model.axes[:count, now].T * earlier.weights(range(count))[before]).sum(axis=0)
+    return tuple(np.flatnonzero(agreement < 0).tolist())
