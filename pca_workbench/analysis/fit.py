@@ -125,6 +125,20 @@ class Fit:
             for cell, row in zip(cells, rows.tolist(), strict=True)
         ]
 
+    def find(self, text: str) -> Rows:
+        """The positions whose label is the text or, failing that, holds it, in any letter case."""
+        wanted, column = text.strip().casefold(), self.label_column
+        if column in self.table.text:
+            labels = self.table.text[column]
+            names = [name.casefold() for name in labels.levels]
+            hits = [name == wanted for name in names]
+            if not any(hits):
+                hits = [wanted in name for name in names]
+            return np.flatnonzero(np.array([*hits, False])[labels.codes[self.rows]])
+        digits = "".join(filter(str.isdecimal, wanted))
+        numbers = self.numbers(column) if column else self.rows + 1
+        return np.flatnonzero(numbers == float(digits or "nan"))
+
 
 def fit_table(table: Table, settings: Settings) -> Fit:
     settings = settings.for_fit()

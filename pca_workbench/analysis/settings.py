@@ -26,6 +26,10 @@ MISSING_NAMES: Mapping[Missing, str] = {
     "median": "Fill with the column's median",
     "drop": "Leave out rows with gaps",
 }
+_FIT_FIELDS = (
+    *("reading", "roles", "scale", "missing"),
+    *("log", "log_columns", "snv", "excluded", "solver"),
+)
 _READING_FIELDS = frozenset(option.name for option in fields(ReadOptions))
 
 
@@ -51,17 +55,13 @@ class Settings:
     names: tuple[str, ...] = ()  # by component; "" where unnamed
     images: bool = False  # each row is a square picture
 
-    def for_fit(self) -> Self:
-        """These settings less the ones that the fit does not depend on."""
-        return replace(
-            self,
-            components=DEFAULT_SHARE,
-            convention="sklearn",
-            rotation="none",
-            flipped=(),
-            names=(),
-            images=False,
-        )
+    def with_fit_of(self, other: "Settings") -> Self:
+        """These settings, but with the other's choices of data and preparation."""
+        return replace(self, **{name: getattr(other, name) for name in _FIT_FIELDS})
+
+    def for_fit(self) -> "Settings":
+        """Only the settings that the fit depends on."""
+        return Settings().with_fit_of(self)
 
     def changed(self, **changes: Any) -> Self:
         """Like `replace`, but reading options go by their own names, `roles` is merged into

@@ -1,0 +1,64 @@
+"""Navigation and the shared sidebar."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from pca_workbench.notes import Refusal
+from pca_workbench.ui import links, server, session, show, sidebar, uploads
+
+PAGES = {
+    "overview": ("Overview", "dashboard"),
+    "data": ("Data", "table"),
+    "variance": ("Variance", "bar_chart"),
+    "scores": ("Scores", "scatter_plot"),
+    "loadings": ("Loadings", "explore"),
+    "outliers": ("Outliers", "crisis_alert"),
+    "validate": ("Validate", "fact_check"),
+    "steps": ("Step by step", "school"),
+    "project": ("Project new rows", "input"),
+    "export": ("Export", "download"),
+}
+ASSETS = Path(server.__file__).parent
+
+
+def main() -> None:
+    pages = [
+        st.Page(
+            Path(__file__).resolve().parent / "pages" / f"{name}.py",
+            title=title,
+            icon=f":material/{icon}:",
+            default=name == "overview",
+        )
+        for name, (title, icon) in PAGES.items()
+    ]
+    page = st.navigation(pages, expanded=True)
+    st.set_page_config(f"{page.title} · PCA Workbench", ASSETS / "icon.svg", "wide", 250)
+    st.logo(ASSETS / "logo.svg", icon_image=ASSETS / "icon.svg")
+    st.html(ASSETS / "style.css")
+    if not session.started():
+        links.open_link()
+
+    with st.sidebar:
+        sidebar.upload_box()
+    with st.container():
+        uploads.take_offered()
+    with st.sidebar:
+        sidebar.example_picker()
+    try:
+        page.run()
+        with st.sidebar:
+            sidebar.analysis_options(session.result())
+    except Refusal as refusal:
+        show.problem(str(refusal))
+        if session.can_undo():
+            st.button("Undo the last change", on_click=session.undo)
+        if page.url_path != "data":
+            st.page_link(pages[1], label="Change how the data is read or prepared")
+    links.write_link()
+
+
+# Run as a plain script, a first deep link would skip this file.
+app = st.App(
+    main, lifespan=server.lifespan, middleware=server.MIDDLEWARE, on_script_error=server.on_error
+)

@@ -1,0 +1,3 @@
+from pca_workbench.ui import show
+
+result = show.page("export")

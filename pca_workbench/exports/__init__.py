@@ -1,0 +1,1 @@
+"""Result in, file out. Import from the module that writes the format."""

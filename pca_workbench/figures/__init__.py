@@ -1,0 +1,1 @@
+"""Result in, Plotly figure out. Import from the module that draws the chart."""

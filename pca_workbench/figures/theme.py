@@ -1,0 +1,94 @@
+"""One look for every chart, legible on light and dark pages."""
+
+import html
+from collections.abc import Sequence
+from typing import Any
+
+import plotly.graph_objects as go
+
+from pca_workbench.notes import shortened
+
+# Okabe and Ito's colour-blind-safe set, less black and yellow, then four of like lightness.
+PALETTE = (
+    *("#1F7FC4", "#E69F00", "#009E73", "#CC79A7", "#56B4E9", "#D55E00"),
+    *("#8068D8", "#A8A324", "#9A6A4A", "#C2305C"),
+)
+SYMBOLS = (
+    "circle",
+    "diamond",
+    "square",
+    "cross",
+    "x",
+    "circle-open",
+    "diamond-open",
+    "square-open",
+)
+PRIMARY, SECONDARY, ALERT = PALETTE[0], PALETTE[1], PALETTE[5]
+MUTED = "#8A9099"
+FAINT = "rgba(138,144,153,0.2)"
+SEQUENTIAL = ((0, "#5B4BA8"), (0.35, "#2F86B5"), (0.7, "#35B779"), (1, "#E8C31E"))
+DIVERGING = ((0, "rgb(213,94,0)"), (0.5, "rgba(190,190,190,0.15)"), (1, "rgb(31,127,196)"))
+
+AXIS = {"gridcolor": FAINT, "zerolinecolor": "rgba(138,144,153,0.55)", "automargin": True}
+_TEMPLATE = go.layout.Template(layout={"colorway": PALETTE})
+
+
+def plain(text: str, width: int = 60) -> str:
+    """Users' text made inert for a title, legend, tick or hover template."""
+    return html.escape(shortened(text, width), quote=False).replace("%{", "&#37;{")
+
+
+def canvas(x_title: str = "", y_title: str = "", height: int = 420, **layout: Any) -> go.Figure:
+    """An empty figure in the theme. The titles may hold users' text."""
+    figure = go.Figure(
+        layout={
+            "template": _TEMPLATE,
+            "height": height,
+            "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
+            "paper_bgcolor": "rgba(0,0,0,0)",
+            "plot_bgcolor": "rgba(0,0,0,0)",
+            "hovermode": "closest",
+            "legend": {"itemsizing": "constant", "bgcolor": "rgba(0,0,0,0)"},
+            "xaxis": AXIS | {"title": {"text": plain(x_title)}},
+            "yaxis": AXIS | {"title": {"text": plain(y_title)}},
+        }
+    )
+    return figure.update_layout(**layout) if layout else figure
+
+
+def named_ticks(names: Sequence[str], width: int = 28) -> dict[str, Any]:
+    """Axis settings that name the places 0, 1, 2..., so equal or numeric names stay apart."""
+    return {
+        "tickmode": "array",
+        "tickvals": list(range(len(names))),
+        "ticktext": [plain(name, width) for name in names],
+        "showgrid": False,
+        "zeroline": False,
+    }
+
+
+def group_colour(code: int) -> str:
+    """The colour of a level of `Fit.groups`; -1 is the missing group."""
+    return MUTED if code < 0 else PALETTE[code % len(PALETTE)]
+
+
+def set_caption(figure: go.Figure, *sentences: str) -> None:
+    """Plain text that pages and the report print under the chart."""
+    figure.layout.meta = " ".join(filter(None, (caption(figure), *sentences)))
+
+
+def caption(figure: go.Figure) -> str:
+    return figure.layout.meta or ""
+
+
+def toolbar(picture: str = "png", name: str = "chart") -> dict[str, Any]:
+    """Plotly's configuration: a picture download, and nothing that leaves the page."""
+    return {
+        "displaylogo": False,
+        "showSendToCloud": False,
+        "toImageButtonOptions": {
+            "format": picture,
+            "filename": name,
+            "scale": 3 if picture == "png" else 1,
+        },
+    }

@@ -1,0 +1,47 @@
+"""How the charts are set. Pages, links and the report share it."""
+
+from dataclasses import dataclass, replace
+from typing import Literal, Self
+
+from pca_workbench.analysis.result import Result
+
+NONE = ""  # no column
+MOST_DEFAULT_GROUPS = 20
+
+
+@dataclass(frozen=True)
+class View:
+    """Components are counted from 0."""
+
+    x: int = 0
+    y: int = 1
+    z: int = 2
+    colour: str | None = None  # None picks the first group column
+    symbol: str = NONE
+    size: str = NONE
+    biplot: bool = False
+    ellipses: Literal["none", "rows", "mean"] = "none"
+    point_labels: bool = False
+    equal_axes: bool = True
+    find: str = ""  # rows whose label holds this are ringed
+    picture: Literal["png", "svg"] = "png"
+
+    def fitted_to(self, result: Result) -> Self:
+        """With only the components and columns that this result has."""
+        fit, last = result.fit, result.fit.rank - 1
+        columns = fit.selection.roles
+        colour = self.colour
+        if colour != NONE and colour not in columns:
+            groups = fit.columns("group")
+            legible = (g for g in groups if len(fit.groups(g).levels) <= MOST_DEFAULT_GROUPS)
+            colour = next(legible, next(iter(groups + fit.columns("supplementary")), NONE))
+        x, y, z = (max(0, min(component, last)) for component in (self.x, self.y, self.z))
+        return replace(
+            self,
+            x=x,
+            y=y,
+            z=z,
+            colour=colour,
+            symbol=self.symbol if self.symbol in columns else NONE,
+            size=self.size if self.size in fit.table.number_index else NONE,
+        )

@@ -1,0 +1,1 @@
+"""Streamlit state, caching and shared controls."""

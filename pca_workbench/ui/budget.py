@@ -1,0 +1,56 @@
+"""The server's memory budget: large jobs ask before they allocate."""
+
+import os
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+import psutil
+
+from pca_workbench.notes import Refusal
+
+MEGABYTE = 1 << 20
+SHARE_OF_MEMORY = 0.85
+ALWAYS_GRANTED = 2 * MEGABYTE  # the examples open even on a full server
+CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+
+
+def budget_bytes() -> int:
+    if megabytes := os.environ.get("PCA_WORKBENCH_MEMORY_MB"):
+        return int(megabytes) * MEGABYTE
+    stated = [path.read_text().strip() for path in map(Path, CONTAINER_LIMITS) if path.exists()]
+    limits = [int(limit) for limit in stated if limit.isdigit()]
+    return int(SHARE_OF_MEMORY * min([psutil.virtual_memory().total, *limits]))
+
+
+class Budget:
+    def __init__(self, make_room: Callable[[], None]) -> None:
+        self._make_room = make_room
+        self._promised = 0
+        self._changed = threading.Condition()
+
+    def _free(self) -> int:
+        return budget_bytes() - psutil.Process().memory_info().rss - self._promised
+
+    @contextmanager
+    def reserve(self, size: int, patience: float = 60) -> Iterator[int]:
+        """Hold `size` bytes for a job, after others that are in the way. Yields the bytes free."""
+        with self._changed:
+            if size > ALWAYS_GRANTED and size > self._free():
+                self._make_room()
+                self._changed.wait_for(lambda: size <= self._free() or not self._promised, patience)
+                if size > self._free():
+                    raise Refusal(
+                        f"The server has not enough free memory for this now (it needs about "
+                        f"{size // MEGABYTE:,} MB, and {max(0, self._free()) // MEGABYTE:,} MB are "
+                        "free); try a smaller file, or again later."
+                    )
+            room = max(self._free(), 8 * ALWAYS_GRANTED)
+            self._promised += size
+        try:
+            yield room
+        finally:
+            with self._changed:
+                self._promised -= size
+                self._changed.notify_all()

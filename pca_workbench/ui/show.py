@@ -1,0 +1,117 @@
+"""Putting things on the page. Whatever these take may hold users' text: it stays text."""
+
+from collections.abc import Callable, Iterable, Mapping
+from html import escape
+from typing import Any
+
+import pandas as pd
+import plotly.graph_objects as go
+import streamlit as st
+
+from pca_workbench.analysis.result import Result
+from pca_workbench.figures import theme
+from pca_workbench.notes import Note, shortened
+from pca_workbench.ui import session
+
+
+def _paragraph(style: str, text: str) -> None:
+    # Streamlit's own text elements read Markdown, and cannot be made to ignore links.
+    st.html(f'<p class="pca-{style}">{escape(text)}</p>')
+
+
+def lead(sentence: str) -> None:
+    """The answer, above its picture."""
+    _paragraph("lead", sentence)
+
+
+def text(sentence: str) -> None:
+    _paragraph("text", sentence)
+
+
+def caption(sentence: str) -> None:
+    _paragraph("caption", sentence)
+
+
+def notice(sentence: str) -> None:
+    """Why a view does not apply, and what would make it apply."""
+    _paragraph("box pca-info", sentence)
+
+
+def problem(sentence: str) -> None:
+    _paragraph("box pca-problem", sentence)
+
+
+def page(title: str) -> Result:
+    """Begin a page: its title, then the data and preparation that it shows."""
+    st.title(title, anchor=False)
+    with st.container():
+        result = session.result()
+        basis(result)
+    return result
+
+
+def basis(result: Result) -> None:
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.html(
+            f'<p class="pca-caption pca-basis"><b>{escape(shortened(session.source().name, 60))}'
+            f"</b> · {escape(result.basis)}</p>",
+            width="content",
+        )
+        if session.can_undo():
+            st.button(
+                "Undo",
+                icon=":material/undo:",
+                type="tertiary",
+                on_click=session.undo,
+                help="Take back the last change to the data or its preparation.",
+            )
+
+
+def notes(items: Iterable[Note], key: str = "note") -> None:
+    """Each note, with its one-click fix beside it."""
+    for index, note in enumerate(items):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            _paragraph(f"box pca-{'warning' if note.warning else 'info'}", note.text)
+            if note.fix:
+                st.button(
+                    note.fix.label,
+                    key=f"{key}-{index}-{note.code}",
+                    on_click=session.change,
+                    kwargs=dict(note.fix.changes),
+                )
+
+
+def figure(chart: go.Figure, name: str, **options: Any) -> Any:
+    """Draw a chart and its caption. `name` is unique on the page, and names the picture file."""
+    config = theme.toolbar(session.chosen_view().picture, name)
+    event = st.plotly_chart(chart, key=name, config=config, **options)
+    if words := theme.caption(chart):
+        caption(words)
+    return event
+
+
+def table(
+    frame: pd.DataFrame,
+    formats: Mapping[str, str] | str = "%.3f",
+    helps: Mapping[str, str] | None = None,
+    **options: Any,
+) -> Any:
+    """A sortable table. `formats` is a printf style for all decimal columns, or one by column.
+
+    `helps` is Markdown, so never users' text.
+    """
+    if isinstance(formats, str):
+        formats = dict.fromkeys(frame.select_dtypes("float").columns, formats)
+    helps = helps or {}
+    columns = {name: st.column_config.Column(help=words) for name, words in helps.items()} | {
+        name: st.column_config.NumberColumn(format=style, help=helps.get(name))
+        for name, style in formats.items()
+    }
+    return st.dataframe(frame, hide_index=True, column_config=columns, placeholder="", **options)
+
+
+def download(label: str, file_name: str, build: Callable[[], bytes | str], **options: Any) -> None:
+    """A download that is built on the click. `build` cannot see the session."""
+    st.download_button(
+        label, build, file_name, on_click="ignore", icon=":material/download:", **options
+    )

@@ -1,0 +1,100 @@
+"""Each visitor's uploads on disk and results in memory, freed when the visitor has gone."""
+
+import shutil
+import tempfile
+import threading
+import time
+from dataclasses import replace
+from pathlib import Path
+from typing import BinaryIO
+
+from pca_workbench.analysis.fit import Fit, fit_table
+from pca_workbench.analysis.settings import Settings
+from pca_workbench.analysis.source import File, Source
+from pca_workbench.reading import Limits, ReadOptions, Table
+from pca_workbench.ui.budget import Budget
+
+IDLE_SECONDS = 60  # after this, a visitor's results may make room for someone else's
+FORGET_RESULTS_SECONDS = 15  # after the browser has gone
+FORGET_FILES_SECONDS = 660  # a little longer than server.disconnectedSessionTTL
+SMALL_TABLE_BYTES = 50_000_000
+
+
+class Workspace:
+    """All in memory can be rebuilt from the files, so it may be forgotten at any time.
+
+    Every upload gets a path of its own, so a `Source` never stands for two contents.
+    """
+
+    def __init__(self) -> None:
+        self._folder: tempfile.TemporaryDirectory[str] | None = None
+        self._lock = threading.RLock()
+        self._tables: dict[tuple[Source, ReadOptions], Table] = {}
+        self._fits: dict[tuple[Source, Settings], Fit] = {}
+        self.used_at = self.connected_at = time.monotonic()
+        self.turned_away: str | None = None  # why the server did not take the last upload
+
+    def store(self, name: str, content: BinaryIO) -> File:
+        self._folder = self._folder or tempfile.TemporaryDirectory(prefix="pca-workbench-")
+        with tempfile.NamedTemporaryFile(dir=self._folder.name, delete=False) as stored:
+            shutil.copyfileobj(content, stored, 1 << 22)
+        return File(name, Path(stored.name))
+
+    def table(self, source: Source, options: ReadOptions) -> Table:
+        with self._lock:
+            self.used_at = time.monotonic()
+            if (table := self._tables.get((source, options))) is None:
+                self.forget()
+                size = source.data.path.stat().st_size if isinstance(source.data, File) else 0
+                with BUDGET.reserve(size) as room:
+                    limits = replace(Limits.from_environment(), memory_bytes=room)
+                    table = self._tables[source, options] = source.read(options, limits)
+            return table
+
+    def fit(self, source: Source, settings: Settings) -> Fit:
+        with self._lock:
+            table, key = self.table(source, settings.reading), (source, settings.for_fit())
+            if (fit := self._fits.get(key)) is None:
+                # Undo is instant where earlier fits are cheap to keep.
+                small = table.numbers.nbytes < SMALL_TABLE_BYTES
+                self._fits = dict(list(self._fits.items())[-1:] if small else [])
+                with BUDGET.reserve(working_bytes(table)):
+                    fit = self._fits[key] = fit_table(table, settings)
+            return fit
+
+    def forget(self) -> None:
+        self._tables, self._fits = {}, {}
+
+    def close(self) -> None:
+        self.forget()
+        if self._folder:
+            self._folder.cleanup()
+
+
+def working_bytes(table: Table) -> int:
+    """A prepared copy and the axes, plus LAPACK's room for the smaller side's square."""
+    return 2 * table.numbers.nbytes + 4 * 8 * min(table.numbers.shape) ** 2
+
+
+WORKSPACES: dict[str, Workspace] = {}  # by session id
+
+
+def _forget_idle() -> None:
+    for workspace in list(WORKSPACES.values()):
+        if time.monotonic() - workspace.used_at > IDLE_SECONDS:
+            workspace.forget()
+
+
+BUDGET = Budget(make_room=_forget_idle)
+
+
+def sweep(connected: set[str]) -> None:
+    """Free what belongs to visitors who have left."""
+    now = time.monotonic()
+    for session_id, workspace in list(WORKSPACES.items()):
+        if session_id in connected:
+            workspace.connected_at = now
+        elif now - workspace.connected_at > FORGET_FILES_SECONDS:
+            WORKSPACES.pop(session_id).close()
+        elif now - workspace.connected_at > FORGET_RESULTS_SECONDS:
+            workspace.forget()
