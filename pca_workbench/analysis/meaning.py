@@ -1,0 +1,103 @@
+"""What a component stands for, in a sentence."""
+
+import numpy as np
+
+from pca_engine import Matrix, Vector
+from pca_workbench.analysis.pixels import as_pictures
+from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.spectra import axis_places
+from pca_workbench.notes import listed, shortened
+
+NOTABLE = 0.5  # of the largest weight
+MOST_NAMED = 3
+NAME_WIDTH = 32
+_REGIONS = (
+    *("top left", "top", "top right"),
+    *("left", "centre", "right"),
+    *("bottom left", "bottom", "bottom right"),
+)
+
+
+def component_meaning(result: Result, component: int) -> str:
+    weights, correlations = result.weights([component]), result.correlations([component])
+    return meaning(result, result.axis_title(component), weights[:, 0], correlations[:, 0])
+
+
+def meaning(result: Result, title: str, weights: Vector, correlations: Vector) -> str:
+    """Features are picked by their weight, which in unscaled data differs from correlation."""
+    fit, largest = result.fit, int(np.abs(weights).argmax())
+    if weights[largest] ** 2 > 0.85 * (weights @ weights):
+        name = shortened(fit.features[largest], NAME_WIDTH)
+        return f"{title} is almost entirely {name}{', reversed' if weights[largest] < 0 else ''}."
+    if result.settings.images and (pictures := as_pictures(fit, weights[:, None])) is not None:
+        return _of_picture(title, pictures[0])
+
+    places, sign = axis_places(fit), np.sign(weights[largest])
+    notable = np.abs(weights) >= NOTABLE * abs(weights[largest])
+    together = sign * correlations > 0.3
+    if together.mean() >= 0.9 and not (notable & (sign * weights < 0)).any():
+        return _of_level(result, title, weights, together)
+    sides = []
+    for verb, side in (("rises", weights), ("falls", -weights)):
+        members = notable & (side > 0)
+        if places is not None and (members & ~np.isnan(places)).any():
+            sides.append(f"{verb} with the values at {_ranges(places, side, members)}")
+        elif members.any():
+            sides.append(f"{verb} with {_names(fit.features, side, members)}")
+    if sign < 0:
+        sides.reverse()
+    return f"{title} {', and '.join(sides)}."
+
+
+def _of_level(result: Result, title: str, weights: Vector, together: np.ndarray) -> str:
+    fit, strengths = result.fit, np.abs(weights)
+    move = "rise" if weights[strengths.argmax()] > 0 else "fall"
+    nearly = "" if together.all() else "nearly "
+    if (places := axis_places(fit)) is not None:
+        span = _span(np.nanmin(places), np.nanmax(places), places)
+        return f"{title} is the overall level: {nearly}all values across {span} {move} with it."
+    if len(weights) <= MOST_NAMED:
+        names = _names(fit.features, strengths, np.ones(len(weights), dtype=bool))
+        return f"{title} is an overall level: {names} {move} with it."
+    leaders = [shortened(fit.features[i], NAME_WIDTH) for i in np.argsort(-strengths)[:MOST_NAMED]]
+    return (
+        f"{title} is an overall level: {nearly}all {len(weights):,} features {move} with it, "
+        f"led by {listed(leaders)}."
+    )
+
+
+def _names(features: tuple[str, ...], strengths: Vector, members: np.ndarray) -> str:
+    order = np.flatnonzero(members)[np.argsort(-strengths[members], kind="stable")]
+    # "and 1 more" takes as much room as the name would.
+    most = MOST_NAMED + (len(order) == MOST_NAMED + 1)
+    names = [shortened(features[index], NAME_WIDTH) for index in order[:most]]
+    if len(order) > 5 * MOST_NAMED:
+        return f"{len(order):,} features, led by {listed(names)}"
+    return listed(names + [""] * (len(order) - len(names)), most)
+
+
+def _ranges(places: Vector, strengths: Vector, members: np.ndarray) -> str:
+    """The weightiest stretches of the axis. Stretches with only a short break are joined."""
+    inside = np.flatnonzero(members & ~np.isnan(places))
+    runs = np.split(inside, np.flatnonzero(np.diff(inside) > max(1, len(places) // 40)) + 1)
+    masses = np.array([strengths[run] @ strengths[run] for run in runs])
+    chosen = [runs[i] for i in np.argsort(-masses)[:MOST_NAMED] if masses[i] > 0.15 * masses.max()]
+    ends = sorted((places[run].min(), places[run].max()) for run in chosen)
+    return listed([_span(low, high, places) for low, high in ends])
+
+
+def _span(low: float, high: float, places: Vector) -> str:
+    style = ".0f" if np.nanmax(places) - np.nanmin(places) >= len(places) else ".6g"
+    return f"{low:{style}}" if low == high else f"{low:{style}}–{high:{style}}"
+
+
+def _of_picture(title: str, picture: Matrix) -> str:
+    thirds = (np.arange(len(picture)) + 0.5) * 3 // len(picture)
+    regions = (3 * thirds[:, None] + thirds).astype(int).ravel()
+    sums = np.bincount(regions, weights=picture.ravel())
+    sides = [
+        f"{verb} with the pixels at the {_REGIONS[side.argmax()]}"
+        for verb, side in (("rises", sums), ("falls", -sums))
+        if side.max() >= 0.3 * np.abs(sums).max()
+    ]
+    return f"{title} {', and '.join(sides)}."
