@@ -1,5 +1,6 @@
 """Navigation and the shared sidebar."""
 
+from contextlib import suppress
 from pathlib import Path
 
 import streamlit as st
@@ -47,14 +48,11 @@ def main() -> None:
         sidebar.example_picker()
     try:
         page.run()
-        with st.sidebar:
-            sidebar.analysis_options(session.result())
     except Refusal as refusal:
-        show.problem(str(refusal))
-        if session.can_undo():
-            st.button("Undo the last change", on_click=session.undo)
-        if page.url_path != "data":
-            st.page_link(pages[1], label="Change how the data is read or prepared")
+        show.refusal(refusal)
+        st.page_link("pages/data.py", label="Change how the data is read or prepared")
+    with st.sidebar, suppress(Refusal):  # the page has shown it
+        sidebar.analysis_options(session.result())
     links.write_link()
 
 

@@ -1,3 +1,39 @@
-from pca_workbench.ui import show
+import streamlit as st
 
-result = show.page("data")
+from pca_workbench.notes import Refusal
+from pca_workbench.ui import controls, description, loading, preparation, roles, session, show
+
+st.title("Data", anchor=False)
+# This page is where a refusal gets mended, so it works without a result, and without a table.
+table, result = None, None
+with st.container():
+    try:
+        table = session.table()
+        result = session.result()
+        show.basis(result)
+    except Refusal as refusal:
+        show.refusal(refusal)
+
+labels = ["Table", "Columns", "Preparation", "Gaps", "Correlations", "Summaries", "Other data"]
+tab, body = controls.tabs("data", labels)
+with body:
+    if tab == "Other data":
+        loading.other_data()
+    elif tab == "Table":
+        loading.preview(table)
+        if table:
+            show.notes(result.notes if result else table.notes)
+    elif table is None:
+        show.notice("The file has to be read first: see the Table tab.")
+    elif tab == "Columns":
+        roles.editor(table, result)
+    elif tab == "Preparation":
+        preparation.choices(table, result)
+    elif tab == "Gaps":
+        description.gaps(table, result)
+    elif tab == "Summaries":
+        description.summaries(table)
+    elif result:
+        description.correlation_map(result)
+    else:
+        show.notice("Correlations appear once the table can be analysed.")

@@ -1,12 +1,33 @@
 import streamlit as st
 
-from pca_workbench.figures.scores import score_map
-from pca_workbench.ui import controls, session, show
+from pca_workbench.exports.tables import csv_bytes, scores_frame
+from pca_workbench.figures.scores import scatter_matrix, score_cloud, score_map
+from pca_workbench.ui import controls, scores, selection, session, show
 
 result = show.page("Which rows are alike?")
-with st.container(horizontal=True, vertical_alignment="bottom"):
-    controls.component("Across", result, "x")
-    controls.component("Up", result, "y")
-    controls.column("Colour by", result, "colour", result.fit.table.columns)
-    st.toggle("Biplot", **controls.view(result, "biplot"))
-show.figure(score_map(result, session.view(result)), "map")
+view = session.view(result)
+tab, body = controls.tabs("scores", ["Map", "3D", "All pairs", "What components track"])
+
+with body:
+    if tab == "Map":
+        scores.map_controls(result, ("x", "y"))
+        figure = score_map(result, view, height=470).update_layout(dragmode="lasso")
+        event = show.figure(figure, "map", on_select="rerun")
+        selection.panel(result, selection.selected_rows(result, view, figure, event.selection))
+    elif tab == "What components track":
+        scores.tracking_table(result)
+    elif result.fit.rank < 3:
+        show.notice(
+            f"This view needs three components, and this data has {result.fit.rank}. "
+            "It takes at least three features and four rows."
+        )
+    elif tab == "3D":
+        scores.map_controls(result, ("x", "y", "z"))
+        show.figure(score_cloud(result, view, height=500), "cloud")
+    else:
+        scores.map_controls(result, ())
+        show.figure(scatter_matrix(result, view), "pairs")
+
+with st.container(horizontal=True, vertical_alignment="center"):
+    show.download("Scores (CSV)", "scores.csv", lambda: csv_bytes(scores_frame(result)))
+    st.caption("A score is a row's position along a component; 0 is the average row.")

@@ -21,7 +21,7 @@ def blocks(length: int, width: int, least: int = 1) -> Iterator[slice]:
 
 def row_blocks(values: Matrix) -> Iterator[slice]:
     # Fewer rows than this would starve the matrix products on wide tables.
-    return blocks(*values.shape, least=256)
+    return blocks(len(values), values.shape[1], least=256)
 
 
 def column_blocks(values: Matrix) -> Iterator[slice]:

@@ -35,7 +35,7 @@ def categories(table: Table, column: str) -> Text:
     text = table.text[column]
     if len(text.levels) > MOST_SORTED_LEVELS:
         return text
-    order = sorted(range(len(text.levels)), key=lambda level: _natural(text.levels[level]))
+    order = sorted(range(len(text.levels)), key=lambda level: _natural(str(text.levels[level])))
     places = np.append(np.argsort(order), -1).astype(np.int32)  # a gap's -1 finds the last
     return Text(places[text.codes], text.levels[order], text.is_date)
 

@@ -128,7 +128,7 @@ class Fit:
     def find(self, text: str) -> Rows:
         """The positions whose label is the text or, failing that, holds it, in any letter case."""
         wanted, column = text.strip().casefold(), self.label_column
-        if column in self.table.text:
+        if column and column in self.table.text:
             labels = self.table.text[column]
             names = [name.casefold() for name in labels.levels]
             hits = [name == wanted for name in names]

@@ -75,7 +75,7 @@ def _iterate(standardised: Matrix, start: Filler) -> Filler:
     filled = np.where(gaps, 0, standardised)
     dimensions = min(count - 1, width)
     most = min(MOST_FACTORS, dimensions - 1)
-    factors = None
+    factors: int | None = None
     for _ in range(MOST_ROUNDS):
         if not np.ptp(filled, axis=0).any():
             return start
@@ -83,7 +83,7 @@ def _iterate(standardised: Matrix, start: Filler) -> Filler:
         variances, total = pca.explained_variance_, pca.total_variance_
         if factors is None:
             # Jolliffe's lenient cut-off: the shrinkage below makes a spare factor harmless.
-            factors = max(1, np.count_nonzero(variances > 0.7 * total / dimensions))
+            factors = max(1, int(np.count_nonzero(variances > 0.7 * total / dimensions)))
         kept = variances[:factors]
         # Residual sum of squares over its degrees of freedom; filled cells carry no residual.
         freedom = (count - 1 - factors) * (width - factors) * (1 - gaps.mean())

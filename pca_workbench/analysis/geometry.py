@@ -1,7 +1,5 @@
 """Shapes on a map of scores: which rows to draw, which lie in a lasso, and group ellipses."""
 
-from typing import Literal
-
 import numpy as np
 from numpy.typing import NDArray
 
@@ -58,16 +56,15 @@ def inside_polygon(points: Matrix, corners: Matrix) -> Rows:
     return np.sort(near[inside])
 
 
-def ellipse(points: Matrix, kind: Literal["rows", "mean"]) -> tuple[Vector, Matrix | None]:
+def ellipse(points: Matrix, *, of_mean: bool) -> tuple[Vector, Matrix | None]:
     """The centroid of (n, 2) points, and the outline that holds 95% of a normal population with
-    their covariance (`rows`) or Hotelling's 95% region for their mean. None under three rows."""
+    their covariance or else Hotelling's 95% region for their mean. None under three rows."""
     count, centre = len(points), points.mean(axis=0)
     if count < 3:
         return centre, None
     # With two dimensions, the chi-square and F quantiles have closed forms.
-    if kind == "rows":
-        radius_squared = -2 * np.log(1 - ELLIPSE_LEVEL)
-    else:
+    radius_squared = -2 * np.log(1 - ELLIPSE_LEVEL)
+    if of_mean:
         radius_squared = (count - 1) / count * ((1 - ELLIPSE_LEVEL) ** (-2 / (count - 2)) - 1)
     variances, directions = np.linalg.eigh(np.cov(points.T))
     angles = np.linspace(0, 2 * np.pi, 73)

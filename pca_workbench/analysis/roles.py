@@ -101,7 +101,7 @@ def _is_identifier(column: _WholeNumbers) -> bool:
         return False
     if _ID.search(column.words):
         return True
-    count, span = len(column.values), np.ptp(column.values)
+    count, span = len(column.values), float(np.ptp(column.values))
     if _ID_IF_DISTINCT.search(column.words) and (column.first or span < 3 * count):
         return True
     # Measurements packed this densely would repeat a value.
@@ -145,7 +145,7 @@ def _number_roles(table: Table) -> dict[str, Assignment]:
     whole = ~(np.abs(sample - np.round(sample)) > 0).any(axis=0)
     constant = is_constant(columns.low, columns.high)
     few_valued = whole & ~constant & (columns.high - columns.low <= FEW_LEVELS)
-    coded_are_rare = few_valued.sum() <= max(1, len(names) // 8)
+    coded_are_rare = int(few_valued.sum()) <= max(1, len(names) // 8)
     has_header = len(table.unnamed) < len(table.columns) / 2
 
     roles = dict.fromkeys(names, MEASUREMENT)
@@ -178,7 +178,7 @@ def _number_roles(table: Table) -> dict[str, Assignment]:
 
 
 def _text_role(text: Text) -> Assignment:
-    levels, filled = len(text.levels), np.count_nonzero(text.codes >= 0)
+    levels, filled = len(text.levels), int(np.count_nonzero(text.codes >= 0))
     if levels < 2 and filled in (0, len(text.codes)):
         return CONSTANT
     if text.is_date:

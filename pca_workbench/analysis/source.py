@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from pca_workbench.analysis.builtin import EXAMPLES, example_table
+from pca_workbench.analysis.settings import Settings
 from pca_workbench.reading import Limits, ReadOptions, Table, join_annotations, read_table
 
 
@@ -21,6 +22,10 @@ class Source:
     @property
     def name(self) -> str:
         return self.data.name if isinstance(self.data, File) else EXAMPLES[self.data].title
+
+    @property
+    def first_settings(self) -> Settings:
+        return EXAMPLES[self.data].settings if isinstance(self.data, str) else Settings()
 
     def read(self, options: ReadOptions, limits: Limits | None = None) -> Table:
         if isinstance(self.data, str):

@@ -118,8 +118,7 @@ def _add_ellipses(figure: go.Figure, result: Result, view: View, points: Matrix)
     too_small = []
     for code in present.tolist():
         name, colour = group_name(groups, code), theme.group_colour(code)
-        kind = "rows" if view.ellipses == "rows" else "mean"
-        centre, outline = ellipse(points[groups.codes == code], kind)
+        centre, outline = ellipse(points[groups.codes == code], of_mean=view.ellipses == "mean")
         shared = {"legendgroup": theme.plain(name), "showlegend": False}
         if outline is None:
             too_small.append(name)

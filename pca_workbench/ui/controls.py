@@ -50,11 +50,11 @@ def component(label: str, result: Result, field: str, **options: Any) -> int:
     return choose(label, names, **view(result, field), **options)
 
 
-def column(label: str, result: Result, field: str, columns: Sequence[str], **options: Any) -> str:
+def column(label: str, result: Result, field: str, columns: Sequence[str], **options: Any) -> None:
     """Pick a column, or none, for a field of the view. In a very wide table, type its name."""
     current = getattr(session.view(result), field)
     shown = dict.fromkeys([NONE, *columns[:MOST_LISTED_COLUMNS], current])
-    return st.selectbox(
+    st.selectbox(
         label,
         list(shown),
         format_func=lambda name: shortened(name, 200) or "(none)",

@@ -6,7 +6,6 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from pca_workbench.analysis.builtin import EXAMPLES
 from pca_workbench.analysis.result import Result, flips_to_match
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source
@@ -46,8 +45,7 @@ def workspace() -> Workspace:
 
 def load(source: Source, settings: Settings | None = None, view: View | None = None) -> None:
     """Start afresh on other data, or on the same data with other settings."""
-    if settings is None:
-        settings = EXAMPLES[source.data].settings if isinstance(source.data, str) else Settings()
+    settings = settings or source.first_settings
     earlier = _inputs() if started() else None
     st.session_state["inputs"] = Inputs(
         source, settings, view or View(), turn=earlier.turn + 1 if earlier else 0
@@ -109,6 +107,12 @@ def change(**changes: Any) -> None:
     elif after.excluded != before.excluded:
         inputs.align_with = inputs.align_with or before
     inputs.settings = after
+
+
+def reset_roles() -> None:
+    inputs = _inputs()
+    inputs.history.append(inputs.settings)
+    inputs.settings = replace(inputs.settings, roles=inputs.source.first_settings.roles)
 
 
 def change_view(**changes: Any) -> None:

@@ -8,10 +8,17 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from pca_workbench.analysis.arrays import Rows
+from pca_workbench.analysis.builtin import EXAMPLES
 from pca_workbench.analysis.result import Result
+from pca_workbench.exports.tables import rows_frame
 from pca_workbench.figures import theme
-from pca_workbench.notes import Note, shortened
+from pca_workbench.notes import Note, Refusal, counted, shortened
+from pca_workbench.reading import Table
 from pca_workbench.ui import session
+
+MOST_ROWS = 500
+MOST_COLUMNS = 100
 
 
 def _paragraph(style: str, text: str) -> None:
@@ -39,6 +46,18 @@ def notice(sentence: str) -> None:
 
 def problem(sentence: str) -> None:
     _paragraph("box pca-problem", sentence)
+
+
+def refusal(reason: Refusal) -> None:
+    problem(str(reason))
+    if session.can_undo():
+        st.button("Undo the last change", on_click=session.undo)
+
+
+def credit() -> None:
+    """What a built-in data set is, and whose."""
+    if isinstance(key := session.source().data, str):
+        caption(f"{EXAMPLES[key].about} Source: {EXAMPLES[key].credit}.")
 
 
 def page(title: str) -> Result:
@@ -108,6 +127,17 @@ def table(
         for name, style in formats.items()
     }
     return st.dataframe(frame, hide_index=True, column_config=columns, placeholder="", **options)
+
+
+def rows(source: Table, chosen: Rows, height: int = 250) -> None:
+    """Rows of the table as they were read, cut to a size that a browser shows at once."""
+    frame = rows_frame(source, chosen[:MOST_ROWS], source.columns[:MOST_COLUMNS])
+    table(frame, "%.10g", height=min(height, 38 + 35 * len(frame)))
+    if frame.shape != (len(chosen), len(source.columns)):
+        caption(
+            f"Showing {len(frame):,} of {counted(len(chosen), 'row')} and "
+            f"{frame.shape[1]:,} of {counted(len(source.columns), 'column')}."
+        )
 
 
 def download(label: str, file_name: str, build: Callable[[], bytes | str], **options: Any) -> None:

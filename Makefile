@@ -1,0 +1,34 @@
+PYTHON ?= python3
+BIN := .venv/bin
+
+.PHONY: run test check benchmark requirements
+
+run: .venv/.installed
+	$(BIN)/pca-workbench
+
+test: .venv/.installed-dev
+	$(BIN)/pytest -rs
+
+check: .venv/.installed-dev
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+	$(BIN)/lint-imports --no-cache
+
+benchmark: .venv/.installed-dev
+	$(BIN)/python -m benchmarks.product
+
+# One pinned list for Linux, macOS and Windows.
+requirements: .venv/.installed-dev
+	$(BIN)/uv pip compile pyproject.toml --universal --python-version 3.11 --no-annotate \
+		--custom-compile-command "make requirements" --quiet --output-file requirements.txt
+
+.venv/.installed: requirements.txt pyproject.toml
+	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Python 3.11 or newer is needed: make PYTHON=python3.11")'
+	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
+	$(BIN)/pip install --quiet --requirement requirements.txt --editable .
+	touch $@
+
+.venv/.installed-dev: .venv/.installed
+	$(BIN)/pip install --quiet --constraint requirements.txt --editable ".[dev]"
+	touch $@
