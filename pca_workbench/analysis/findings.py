@@ -77,8 +77,8 @@ def variance_kept(result: Result) -> str:
 def _no_structure(result: Result) -> str:
     return (
         "There is no clear structure: the features are about as unrelated as random noise. "
-        f"The largest component holds {result.fit.ratios[0]:.1%} of the variation, and noise "
-        f"alone can give {parallel.noise(result.fit).highest:.1%}."
+        f"The largest component holds {result.fit.ratios[0]:.1%} of the variation, which chance "
+        "alone can give."
     )
 
 
@@ -87,7 +87,7 @@ def _above_noise(result: Result) -> str:
     if fit.n_rows < LEAST_ROWS or not parallel.is_quick(fit):
         return ""
     count = parallel.count_above_noise(fit)
-    if count >= result.k:
+    if count >= result.k or result.k <= 2:
         return ""
     subject = "the first is" if count == 1 else f"the first {count:,} are"
     return f" Only {subject} larger than random noise would give."
@@ -95,14 +95,15 @@ def _above_noise(result: Result) -> str:
 
 def tracked_columns(result: Result) -> str | None:
     """The one or two columns that the leading components follow most; None with no column."""
-    tracks = tracking(result.fit, TRACKED_COMPONENTS)
+    count = min(max(2, result.k), TRACKED_COMPONENTS)
+    tracks = tracking(result.fit, count)
     if not tracks:
         return None
-    ratios = result.fit.ratios[:TRACKED_COMPONENTS]
+    ratios = result.fit.ratios[:count]
     telling = [track for track in tracks if _followed(track).any()]
     telling.sort(key=lambda track: -(track.adjusted * _followed(track)) @ np.sqrt(ratios))
     if telling:
-        return " ".join(_following(result, track) for track in telling[:2])
+        return " ".join(_following(result, track, track is telling[0]) for track in telling[:2])
     names = [shortened(track.column, NAME_WIDTH) for track in tracks]
     if result.fit.n_rows < LEAST_ROWS:
         return f"There are too few rows to tell whether the components follow {listed(names, 3)}."
@@ -113,7 +114,7 @@ def _followed(track: Track) -> np.ndarray:
     return track.beyond_chance & (track.adjusted >= WORTH_TELLING)
 
 
-def _following(result: Result, track: Track) -> str:
+def _following(result: Result, track: Track, is_first: bool) -> str:
     shares = np.where(_followed(track), track.adjusted, 0)
     best = [int(c) for c in np.argsort(-shares)[:2] if shares[c] >= 0.5 * shares.max()]
     column = shortened(track.column, NAME_WIDTH)
@@ -125,6 +126,8 @@ def _following(result: Result, track: Track) -> str:
     parts = [f"{track.shares[c]:.0%} of {result.name(c)}" for c in sorted(best)]
     degree = "clearly" if shares.max() >= 0.5 else "somewhat"
     luck = f" (chance alone would give {track.chance:.0%})" if track.chance >= 0.1 else ""
+    if not is_first:
+        return f"Rows also differ by {column}: {' and '.join(parts)}{luck}."
     return f"Rows differ {degree} by {column}, which accounts for {' and '.join(parts)}{luck}."
 
 
@@ -135,13 +138,14 @@ def unusual_rows(result: Result) -> str:
     count, worst = len(found.ranked), found.ranked[:1]
     if not count:
         return "No row is unusual: all lie within the 99% limits."
-    subject = "One row passes" if count == 1 else f"{count:,} rows pass"
     by_chance = f"about {found.expected:,.0f}" if found.expected >= 0.5 else "fewer than one"
     too_many = pdtrc(count - 1, found.expected) < 0.01 and count > 1.25 * found.expected
     is_far = excess(found.t2[worst], found.q[worst], found.limits)[0] > FAR_PAST
-    sentence = f"{subject} a 99% limit for unusual rows, where chance would give {by_chance}."
     if not (too_many or is_far):
-        return f"No row stands far out. {sentence.replace(' for unusual rows', '')}"
+        subject = "One passes" if count == 1 else f"{count:,} pass"
+        return f"No row stands far out. {subject} a 99% limit, and chance would give {by_chance}."
+    subject = "One row is" if count == 1 else f"{count:,} rows are"
+    sentence = f"{subject} unusual (past a 99% limit), where chance would give {by_chance}."
     label = shortened(result.fit.labels(worst)[0], NAME_WIDTH)
     which = "It is" if count == 1 else "The most extreme is"
     return f"{sentence} {which} {label}, {row_cause(result, int(worst[0]))}."
@@ -157,6 +161,8 @@ def row_cause(result: Result, position: int) -> str:
     )
     feature = int(parts.argmax())
     name = shortened(fit.features[feature], NAME_WIDTH)
+    if not any(letter.isalpha() for letter in name):
+        name = f"value at {name}"
     level = "high" if sides[feature] > 0 else "low"
     if parts[feature] < 0.2 * parts.sum():
         return "for many features together"
@@ -225,6 +231,8 @@ def _steadiness(result: Result, *, only_doubts: bool) -> Iterator[Finding]:
         )
     elif only_doubts:
         return
+    elif not second.above_noise:
+        text = f"{one} is stable. {two} is small, but it too comes back when rows are resampled."
     else:
         text = f"{one} and {two} are stable: resampling the rows gives much the same two."
     yield Finding(text, "variance")

@@ -26,9 +26,10 @@ def component_meaning(result: Result, component: int) -> str:
 def meaning(result: Result, title: str, weights: Vector, correlations: Vector) -> str:
     """Features are picked by their weight, which in unscaled data differs from correlation."""
     fit, largest = result.fit, int(np.abs(weights).argmax())
-    if weights[largest] ** 2 > 0.85 * (weights @ weights):
+    if (share := weights[largest] ** 2 / (weights @ weights)) > 0.85:
         name = shortened(fit.features[largest], NAME_WIDTH)
-        return f"{title} is almost entirely {name}{', reversed' if weights[largest] < 0 else ''}."
+        extent = "almost entirely" if share > 0.95 else "mostly"
+        return f"{title} is {extent} {name}{', reversed' if weights[largest] < 0 else ''}."
     if result.settings.images and (pictures := as_pictures(fit, weights[:, None])) is not None:
         return _of_picture(title, pictures[0])
 
@@ -96,8 +97,8 @@ def _of_picture(title: str, picture: Matrix) -> str:
     regions = (3 * thirds[:, None] + thirds).astype(int).ravel()
     sums = np.bincount(regions, weights=picture.ravel())
     sides = [
-        f"{verb} with the pixels at the {_REGIONS[side.argmax()]}"
-        for verb, side in (("rises", sums), ("falls", -sums))
+        f"{word} at the {_REGIONS[side.argmax()]}"
+        for word, side in (("highest", sums), ("lowest", -sums))
         if side.max() >= 0.3 * np.abs(sums).max()
     ]
-    return f"{title} {', and '.join(sides)}."
+    return f"{title} is a pattern of pixels, {' and '.join(sides)} of the picture."
