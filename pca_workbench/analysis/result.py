@@ -26,6 +26,7 @@ class Result:
 
     fit: Fit
     settings: Settings
+    origin_notes: tuple[Note, ...] = ()  # on where the settings came from
 
     @cached_property
     def k(self) -> int:
@@ -101,7 +102,7 @@ class Result:
     @property
     def notes(self) -> tuple[Note, ...]:
         """All that was assumed, dropped or doubted, warnings first."""
-        notes, asked = list(_notes(self.fit)), self.settings.components
+        notes, asked = [*self.origin_notes, *_notes(self.fit)], self.settings.components
         if isinstance(asked, int) and asked > self.k:
             text = f"{asked:,} components were asked for, but there are only {self.k:,}."
             notes.append(Note("too-many-components", text))
@@ -141,7 +142,12 @@ def analyze(table: Table, settings: Settings) -> Result:
 
 def flips_to_match(fit: Fit, earlier: Result) -> tuple[int, ...]:
     """The components to flip, so that a refit's axes point as they did before."""
-    count = min(ALIGNED_COMPONENTS, fit.rank, earlier.fit.rank)
-    _, now, before = np.intersect1d(fit.features, earlier.fit.features, return_indices=True)
-    agreement = (fit.model.axes[:count, now].T * earlier.weights(range(count))[before]).sum(axis=0)
-    return tuple(np.flatnonzero(agreement < 0).tolist())
+    axes = earlier.weights(range(min(ALIGNED_COMPONENTS, earlier.fit.rank))).T
+    return tuple(np.flatnonzero(agreement(fit, earlier.fit.features, axes) < 0).tolist())
+
+
+def agreement(fit: Fit, features: Sequence[str], axes: Matrix) -> Vector:
+    """The cosine between each of another fit's (k, p) axes and this fit's of the same number."""
+    count = min(len(axes), fit.rank)
+    _, now, before = np.intersect1d(fit.features, features, return_indices=True)
+    return (fit.model.axes[:count, now] * axes[:count, before]).sum(axis=1)
