@@ -23,6 +23,17 @@ def cell_texts(table: Table, column: str, rows: Rows) -> list[str]:
     return [number_text(value) for value in table.number(column)[rows].tolist()]
 
 
+def row_labels(table: Table, column: str | None, rows: Rows) -> list[str]:
+    """What to call the rows: their cell in the column, or else their number in the table."""
+    if column is None:
+        return [f"Row {row + 1}" for row in rows.tolist()]
+    prefix = "" if column in table.text else "No. "
+    return [
+        prefix + cell if cell else f"Row {row + 1}"
+        for cell, row in zip(cell_texts(table, column, rows), rows.tolist(), strict=True)
+    ]
+
+
 @once
 def categories(table: Table, column: str) -> Text:
     """The column with its levels in reading order: `Site 2` before `Site 10`."""

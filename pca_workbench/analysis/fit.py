@@ -8,7 +8,7 @@ import numpy as np
 
 from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import Rows, column_deviations, gather
-from pca_workbench.analysis.categories import categories, cell_texts
+from pca_workbench.analysis.categories import categories, row_labels
 from pca_workbench.analysis.model import LEADING_COMPONENTS, Model, fit_model
 from pca_workbench.analysis.preparation import learn_recipe
 from pca_workbench.analysis.selection import Selection, columns_of, select, selection_notes
@@ -116,14 +116,7 @@ class Fit:
     def labels(self, positions: Rows | Sequence[int]) -> list[str]:
         """What to call these rows: their label, or else their number in the table."""
         rows = self.rows[np.asarray(positions, dtype=np.intp)]
-        if self.label_column is None:
-            return [f"Row {row + 1}" for row in rows.tolist()]
-        prefix = "" if self.label_column in self.table.text else "No. "
-        cells = cell_texts(self.table, self.label_column, rows)
-        return [
-            prefix + cell if cell else f"Row {row + 1}"
-            for cell, row in zip(cells, rows.tolist(), strict=True)
-        ]
+        return row_labels(self.table, self.label_column, rows)
 
     def find(self, text: str) -> Rows:
         """The positions whose label is the text or, failing that, holds it, in any letter case."""

@@ -94,7 +94,7 @@ class Result:
 
     def name(self, component: int) -> str:
         """`PC1`, or `PC1 Size` once the user has named it."""
-        return f"PC{component + 1} {shortened(self.given_name(component))}".strip()
+        return component_name(self.settings, component)
 
     def axis_title(self, component: int) -> str:
         return f"{self.name(component)} ({self.fit.ratios[component]:.1%})"
@@ -128,6 +128,11 @@ class Result:
             settings.convention != "sklearn" and f"as in {TOOLS[settings.convention].name}",
         ]
         return " · ".join(part for part in parts if isinstance(part, str))
+
+
+def component_name(settings: Settings, component: int) -> str:
+    given = settings.names[component] if component < len(settings.names) else ""
+    return f"PC{component + 1} {shortened(given)}".strip()
 
 
 @once

@@ -78,10 +78,7 @@ def _require_two(features: tuple[str, ...], roles: Mapping[str, Assignment]) -> 
 def _rows(table: Table, columns: Rows, settings: Settings) -> tuple[Rows, dict[str, Rows]]:
     if beyond := [row for row in settings.excluded if not 0 <= row < table.n_rows]:
         raise Refusal(f"Row {beyond[0] + 1:,} cannot be excluded: the table has {table.n_rows:,}.")
-    causes: dict[str, list[int] | Rows] = {
-        reason: [row for row, why in table.set_aside.items() if why == reason]
-        for reason in dict.fromkeys(table.set_aside.values())
-    }
+    causes: dict[str, list[int] | Rows] = {**set_aside_rows(table)}
     causes[EXCLUDED] = list(settings.excluded)
     gappy = columns[table_profile(table).gaps[columns] > 0]
     if len(gappy):
@@ -91,6 +88,20 @@ def _rows(table: Table, columns: Rows, settings: Settings) -> tuple[Rows, dict[s
         causes[EMPTY] = np.flatnonzero(gaps == len(columns))
         if settings.missing == "drop":
             causes[INCOMPLETE] = np.flatnonzero(gaps)
+    return rows_without(table, causes)
+
+
+def set_aside_rows(table: Table) -> dict[str, Rows]:
+    return {
+        reason: np.array([row for row, why in table.set_aside.items() if why == reason])
+        for reason in dict.fromkeys(table.set_aside.values())
+    }
+
+
+def rows_without(
+    table: Table, causes: Mapping[str, list[int] | Rows]
+) -> tuple[Rows, dict[str, Rows]]:
+    """The rows that remain, and the others, each under the first reason that lists it."""
     used, left_out = np.ones(table.n_rows, dtype=bool), {}
     for reason, listed_rows in causes.items():
         rows = np.asarray(listed_rows, dtype=np.intp)
