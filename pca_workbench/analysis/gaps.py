@@ -88,8 +88,7 @@ def _iterate(standardised: Matrix, start: Filler) -> Filler:
         # Residual sum of squares over its degrees of freedom; filled cells carry no residual.
         freedom = (count - 1 - factors) * (width - factors) * (1 - gaps.mean())
         noise = max((total - kept.sum()) * (count - 1) / freedom, LEAST_NOISE)
-        # With few rows, chance alone lifts each eigenvalue by about noise * width / count.
-        signal = np.maximum(kept - noise * max(1, width / (count - 1)), 0)
+        signal = noise * _signal_to_noise(kept / noise, width / (count - 1))
         loadings = np.sqrt(signal)[:, None] * pca.components_[:factors]
         previous = filled[gaps]
         filled = standardised.copy()
@@ -97,3 +96,14 @@ def _iterate(standardised: Matrix, start: Filler) -> Filler:
         if not gaps.any() or np.sqrt(np.mean((filled[gaps] - previous) ** 2)) < SETTLED:
             break
     return Filler(start.centre + pca.mean_ * start.spread, start.spread, loadings, float(noise))
+
+
+def _signal_to_noise(eigenvalues: Vector, aspect: float) -> Vector:
+    """The true variance along each sample axis, in units of the noise (the spiked model).
+
+    With many rows this is the eigenvalue less 1. With few rows for its columns (a large
+    `aspect`), chance alone lifts eigenvalues and tilts axes, and a fill would copy that noise.
+    """
+    lift = np.maximum(eigenvalues - 1 - aspect, 2 * np.sqrt(aspect))
+    spike = (lift + np.sqrt(np.maximum(lift**2 - 4 * aspect, 0))) / 2
+    return np.maximum(spike**2 - aspect, 0) / (spike + aspect)

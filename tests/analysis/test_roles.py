@@ -1,0 +1,77 @@
+import numpy as np
+import pytest
+
+from pca_workbench.analysis.roles import assigned_roles, suggested_roles
+from pca_workbench.analysis.settings import Settings
+from pca_workbench.notes import Refusal
+from tests.tables import measurements, table_of
+
+ROWS = 60
+rng = np.random.default_rng(1)
+
+
+def role_of(name, values, first=True, **fields):
+    others = measurements(ROWS, 8)
+    table = table_of({name: values} | others if first else others | {name: values}, **fields)
+    return suggested_roles(table)[name].role
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "role"),
+    [
+        ("no", np.arange(ROWS), "label"),
+        ("anything", np.arange(101, 101 + ROWS), "label"),
+        ("CustomerID", rng.choice(10**7, ROWS, replace=False), "label"),
+        ("A0", 61617 + np.sort(rng.choice(150, ROWS, replace=False)), "label"),
+        ("day", 20240101 + np.arange(ROWS) % 28, "ignore"),
+        ("timestamp", 1.7e9 + np.cumsum(rng.integers(1, 900, ROWS)), "label"),
+        ("year", rng.integers(2007, 2010, ROWS), "group"),
+        ("zip code", rng.integers(10_000, 99_999, ROWS), "label"),
+        ("class", rng.integers(1, 4, ROWS), "group"),
+        ("whatever", np.repeat([1, 2, 3], 20), "group"),
+        ("tenth", np.full(ROWS, 0.1), "ignore"),
+        ("rounded", np.where(np.arange(ROWS) % 2, 0.1 + 0.2, 0.3), "ignore"),
+        ("sparse", np.where(np.arange(ROWS) < 20, rng.normal(size=ROWS), np.nan), "ignore"),
+        ("population", np.sort(rng.choice(10**7, ROWS, replace=False)), "feature"),
+        ("visits", rng.poisson(2, ROWS), "feature"),
+        ("number of sites", rng.integers(1, 4, ROWS), "feature"),
+        ("satisfaction", rng.integers(1, 6, ROWS), "feature"),
+        ("price index", rng.choice(5000, ROWS, replace=False), "feature"),
+        ("name", [f"plant {i}" for i in range(ROWS)], "label"),
+        ("site", ["north", "south", "east"] * 20, "group"),
+        ("source", ["survey"] * ROWS, "ignore"),
+    ],
+)
+def test_a_column_gets_its_role(name, values, role):
+    assert role_of(name, values) == role
+
+
+def test_unnamed_class_codes_at_the_end_are_a_group():
+    codes = rng.integers(1, 4, ROWS)
+    assert role_of("column_9", codes, first=False, unnamed=frozenset({"column_9"})) == "group"
+
+
+@pytest.mark.parametrize("highest", [1, 5])
+def test_a_table_of_survey_items_keeps_them_all(highest):
+    items = {f"Q{i}": rng.integers(0, highest + 1, ROWS) for i in range(8)}
+    items["Q0"] = np.sort(items["Q0"])
+    assert {role for role, _ in suggested_roles(table_of(items)).values()} == {"feature"}
+
+
+def test_a_tiny_table_keeps_its_one_two_three():
+    roles = suggested_roles(table_of({"a": [1, 2, 3], "b": [2, 4, 7]}))
+    assert [role for role, _ in roles.values()] == ["feature", "feature"]
+
+
+def test_names_beat_counters_as_the_label_until_the_user_says_otherwise():
+    table = table_of(
+        {"no": np.arange(ROWS), "who": [f"p{i}" for i in range(ROWS)]} | measurements()
+    )
+    assert [suggested_roles(table)[name].role for name in ("no", "who")] == ["ignore", "label"]
+    chosen = assigned_roles(table, Settings(roles=(("no", "label"), ("who", "feature"))))
+    assert [chosen[name].role for name in ("no", "who")] == ["label", "ignore"]
+
+
+def test_a_role_for_an_unknown_column_is_refused_by_name():
+    with pytest.raises(Refusal, match="no column named v9"):
+        assigned_roles(table_of(measurements()), Settings(roles=(("v9", "ignore"),)))
