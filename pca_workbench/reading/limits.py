@@ -13,6 +13,10 @@ _COLUMNS = "PCA_WORKBENCH_MAX_COLUMNS"
 _UNPACKED = "PCA_WORKBENCH_MAX_UNPACKED_MB"
 
 
+class OverLimit(Refusal):
+    """The input is too large, whatever else may be right or wrong with it."""
+
+
 @dataclass(frozen=True)
 class Limits:
     max_file_mb: int = 1024
@@ -32,33 +36,33 @@ class Limits:
 
     def check_file(self, size: int) -> None:
         if size > self.max_file_mb * MEGABYTE:
-            raise Refusal(
+            raise OverLimit(
                 f"The file is {_megabytes(size)}, over the limit of {self.max_file_mb:,} MB; "
                 f"save fewer rows or columns, or raise {_FILE}."
             )
 
     def check_unpacked(self, size: int) -> None:
         if size > self.max_unpacked_mb * MEGABYTE:
-            raise Refusal(
+            raise OverLimit(
                 f"The file unpacks to {_megabytes(size)}, over the limit of "
                 f"{self.max_unpacked_mb:,} MB; save the table as CSV, or raise {_UNPACKED}."
             )
 
     def check_shape(self, rows: int, columns: int) -> None:
         if columns > self.max_columns:
-            raise Refusal(
+            raise OverLimit(
                 f"The table has {columns:,} columns, over the limit of {self.max_columns:,}; "
                 f"save fewer columns, or raise {_COLUMNS}."
             )
         if rows * columns > self.max_cells:
-            raise Refusal(
+            raise OverLimit(
                 f"The table spans {rows:,} rows by {columns:,} columns, over the limit of "
                 f"{self.max_cells:,} cells; save fewer rows or columns, or raise {_CELLS}."
             )
 
     def check_memory(self, need: int) -> None:
         if self.memory_bytes is not None and need > self.memory_bytes:
-            raise Refusal(
+            raise OverLimit(
                 f"Reading this table needs about {_megabytes(need)} and the server has not enough "
                 "free memory now; try again later, or use a smaller file."
             )

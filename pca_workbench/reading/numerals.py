@@ -1,0 +1,101 @@
+"""What counts as a number, a gap or a word, and how people dress numbers up."""
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+# Gaps wherever they stand.
+CERTAIN_GAPS = (
+    *("", "n/a", "N/A", "n.a.", "N.A.", "NaN", "nan", "NAN", "null", "NULL", "<NA>", "NaT", "?"),
+    *("#N/A", "#DIV/0!", "#VALUE!", "#REF!", "#NAME?", "#NUM!", "#NULL!", "\\N"),
+)
+# Gaps among numbers; among words, "NA", "None" or "-" may be labels.
+_GAP = (
+    r"(?i)^(?:|n[./]?a\.?|[+-]?nan|nat|null|none|missing|<na>|\\n|\?+|[.…]+|[-–—−－_=]+"
+    r"|:-+:?|-+:|:(?: [a-z]{1,3})?|#+|#[\p{L}¡¿/0_.]+[!?]|#n[/.]?[avdb]|err:\d+)$"
+)
+_SIGNS = r"%‰°\p{Sc}"
+_CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|Rs\.?|kr\.?)"
+_MEASURE = r"(?:[kcdmµμun]?(?:m|g|l)|[dmµμu]L|mmol|mol|s|ms|min|h|ha|lbs?|oz|ft|in|yrs?|mph)[²³23]?"
+UNIT = (
+    rf"(?:{_MEASURE}(?:/(?:{_MEASURE}|L))?|[°º] ?[CF]|℃|℉|[kMG]?Hz|[kM]?Wh|kW|[hkM]?Pa|m?bar|mV|mA"
+    rf"|mmHg|kcal|kJ|pp[mb]|bpm|rpm|dB|[KMGT]B|zł|Kč|元|円|[{_SIGNS}]|{_CURRENCY})"
+)
+# Footnote marks, and the status flags of statistical offices ("12.3 p" is provisional).
+_FLAG = r"^(?:[*†‡]+|[bdepu]{1,3}|[(\[]\w{1,2}[)\]])$"
+_PARTS = (
+    rf"^(?<open>\()?(?<lead>[+-])? ?(?<before>{_CURRENCY}|%)? ?(?<sign>[+-])? ?"
+    r"(?<digits>[.,]?[0-9](?:[0-9., ']*[0-9])?[.,]?)(?<exponent>[eED][+-]?[0-9]+)?"
+    rf"(?<space> ?)(?<after>[\p{{L}}{_SIGNS}℃℉*†‡][\p{{L}}{_SIGNS}/²³.*†‡]{{0,11}}|{UNIT}"
+    r"|[(\[]\w{1,2}[)\]])?(?<close>\))?$"
+)
+_LOOKALIKES = {chr(0xFF01 + i): chr(0x21 + i) for i in range(94)} | {
+    **dict.fromkeys("−–‐‑", "-"),
+    **dict.fromkeys("\u00a0\u202f\u2009\u3000", " "),
+    **dict.fromkeys("\u200b\u200e\u200f\ufeff\0", ""),
+    "’": "'",
+}
+_WRAPPING = " \t\r\n'\"="  # spreadsheets write '12 and ="12" to keep a number as text
+
+
+def _written_with(mark: str, group: str) -> str:
+    grouped = rf"[1-9]\d{{0,2}}(?:[{group} ']\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}}"
+    return rf"^(?:\d*|{grouped})(?:[{mark}]\d*)?$"
+
+
+def dissect(cells: pl.Series) -> pl.DataFrame:
+    """Take strings apart, one row for each.
+
+    `point` and `comma` are the value under each decimal mark, null where that mark cannot be
+    meant. `affix` is the sign or unit beside the digits, and `is_unit` says that it is a word,
+    which only a column that uses it throughout can vouch for. `gap` marks the ways to write a gap.
+    """
+    tidy = pl.col("cell").str.replace_many(_LOOKALIKES).str.strip_chars(_WRAPPING)
+    digits, after = pl.col("digits"), pl.col("after")
+    bracketed = pl.col("open").is_not_null()
+    negative = bracketed | (pl.coalesce("lead", "sign", pl.lit("")) == "-")
+    is_sign = after.str.contains(rf"^(?:[{_SIGNS}]|{_CURRENCY})$")
+    is_flag = after.str.contains(_FLAG)
+    # Letters that touch the digits make a code ("3B", "1st", "10k") unless they are a known unit.
+    fits = (pl.col("space") == " ") | after.str.contains(rf"^(?:{UNIT}|[^\p{{L}}].*)$")
+    sound = fits.fill_null(True) & (bracketed == pl.col("close").is_not_null())
+    exponent = pl.col("exponent").str.replace("D", "e", literal=True).fill_null("")
+
+    def value(mark: str, group: str) -> pl.Expr:
+        bare = digits.str.replace_many({group: "", " ": "", "'": "", mark: "."}) + exponent
+        number = bare.cast(pl.Float64, strict=False) * pl.when(negative).then(-1.0).otherwise(1.0)
+        return pl.when(sound & digits.str.contains(_written_with(mark, group))).then(number)
+
+    return (
+        pl.LazyFrame({"cell": cells})
+        .with_columns(cell=tidy)
+        .with_columns(parts=pl.col("cell").str.extract_groups(_PARTS))
+        .unnest("parts")
+        .with_columns(
+            infinity=pl.when(pl.col("cell").str.contains(r"(?i)^[+-]?(?:inf|infinity|∞)$")).then(
+                np.inf
+            )
+        )
+        .select(
+            point=pl.coalesce(value(".", ","), "infinity"),
+            comma=pl.coalesce(value(",", "."), "infinity"),
+            affix=pl.coalesce("after", "before"),
+            is_unit=(~is_sign & ~is_flag).fill_null(False),
+            gap=pl.col("cell").str.contains(_GAP).fill_null(True),
+        )
+        .collect()
+    )
+
+
+def is_gap(cells: pl.Series) -> pl.Series:
+    return cells.str.strip_chars().str.contains(_GAP).fill_null(True)
+
+
+def plain_values(cells: pl.Series, comma: NDArray[np.bool_] | bool = False) -> NDArray[np.float64]:
+    """The cells that are bare numbers, at a tenth of `dissect`'s cost; NaN for all others."""
+    bare = cells.str.strip_chars()
+    if np.any(comma):
+        # Beside a decimal comma a point may group thousands, so such a cell is not bare.
+        swapped = bare.str.replace(".", "_", literal=True).str.replace(",", ".", literal=True)
+        bare = swapped if np.all(comma) else swapped.zip_with(pl.Series(comma), bare)
+    return bare.cast(pl.Float64, strict=False).to_numpy(writable=True)

@@ -1,0 +1,104 @@
+"""Any supported file to a table."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from pca_workbench.notes import Refusal
+from pca_workbench.reading.blocks import Grid
+from pca_workbench.reading.delimited import DelimitedText
+from pca_workbench.reading.layout import find_layout
+from pca_workbench.reading.limits import Limits, OverLimit
+from pca_workbench.reading.parsing import parse_grid, sample_evidence
+from pca_workbench.reading.sample import Row
+from pca_workbench.reading.source import Source, format_of, size_of
+from pca_workbench.reading.table import ReadOptions, Table
+
+_WORK_IT_OUT = ReadOptions()
+
+
+def read_table(
+    source: Source, options: ReadOptions = _WORK_IT_OUT, limits: Limits | None = None
+) -> Table:
+    """Read delimited text, a workbook or Parquet, told apart by content. Raises only `Refusal`."""
+    table = read_any(source, options, limits or Limits.from_environment(), _can_be_analysed)
+    if not table.number_columns:
+        place = f"The sheet “{table.assumed.sheet}”" if table.sheets else "The table"
+        advice = (
+            "pick a sheet that has them"
+            if options.sheet and len(table.sheets) > 1
+            else "check the separator and header row, or use a table that has them"
+        )
+        raise Refusal(f"{place} has no column of numbers, which PCA needs; {advice}.")
+    return table
+
+
+def read_any(
+    source: Source, options: ReadOptions, limits: Limits, suits: Callable[[Table], bool]
+) -> Table:
+    """A table, with or without numbers. Of a workbook, the first sheet that suits."""
+    try:
+        limits.check_file(size_of(source))
+        match format_of(source):
+            case "workbook":
+                return _read_workbook(source, options, limits, suits)
+            case "parquet":
+                return _read_parquet(source, options, limits)
+            case "text":
+                return _read_text(source, options, limits)
+    except OSError as error:
+        reason = (error.strerror or "it cannot be read").lower()
+        raise Refusal(f"The file could not be opened ({reason}); check it and try again.") from None
+    except MemoryError:
+        raise OverLimit("The server has not enough free memory; try a smaller file.") from None
+
+
+def _can_be_analysed(table: Table) -> bool:
+    return len(table.number_columns) >= 2 and table.n_rows >= 3
+
+
+def _read_rows(grid: Grid, head: list[Row], options: ReadOptions, limits: Limits) -> Table:
+    layout = find_layout(head, options)
+    limits.check_shape(0, len(layout.names))
+    return parse_grid(grid, layout, sample_evidence(head, layout, grid.is_whole), options, limits)
+
+
+def _read_text(source: Source, options: ReadOptions, limits: Limits) -> Table:
+    text = DelimitedText.open(source, options, limits)
+    found = replace(options, sheet=None, encoding=text.encoding, separator=text.dialect.separator)
+    return _read_rows(text, text.head, found, limits)
+
+
+def _read_parquet(source: Source, options: ReadOptions, limits: Limits) -> Table:
+    from pca_workbench.reading.parquet import Parquet
+
+    parquet = Parquet.open(source, limits)
+    used = ReadOptions(decimal=options.decimal, transpose=options.transpose)
+    table = parse_grid(parquet, parquet.layout(), parquet.evidence(), used, limits)
+    return replace(table, assumed=replace(table.assumed, header_row=None))
+
+
+def _read_workbook(
+    source: Source, options: ReadOptions, limits: Limits, suits: Callable[[Table], bool]
+) -> Table:
+    from pca_workbench.reading.workbook import Workbook
+
+    book = Workbook(source, limits)
+    best: Table | None = None
+    refusals = []
+    for name in book.candidates(options.sheet):
+        used = replace(options, sheet=name, encoding=None, separator=None)
+        try:
+            sheet = book.sheet(name, options.header_row)
+            table = replace(_read_rows(sheet, sheet.head, used, limits), sheets=book.names)
+        except OverLimit:
+            raise
+        except Refusal as refusal:
+            refusals.append(refusal)
+            continue
+        if suits(table):
+            return table
+        if best is None or table.numbers.size > best.numbers.size:
+            best = table
+    if best is None:
+        raise refusals[0] if refusals else Refusal("This workbook has no sheet of cells; add one.")
+    return best

@@ -1,0 +1,119 @@
+"""Text columns: distinct values, gaps and dates."""
+
+import re
+import unicodedata
+from collections.abc import Collection, Sequence
+
+import numpy as np
+import polars as pl
+
+from pca_workbench.notes import Note, listed, shortened
+from pca_workbench.reading.numerals import CERTAIN_GAPS
+from pca_workbench.reading.table import Text
+
+_INVISIBLE = "[\0\u200b\ufeff]"
+_MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
+_TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?(?: ?(?:z|utc|[+-]\d\d:?\d\d))?"
+_DAY = (
+    r"\d{4}[-/.]\d\d?[-/.]\d\d?|\d\d?[-/.]\d\d?[-/.](?:\d\d|\d{4})|\d{4}年\d\d?月(?:\d\d?日)?"
+    rf"|(?:\d\d?[-/ ]?)?{_MONTH}[-/ ]?(?:\d\d?,? )?(?:\d\d|\d{{4}})"
+    r"|(?:19|20)\d\d(?:[-/m]\d\d|[- ]?q[1-4]|-?w\d\d)|\d\d?/(?:19|20)\d\d|q[1-4][- ]\d{4}"
+)
+_DATE = rf"(?i)^(?:(?:{_DAY})(?:[ t,]+{_TIME})?|{_TIME})$"
+_FEW_LEVELS = 1000
+
+
+def encode(name: str, cells: pl.Series, gaps: Collection[str]) -> tuple[Text, list[Note]]:
+    """The cells as a `Text`. `gaps` are the ways in which the file writes a gap among numbers."""
+    spellings = cells.drop_nulls().unique(maintain_order=True)
+    shown = _tidied(spellings)
+    kept = ~shown.is_in(_gap_spellings(shown, gaps))
+    spellings, shown = spellings.filter(kept), shown.filter(kept)
+    keys = shown.str.normalize("NFKC")
+    first = keys.is_first_distinct()
+    levels = shown.filter(first)
+    if len(levels) == len(cells):
+        codes = np.arange(len(cells), dtype=np.int32)
+    else:
+        level_of = _positions(keys, keys.filter(first)) if not first.all() else None
+        codes = _positions(cells, spellings, level_of).to_numpy()
+    notes = [*_merged_note(name, shown.filter(~first)), *_lookalike_note(name, levels, len(cells))]
+    is_date = len(levels) > 0 and float(levels[:200].str.contains(_DATE).to_numpy().mean()) >= 0.9
+    return Text(codes, levels.to_numpy(), is_date), notes
+
+
+def tidy_name(name: str) -> str:
+    if name.isascii() and name.isalnum():
+        return name
+    return unicodedata.normalize("NFC", " ".join(re.sub(_INVISIBLE, "", name).split()))
+
+
+def unique_names(given: Sequence[str]) -> tuple[list[str], list[Note]]:
+    """Names for all columns: `column_3` for a missing one, `x_2` for a second `x`."""
+    tidy = [tidy_name(name) for name in given]
+    taken, names, renamed = set(tidy), [], []
+    uses: dict[str, int] = {}
+    for place, wanted in enumerate(tidy):
+        name = stem = wanted or f"column_{place + 1}"
+        if stem in uses or (not wanted and stem in taken):
+            while name in taken:
+                uses[stem] = uses.get(stem, 1) + 1
+                name = f"{stem}_{uses[stem]}"
+            renamed.append(name)
+        uses.setdefault(wanted, 1)
+        taken.add(name)
+        names.append(name)
+    text = f"Repeated column names were numbered: {listed(renamed)}."
+    return names, [Note("repeated-names", text)] if renamed else []
+
+
+def _tidied(cells: pl.Series) -> pl.Series:
+    visible = cells.str.replace_all(_INVISIBLE, "").str.replace_all(r"\s\s+|[^\S ]", " ")
+    return visible.str.strip_chars().str.normalize("NFC")
+
+
+def _positions(cells: pl.Series, among: pl.Series, codes: pl.Series | None = None) -> pl.Series:
+    if not len(among):
+        return pl.Series(np.full(len(cells), -1, dtype=np.int32))
+    new = pl.Series(np.arange(len(among), dtype=np.int32)) if codes is None else codes
+    return cells.replace_strict(among, new, default=-1, return_dtype=pl.Int32)
+
+
+def _gap_spellings(levels: pl.Series, gaps: Collection[str]) -> list[str]:
+    """Among other short codes in capitals, NA is Namibia or North America."""
+    spellings = {*CERTAIN_GAPS, *gaps} - {"None", "none"}
+    if "NA" in spellings:
+        others = levels[:_FEW_LEVELS].filter(~levels[:_FEW_LEVELS].is_in(list(spellings)))
+        if (
+            2 * others.str.contains(r"^[A-Z]{2,5}$").sum() > len(others)
+            and (others.str.len_chars() == 2).any()
+        ):
+            spellings.remove("NA")
+    return list(spellings)
+
+
+def _merged_note(name: str, merged: pl.Series) -> list[Note]:
+    if not len(merged):
+        return []
+    examples = listed(merged.unique(maintain_order=True).to_list(), 3)
+    text = (
+        f"In {shortened(name)}, values that differ only in spaces or Unicode form "
+        f"were taken as one: {examples}."
+    )
+    return [Note("merged-values", text)]
+
+
+def _lookalike_note(name: str, levels: pl.Series, rows: int) -> list[Note]:
+    """Groups that differ only in capitals or a full stop may be meant, so they stay apart."""
+    if len(levels) > min(_FEW_LEVELS, rows // 3):
+        return []
+    keys = levels.str.to_lowercase().str.strip_chars_end(".")
+    alike = levels.filter(keys.is_duplicated() & (keys.str.len_chars() > 2))
+    if not len(alike):
+        return []
+    quoted = [f"“{level}”" for level in alike]
+    text = (
+        f"In {shortened(name)}, {listed(quoted, 4)} differ only in capitals or a full stop and "
+        "count as separate values; if they are the same, correct the file."
+    )
+    return [Note("similar-values", text, warning=True)]

@@ -1,0 +1,108 @@
+"""Rows that sum up the others: totals, subtotals and means."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pca_workbench.reading.table import Text
+
+_SUM = (
+    r"(?:grand |sub-? ?)?totals?|sum|totale|totaal|totaux|total général|total general|summe|gesamt"
+    r"|insgesamt|gesamtergebnis|somme|suma|razem|итого|всего|合计|总计|小计|合計|総計|합계"
+)
+_MEAN = r"mean|averages?|avg|moyenne|mittelwert|durchschnitt|promedio|média|среднее|平均值?"
+_OTHER = (
+    r"median|min(?:imum)?|max(?:imum)?|s\.?d|st(?:an)?d(?:ard)?\.? ?(?:dev(?:iation)?)?|count|n"
+)
+_EDGE_ROWS = 8
+_CHECKED_COLUMNS = 40
+_MOST_CANDIDATES = 2000
+
+
+def summary_rows(
+    numbers: NDArray[np.float64], text: Mapping[str, Text], strays: Mapping[str, Mapping[int, str]]
+) -> dict[int, str]:
+    """Row -> its label, or "" if only its numbers give it away."""
+    height = len(numbers)
+    if height < 3:
+        return {}
+    values = numbers[:, :_CHECKED_COLUMNS]
+    edge = np.union1d([0], np.arange(max(height - _EDGE_ROWS, 1), height))
+    found = _labelled_at_edge(_lone_labels(text, strays, edge), height)
+    found |= _subtotals(values, text, found)
+    if not found and height > 4 and values.shape[1] > 1 and _is_sum(values[-1], values[:-1], 0.9):
+        found[height - 1] = ""
+    return dict(sorted(found.items()))
+
+
+def _matches(labels: list[str], words: str) -> list[bool]:
+    return pl.Series(labels, dtype=pl.String).str.contains(rf"(?i)^\W*(?:{words})\W*$").to_list()
+
+
+def _lone_labels(
+    text: Mapping[str, Text], strays: Mapping[str, Mapping[int, str]], rows: NDArray[np.intp]
+) -> list[tuple[int, str]]:
+    """The rows' labels that sound like a summary and occur once, so are not a group's name."""
+    words = f"{_SUM}|{_MEAN}|{_OTHER}"
+    labels: list[tuple[int, str, Text | None]] = [
+        (row, cell, column)
+        for column in list(text.values())[:_CHECKED_COLUMNS]
+        for row, cell in zip(rows.tolist(), column.cells(rows), strict=True)
+        if cell
+    ]
+    for cells in list(strays.values())[:1]:
+        labels += [(row, cells[row], None) for row in rows.tolist() if row in cells]
+    matching = _matches([label for _, label, _ in labels], words)
+    return [
+        (row, label)
+        for (row, label, column), matches in zip(labels, matching, strict=True)
+        if matches and (column is None or np.count_nonzero(column.codes == column.codes[row]) == 1)
+    ]
+
+
+def _labelled_at_edge(labels: list[tuple[int, str]], height: int) -> dict[int, str]:
+    """Summaries in the first row or closing the table. Max and Min are names too, when alone."""
+    by_row = dict(labels)
+    sure = dict(zip(by_row, _matches(list(by_row.values()), f"{_SUM}|{_MEAN}"), strict=True))
+    first = height
+    while first - 1 in by_row and first > 2:
+        first -= 1
+    closing = range(first, height)
+    rows = list(closing) if len(closing) > 2 or any(sure[row] for row in closing) else []
+    return {row: by_row[row] for row in [*rows, *([0] if sure.get(0) else [])]}
+
+
+def _subtotals(
+    values: NDArray[np.float64], text: Mapping[str, Text], known: Mapping[int, str]
+) -> dict[int, str]:
+    """Rows such as "North total" whose numbers are the sum of the rows above."""
+    candidates: dict[int, str] = {}
+    for column in list(text.values())[:3]:
+        levels = pl.Series(column.levels[:50_000].tolist(), dtype=pl.String)
+        codes = levels.str.contains(rf"(?i)^(?:{_SUM})\b|\b(?:{_SUM})$").arg_true().to_numpy()
+        if len(codes):
+            rows = np.flatnonzero(np.isin(column.codes, codes))[:_MOST_CANDIDATES]
+            candidates |= dict(zip(rows.tolist(), column.cells(rows), strict=True))
+    found: dict[int, str] = {}
+    start = int(0 in known)
+    for row in sorted(candidates):
+        closes = row == len(values) - 1 and row - start < 2
+        parts = values[list(found)] if closes else values[start:row]
+        if len(parts) and _is_sum(values[row], parts, 0.5):
+            found[row] = candidates[row]
+        start = row + 1
+    return found
+
+
+def _is_sum(row: NDArray[np.float64], parts: NDArray[np.float64], share: float) -> bool:
+    """Whether the row is the parts' sum, to rounding, in over that share of its columns."""
+    telling = np.flatnonzero(~np.isnan(row) & (row != 0))
+    allowed = (1 - share) * len(telling)
+    for column in telling:
+        with np.errstate(over="ignore", invalid="ignore"):
+            allowed -= not np.isclose(np.nansum(parts[:, column]), row[column], rtol=1e-3, atol=0)
+        if allowed < 0:
+            return False
+    return len(telling) > (share > 0.5)
