@@ -36,7 +36,7 @@ class Rotated:
     result: Result
     loadings: Matrix  # (p, k); correlations under varimax, pattern coefficients under promax
     component_correlations: Matrix  # (k, k); the identity under varimax
-    to_scores: Matrix  # (k, k), from the fit's scores
+    _to_scores: Matrix
     _settled: bool
 
     @property
@@ -60,7 +60,12 @@ class Rotated:
     @cached_property
     def scores(self) -> Matrix:
         """(n, k), each with variance 1."""
-        return self.result.fit.scores(range(len(self.names))) @ self.to_scores
+        return self.result.fit.scores(range(len(self.names))) @ self._to_scores
+
+    @property
+    def from_signed_scores(self) -> Matrix:
+        """(k, k): turns the fit's scores, with the user's flips, into the rotated ones."""
+        return self._to_scores * self.result.signs[: len(self.names), None]
 
     def axis_title(self, component: int) -> str:
         return f"{self.names[component]} ({self.method}-rotated, {self.ratios[component]:.1%})"
