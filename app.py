@@ -24,6 +24,8 @@ ASSETS = Path(server.__file__).parent
 
 
 def main() -> None:
+    st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide", initial_sidebar_state=250)
+    server.wait_until_warm()
     pages = [
         st.Page(
             Path(__file__).resolve().parent / "pages" / f"{name}.py",
@@ -34,7 +36,7 @@ def main() -> None:
         for name, (title, icon) in PAGES.items()
     ]
     page = st.navigation(pages, expanded=True)
-    st.set_page_config(f"{page.title} · PCA Workbench", ASSETS / "icon.svg", "wide", 250)
+    st.set_page_config(f"{page.title} · PCA Workbench")
     st.logo(ASSETS / "logo.svg", icon_image=ASSETS / "icon.svg")
     st.html(ASSETS / "style.css")
     if not session.started():

@@ -6,12 +6,13 @@ from pca_workbench.ui import controls, scores, selection, session, show
 
 result = show.page("Which rows are alike?")
 view = session.view(result)
+show.lead(scores.headline(result))
 tab, body = controls.tabs("scores", ["Map", "3D", "All pairs", "What components track"])
 
 with body:
     if tab == "Map":
         scores.map_controls(result, ("x", "y"))
-        figure = score_map(result, view, height=470).update_layout(dragmode="lasso")
+        figure = score_map(result, view, height=440).update_layout(dragmode="lasso")
         event = show.figure(figure, "map", on_select="rerun")
         selection.panel(result, selection.selected_rows(result, view, figure, event.selection))
     elif tab == "What components track":

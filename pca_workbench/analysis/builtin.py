@@ -19,6 +19,7 @@ class Example:
     settings: Settings
 
 
+FIRST_EXAMPLE = "wine"
 EXAMPLES: Mapping[str, Example] = {
     "wine": Example(
         "Wine",

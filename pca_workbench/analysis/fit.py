@@ -95,7 +95,14 @@ class Fit:
         return np.array([known[component] for component in components]).T
 
     def columns(self, role: Role) -> list[str]:
-        return [name for name, given in self.selection.roles.items() if given.role == role]
+        return list(self._by_role.get(role, ()))
+
+    @cached_property
+    def _by_role(self) -> dict[Role, list[str]]:
+        names: dict[Role, list[str]] = {}
+        for name, (role, _) in self.selection.roles.items():
+            names.setdefault(role, []).append(name)
+        return names
 
     def numbers(self, column: str) -> Vector:
         """Any number column of the table, for the rows used."""
@@ -108,6 +115,9 @@ class Fit:
         """Any column as groups, for the rows used. Levels are those of the whole table."""
         whole = categories(self.table, column)
         return replace(whole, codes=whole.codes[self.rows])
+
+    def group_count(self, column: str) -> int:
+        return len(categories(self.table, column).levels)
 
     @cached_property
     def label_column(self) -> str | None:

@@ -183,11 +183,21 @@ def _text_role(text: Text) -> Assignment:
         return CONSTANT
     if text.is_date:
         return Assignment("label" if levels > filled / 2 else "ignore", "dates")
-    if levels <= min(0.6 * filled, 1000) or levels < min(filled, 4):
+    # Many groups must be well filled, or the column is closer to a name than to a grouping.
+    most_levels = 0.6 * filled if levels <= 2 * FEW_LEVELS else min(filled / 3, 1000)
+    if levels <= most_levels or levels < min(filled, 4):
         return Assignment("group", f"text with {levels:,} different values")
     if filled < len(text.codes) / 2:
         return MOSTLY_EMPTY
-    return Assignment("label", "text that tells rows apart")
+    return Assignment("label", "text with too many different values for a group")
+
+
+def _label_rank(table: Table, name: str) -> int:
+    """On a chart, a name says most, then a date, then a number; text that repeats says least."""
+    if name not in table.text:
+        return 2
+    text = table.text[name]
+    return 3 if len(text.levels) < table.n_rows / 4 else int(text.is_date)
 
 
 @once
@@ -195,8 +205,7 @@ def suggested_roles(table: Table) -> Mapping[str, Assignment]:
     """A role for every column, in the file's order, with one label at most."""
     roles = _number_roles(table) | {name: _text_role(text) for name, text in table.text.items()}
     labels = [name for name in table.columns if roles[name].role == "label"]
-    # A name says more on a chart than a date, and a date more than a number.
-    labels.sort(key=lambda name: table.text[name].is_date if name in table.text else 2)
+    labels.sort(key=lambda name: _label_rank(table, name))
     roles.update({name: Assignment("ignore", roles[name].reason) for name in labels[1:]})
     return {name: roles[name] for name in table.columns}
 

@@ -20,6 +20,7 @@ BUDGET_2D = 8_000
 BUDGET_3D = 4_000
 MOST_VECTOR_POINTS = 2_500  # past this, WebGL draws faster
 MOST_LEGEND_GROUPS = 24
+ONE_LINE_LEGEND = 62  # letters; a longer legend stands beside the chart
 MOST_LABELLED = 200
 
 
@@ -132,6 +133,9 @@ def _colourings(
         yield slice(None), "", shades, np.array([lines[code] for code in codes.tolist()])
         return
     figure.layout.legend.title.text = column
+    letters = len(column) + sum(len(group_name(groups, code)) + 8 for code in present)
+    if letters <= ONE_LINE_LEGEND and not view.symbol:
+        figure.layout.legend.update(orientation="h", x=0, y=1, yanchor="bottom")
     for code in present:
         # Once colours repeat, shapes tell the groups apart.
         shape = theme.SYMBOLS[max(code, 0) // len(theme.PALETTE) % len(theme.SYMBOLS)]

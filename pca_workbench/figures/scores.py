@@ -15,7 +15,7 @@ from pca_workbench.figures.points import MOST_LEGEND_GROUPS, add_points, group_n
 from pca_workbench.figures.view import View
 from pca_workbench.notes import counted, listed
 
-MOST_ARROWS = 12
+MOST_ARROWS = 14
 MOST_FOUND = 200
 MOST_NAMED = 12
 MATRIX_BUDGET = 2_000
@@ -98,7 +98,7 @@ def scatter_matrix(result: Result, view: View, height: int = 600) -> go.Figure:
         for axis, component in ((f"xaxis{place}", place - 1), (f"yaxis{place}", place)):
             title = theme.plain(result.axis_title(component), 26)
             figure.layout[axis] = theme.AXIS | {"title": {"text": title}, "showgrid": True}
-    figure.layout.legend.title = panel.layout.legend.title
+    figure.layout.legend = panel.layout.legend
     theme.set_caption(figure, "Each panel has its own scales.", theme.caption(panel))
     if len(drawn) < len(scores):
         theme.set_caption(figure, f"{len(drawn):,} of {len(scores):,} rows are drawn.")

@@ -33,8 +33,9 @@ class View:
         colour = self.colour
         if colour != NONE and colour not in columns:
             groups = fit.columns("group")
-            legible = (g for g in groups if len(fit.groups(g).levels) <= MOST_DEFAULT_GROUPS)
-            colour = next(legible, next(iter(groups + fit.columns("supplementary")), NONE))
+            legible = (g for g in groups if fit.group_count(g) <= MOST_DEFAULT_GROUPS)
+            numbers = (name for name in fit.columns("supplementary") if name not in fit.table.text)
+            colour = next(legible, next(iter(numbers), NONE))
         x, y, z = (max(0, min(component, last)) for component in (self.x, self.y, self.z))
         return replace(
             self,

@@ -8,13 +8,12 @@ import streamlit as st
 from pydantic import TypeAdapter, ValidationError
 
 from pca_engine import SOLVERS
-from pca_workbench.analysis.builtin import EXAMPLES
+from pca_workbench.analysis.builtin import EXAMPLES, FIRST_EXAMPLE
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import Source
 from pca_workbench.figures.view import View
 from pca_workbench.ui import session
 
-FIRST_EXAMPLE = "wine"
 State = TypeVar("State", Settings, View)
 
 

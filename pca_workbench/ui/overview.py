@@ -37,17 +37,15 @@ def headline_numbers(result: Result) -> None:
 def findings_list(result: Result) -> None:
     with st.spinner("Reading the result…"):
         found = findings(result)
-    with st.container(gap="xsmall", key="findings"):
+    with st.container(gap=None, key="findings"):
         for finding in found:
             with st.container(horizontal=True, wrap=False, gap="xsmall"):
-                show.text(finding.text)
                 st.page_link(
                     f"pages/{finding.page}.py",
                     label=finding.page.capitalize(),
-                    icon=":material/chevron_right:",
-                    icon_position="right",
-                    width=108,
+                    width=74,
                 )
+                show.text(finding.text)
 
 
 def name_boxes(result: Result) -> None:

@@ -7,12 +7,21 @@ import streamlit as st
 
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.tracking import Track, tracking
-from pca_workbench.notes import shortened
+from pca_workbench.notes import listed, shortened
 from pca_workbench.ui import controls, session, show
 
 AXIS_LABELS = {"x": "Across", "y": "Up", "z": "Depth"}
 ELLIPSES = {"none": "None", "rows": "95% of each group's rows", "mean": "95% for each group's mean"}
 MOST_TRACKED = 8
+
+
+def headline(result: Result) -> str:
+    view = session.view(result)
+    shown = sorted({view.x, view.y})
+    return (
+        f"Rows that lie close together are alike. The map of {listed(list(map(result.name, shown)))} "
+        f"shows {result.fit.ratios[shown].sum():.0%} of all that sets rows apart."
+    )
 
 
 def map_controls(result: Result, axes: tuple[str, ...]) -> None:
@@ -70,7 +79,7 @@ def tracking_table(result: Result) -> None:
             "Give a column one of those roles on the Data page."
         )
         return
-    show.lead(_strongest(result, tracks))
+    show.text(_strongest(result, tracks))
     names = [result.name(component) for component in range(count)]
     rows = [
         [

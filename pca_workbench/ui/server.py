@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import logging
 import re
+import threading
 from collections.abc import AsyncIterator
 from typing import Any
 
@@ -13,6 +14,8 @@ from starlette.middleware import Middleware
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from streamlit import runtime
 
+from pca_workbench.analysis.builtin import FIRST_EXAMPLE, example_table
+from pca_workbench.figures import theme
 from pca_workbench.notes import Refusal
 from pca_workbench.ui.workspace import BUDGET, WORKSPACES, sweep
 
@@ -76,6 +79,20 @@ async def _empty_upload() -> Message:
 MIDDLEWARE = [Middleware(private_pages), Middleware(upload_admission)]
 
 
+def _load_slow_libraries() -> None:
+    example_table(FIRST_EXAMPLE)
+    theme.canvas().add_scatter().to_json()
+
+
+_WARM_UP = threading.Thread(target=_load_slow_libraries, daemon=True)
+
+
+def wait_until_warm() -> None:
+    """Two threads importing the same library can each see it half loaded."""
+    if _WARM_UP.is_alive():
+        _WARM_UP.join()
+
+
 @contextlib.asynccontextmanager
 async def lifespan(_: Any) -> AsyncIterator[None]:
     async def sweep_forever() -> None:
@@ -84,6 +101,7 @@ async def lifespan(_: Any) -> AsyncIterator[None]:
             server = runtime.get_instance()
             sweep({session for session in list(WORKSPACES) if server.is_active_session(session)})
 
+    _WARM_UP.start()  # while the browser is still fetching the page
     sweeper = asyncio.create_task(sweep_forever())
     try:
         yield
