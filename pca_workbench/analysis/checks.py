@@ -107,7 +107,7 @@ def _skewed_columns(fit: Fit, sample: Matrix) -> Iterator[Note]:
     raw = fit.raw(positions)[:, suspects]
     raw = np.where(np.isnan(raw), np.nanmedian(raw, axis=0) if np.isnan(raw).any() else 0, raw)
     smallest = np.where(raw > 0, raw, np.inf).min(axis=0)
-    with np.errstate(invalid="ignore"):
+    with np.errstate(invalid="ignore", divide="ignore"):
         logged = np.log(raw + np.where(raw.min(axis=0) == 0, smallest, 0))
         helped = np.abs(_skewness(logged)) < STRONG_SKEW / 2
     if names := [fit.features[index] for index in suspects[helped]]:
