@@ -1,3 +1,17 @@
-from pca_workbench.ui import show
+import streamlit as st
 
-result = show.page("outliers")
+from pca_workbench.analysis.unusual import unusual_rows
+from pca_workbench.ui import outliers, session, show
+
+result = show.page("Which rows are unusual?")
+with st.spinner("Measuring every row…", show_time=True):
+    show.lead(unusual_rows(result))
+
+position = outliers.chosen_position(result)
+picture, reasons = st.columns([3, 2], gap="medium")
+with picture:
+    outliers.distance_map(result, session.view(result), position)
+with reasons:
+    outliers.row_picker(result, position)
+    outliers.explanation(result, position)
+outliers.ranked_table(result)

@@ -1,22 +1,22 @@
 """The result in a few plain sentences."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from pca_workbench.analysis import parallel
 from pca_workbench.analysis.fit import Fit
-from pca_workbench.analysis.meaning import NAME_WIDTH, component_meaning
-from pca_workbench.analysis.outliers import blame, excess, outliers
+from pca_workbench.analysis.loadings import described
+from pca_workbench.analysis.meaning import NAME_WIDTH
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.stability import LEAST_ROWS, stability
 from pca_workbench.analysis.tracking import Track, tracking
+from pca_workbench.analysis.unusual import unusual_rows
 from pca_workbench.notes import counted, listed, shortened
 
 TRACKED_COMPONENTS = 4
 WORTH_TELLING = 0.1  # of a component's variance, beyond chance
-FAR_PAST = 2  # times the 99% limit
 CHEAP_BOOTSTRAP_CELLS = 60_000
 
 
@@ -31,7 +31,7 @@ def findings(result: Result) -> tuple[Finding, ...]:
     if is_noise(result.fit):
         found = [
             Finding(_no_structure(result), "variance"),
-            Finding(variance_kept(result), "variance"),
+            Finding(_variance_kept(result), "variance"),
             Finding(
                 "Do not read meaning into the components or the map: other rows would give "
                 "different ones. Look at the features one at a time instead.",
@@ -39,10 +39,11 @@ def findings(result: Result) -> tuple[Finding, ...]:
             ),
         ]
     else:
-        found = [Finding(variance_kept(result) + _above_noise(result), "variance")]
+        found = [Finding(how_many(result), "variance")]
+        unrotated = replace(result, settings=replace(result.settings, rotation="none"))
         leading = range(min(2, result.fit.rank))
-        found += [Finding(component_meaning(result, c), "loadings") for c in leading]
-    if tracked := tracked_columns(result):
+        found += [Finding(described(unrotated, c), "loadings") for c in leading]
+    if tracked := _tracked_columns(result):
         found.append(Finding(tracked, "scores"))
     if result.fit.n_rows >= LEAST_ROWS:
         found.append(Finding(unusual_rows(result), "outliers"))
@@ -62,7 +63,14 @@ def _percent(share: float) -> str:
     return f"{share:.1%}" if share < 0.1 or 0.99 <= share < 1 - 1e-9 else f"{share:.0%}"
 
 
-def variance_kept(result: Result) -> str:
+def how_many(result: Result) -> str:
+    """What the kept components hold, and how many of them are more than noise."""
+    if is_noise(result.fit):
+        return f"{_variance_kept(result)} None is clearly larger than random noise would give."
+    return _variance_kept(result) + _above_noise(result)
+
+
+def _variance_kept(result: Result) -> str:
     fit, k = result.fit, result.k
     kept = "all" if result.kept_share > 0.9995 else f"{result.kept_share:.1%}"
     if kept == "all" and result.kept_share < 1 - 1e-9:
@@ -93,7 +101,7 @@ def _above_noise(result: Result) -> str:
     return f" Only {subject} larger than random noise would give."
 
 
-def tracked_columns(result: Result) -> str | None:
+def _tracked_columns(result: Result) -> str | None:
     """The one or two columns that the leading components follow most; None with no column."""
     count = min(max(2, result.k), TRACKED_COMPONENTS)
     tracks = tracking(result.fit, count)
@@ -129,47 +137,6 @@ def _following(result: Result, track: Track, is_first: bool) -> str:
     if not is_first:
         return f"Rows also differ by {column}: {' and '.join(parts)}{luck}."
     return f"Rows differ {degree} by {column}, which accounts for {' and '.join(parts)}{luck}."
-
-
-def unusual_rows(result: Result) -> str:
-    from scipy.special import pdtrc
-
-    found = outliers(result.fit, result.k)
-    count, worst = len(found.ranked), found.ranked[:1]
-    if not count:
-        return "No row is unusual: all lie within the 99% limits."
-    by_chance = f"about {found.expected:,.0f}" if found.expected >= 0.5 else "fewer than one"
-    too_many = pdtrc(count - 1, found.expected) < 0.01 and count > 1.25 * found.expected
-    is_far = excess(found.t2[worst], found.q[worst], found.limits)[0] > FAR_PAST
-    if not (too_many or is_far):
-        subject = "One passes" if count == 1 else f"{count:,} pass"
-        return f"No row stands far out. {subject} a 99% limit, and chance would give {by_chance}."
-    subject = "One row is" if count == 1 else f"{count:,} rows are"
-    sentence = f"{subject} unusual (past a 99% limit), where chance would give {by_chance}."
-    label = shortened(result.fit.labels(worst)[0], NAME_WIDTH)
-    which = "It is" if count == 1 else "The most extreme is"
-    return f"{sentence} {which} {label}, {row_cause(result, int(worst[0]))}."
-
-
-def row_cause(result: Result, position: int) -> str:
-    """`mostly for its high magnesium`: the feature behind the larger of the row's distances."""
-    fit, found = result.fit, outliers(result.fit, result.k)
-    blamed, limits = blame(fit.model.keep(result.k), fit.values[[position]]), found.limits
-    off = limits.q_99 and found.q[position] / limits.q_99 > found.t2[position] / limits.t2_99
-    parts, sides = (
-        (blamed.q[0], blamed.residuals[0]) if off else (blamed.t2[0], blamed.deviations[0])
-    )
-    feature = int(parts.argmax())
-    name = shortened(fit.features[feature], NAME_WIDTH)
-    if not any(letter.isalpha() for letter in name):
-        name = f"value at {name}"
-    level = "high" if sides[feature] > 0 else "low"
-    if parts[feature] < 0.2 * parts.sum():
-        return "for many features together"
-    extent = "mostly" if parts[feature] > 0.5 * parts.sum() else "partly"
-    if off:
-        return f"{extent} because its {name} is {level} for a row like it"
-    return f"{extent} for its {level} {name}"
 
 
 def _doubts(result: Result) -> Iterator[Finding]:

@@ -3,7 +3,7 @@
 import numpy as np
 
 from pca_engine import Matrix, Vector
-from pca_workbench.analysis.pixels import as_pictures
+from pca_workbench.analysis.images import pixel_grid
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.spectra import axis_places
 from pca_workbench.notes import listed, shortened
@@ -18,11 +18,6 @@ _REGIONS = (
 )
 
 
-def component_meaning(result: Result, component: int) -> str:
-    weights, correlations = result.weights([component]), result.correlations([component])
-    return meaning(result, result.axis_title(component), weights[:, 0], correlations[:, 0])
-
-
 def meaning(result: Result, title: str, weights: Vector, correlations: Vector) -> str:
     """Features are picked by their weight, which in unscaled data differs from correlation."""
     fit, largest = result.fit, int(np.abs(weights).argmax())
@@ -30,8 +25,8 @@ def meaning(result: Result, title: str, weights: Vector, correlations: Vector) -
         name = shortened(fit.features[largest], NAME_WIDTH)
         extent = "almost entirely" if share > 0.95 else "mostly"
         return f"{title} is {extent} {name}{', reversed' if weights[largest] < 0 else ''}."
-    if result.settings.images and (pictures := as_pictures(fit, weights[:, None])) is not None:
-        return _of_picture(title, pictures[0])
+    if result.settings.images and (grid := pixel_grid(fit)):
+        return _of_picture(title, grid.patterns(weights[None])[0])
 
     places, sign = axis_places(fit), np.sign(weights[largest])
     notable = np.abs(weights) >= NOTABLE * abs(weights[largest])

@@ -45,6 +45,12 @@ class Blame:
     deviations: Matrix  # from the mean, scaled
     residuals: Matrix  # from what the kept components predict, scaled
 
+    def of(self, distance: str, row: int = 0) -> tuple[Vector, Vector]:
+        """One row's parts of `T²` or `Q`, and the differences whose signs say high or low."""
+        if distance == "Q":
+            return self.q[row], self.residuals[row]
+        return self.t2[row], self.deviations[row]
+
 
 def distances(model: Model, values: Matrix) -> tuple[Vector, Vector]:
     """T² and Q of prepared rows, fitted or new, on the model's kept axes."""

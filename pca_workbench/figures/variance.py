@@ -3,34 +3,110 @@
 import numpy as np
 import plotly.graph_objects as go
 
+from pca_workbench.analysis import parallel
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.settings import DEFAULT_SHARE
 from pca_workbench.figures import theme
 
+MOST_MARKERS = 40
+LEAST_BARS, MOST_BARS = 20, 60
+_DISCARDED = "rgba(138,144,153,0.55)"
+
+
+def threshold(result: Result) -> float:
+    choice = result.settings.components
+    return choice if isinstance(choice, float) else DEFAULT_SHARE
+
+
+def _by_component(x_title: str, y_title: str, count: int, height: int) -> go.Figure:
+    figure = theme.canvas(x_title, y_title, height, showlegend=False)
+    # Whole numbers only, however few the components.
+    ticks = {"dtick": 1, "tickangle": 0} if count <= 15 else {"tickformat": ",d"}
+    margin = max(0.6, count / 50)
+    return figure.update_xaxes(ticks, range=[1 - margin, count + margin], zeroline=False)
+
 
 def cumulative_variance(result: Result, height: int = 420) -> go.Figure:
-    shares = np.cumsum(result.fit.ratios)
-    choice = result.settings.components
-    threshold = choice if isinstance(choice, float) else DEFAULT_SHARE
-    figure = theme.canvas("Components", "Variance kept", height, showlegend=False)
-    figure.update_yaxes(tickformat=".0%", range=[0, 1.04])
+    shares, target = np.cumsum(result.fit.ratios), threshold(result)
+    figure = _by_component("Number of components", "Variance kept", len(shares), height)
+    figure.update_yaxes(tickformat=".0%", range=[0, 1.05])
     figure.add_scatter(
         x=np.arange(1, len(shares) + 1),
         y=shares,
         name="cumulative",
-        mode="lines+markers" if len(shares) <= 40 else "lines",
+        mode="lines+markers" if len(shares) <= MOST_MARKERS else "lines",
         line={"color": theme.PRIMARY},
-        hovertemplate="%{x} components keep %{y:.1%}<extra></extra>",
+        hovertemplate="The first %{x}: %{y:.1%}<extra></extra>",
     )
+    on_the_right = result.k > 0.7 * len(shares) and len(shares) > 1
     figure.add_scatter(
         x=[result.k],
         y=[result.kept_share],
         name="chosen",
-        mode="markers+text",
-        text=[f"{result.k}: {result.kept_share:.1%}"],
-        textposition="bottom right",
+        mode="markers",
         marker={"color": theme.SECONDARY, "size": 13},
         hoverinfo="skip",
     )
-    figure.add_hline(threshold, line={"color": theme.MUTED, "dash": "dash", "width": 1})
+    figure.layout.shapes = [
+        {
+            "type": "line",
+            "xref": "paper",
+            **{"x0": 0, "x1": 1, "y0": target, "y1": target},
+            "line": {"color": theme.MUTED, "dash": "dash", "width": 1},
+            "layer": "below",
+            "label": {
+                "text": f"{100 * target:.3g}% threshold",
+                "textposition": "start" if on_the_right else "end",
+                "yanchor": "top",
+                "font": {"size": 11, "color": theme.MUTED},
+            },
+        }
+    ]
+    figure.add_annotation(
+        x=result.k,
+        y=result.kept_share,
+        text=f"<b>{result.k:,} kept: {result.kept_share:.1%}</b>",
+        xanchor="right" if result.k > 0.9 * len(shares) and on_the_right else "center",
+        ax=0 if on_the_right else 50,
+        ay=50 if result.kept_share > 0.25 else -40,
+        arrowcolor=theme.SECONDARY,
+        arrowwidth=1,
+        standoff=7,
+    )
+    return figure
+
+
+def scree(result: Result, height: int = 420) -> go.Figure:
+    """Each component's share, against what noise would give."""
+    fit = result.fit
+    count = min(fit.rank, max(LEAST_BARS, min(result.k + 5, MOST_BARS)))
+    places = np.arange(1, count + 1)
+    figure = _by_component("Component", "Share of variance", count, height)
+    figure.update_yaxes(tickformat=".2~%", rangemode="tozero")
+    figure.add_bar(
+        x=places,
+        y=fit.ratios[:count],
+        name="scree",
+        showlegend=False,
+        marker={"color": [theme.PRIMARY if place <= result.k else _DISCARDED for place in places]},
+        hovertext=[
+            f"<b>{theme.plain(result.name(c))}</b><br>Eigenvalue {value:.4g}"
+            for c, value in enumerate(result.eigenvalues[:count])
+        ],
+        hovertemplate="%{hovertext}<br>%{y:.2%} of the variance<extra></extra>",
+    )
+    theme.set_caption(figure, "Blue bars are kept.")
+    if fit.n_rows > 2 and (parallel.is_quick(fit) or result.settings.components == "parallel"):
+        figure.add_scatter(
+            x=places,
+            y=parallel.noise(fit).ratios[:count],
+            name="Random noise",
+            mode="lines" if count > 1 else "markers",
+            line={"color": theme.ALERT, "dash": "dot", "width": 2},
+            hovertemplate="Noise stays under %{y:.2%}, 19 times in 20<extra></extra>",
+        )
+        figure.update_layout(showlegend=True, legend={"x": 1, "y": 1.1, "xanchor": "right"})
+        theme.set_caption(figure, "Those above the dotted line beat noise (parallel analysis).")
+    if count < fit.rank:
+        theme.set_caption(figure, f"The first {count} of {fit.rank:,} are drawn.")
     return figure

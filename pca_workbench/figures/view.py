@@ -3,10 +3,12 @@
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
+from pca_workbench.analysis.loadings import Kind
 from pca_workbench.analysis.result import Result
 
 NONE = ""  # no column
 MOST_DEFAULT_GROUPS = 20
+MOST_CHARTED_FEATURES = 100
 
 
 @dataclass(frozen=True)
@@ -26,6 +28,17 @@ class View:
     find: str = ""  # rows whose label holds this are ringed
     picture: Literal["png", "svg"] = "png"
 
+    # Loadings
+    component: int = 0  # the one that is ranked
+    loading_kind: Kind | None = None  # None follows the chosen tool
+    feature_search: str = ""
+    most_features: int = 20
+    hide_below: float = 0.0  # a correlation
+    sort_features: bool = True
+    intervals: bool = False
+
+    log_distances: bool | None = None  # on the outlier map; None where the distances call for it
+
     def fitted_to(self, result: Result) -> Self:
         """With only the components and columns that this result has."""
         fit, last = result.fit, result.fit.rank - 1
@@ -42,6 +55,9 @@ class View:
             x=x,
             y=y,
             z=z,
+            component=max(0, min(self.component, last)),
+            most_features=max(2, min(self.most_features, MOST_CHARTED_FEATURES)),
+            hide_below=max(0.0, min(self.hide_below, 0.9)),
             colour=colour,
             symbol=self.symbol if self.symbol in columns else NONE,
             size=self.size if self.size in fit.table.number_index else NONE,

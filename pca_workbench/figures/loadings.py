@@ -1,0 +1,290 @@
+"""How the features make up the components."""
+
+from typing import Any
+
+import numpy as np
+import plotly.graph_objects as go
+
+from pca_engine import Matrix
+from pca_workbench.analysis import loadings as source
+from pca_workbench.analysis.arrays import Rows
+from pca_workbench.analysis.images import pixel_grid
+from pca_workbench.analysis.loadings import Loadings
+from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.rotation import rotated
+from pca_workbench.analysis.spectra import axis_places
+from pca_workbench.analysis.stability import LEAST_ROWS, loading_intervals
+from pca_workbench.figures import theme
+from pca_workbench.figures.arrows import add_arrows
+from pca_workbench.figures.images import gallery
+from pca_workbench.figures.points import add_points
+from pca_workbench.figures.view import View
+
+MOST_COLUMNS = 12
+MOST_CURVES = 4
+MOST_PICTURES = 16
+MOST_ARROWS = 30
+MOST_SUPPLEMENTARY = 8
+MOST_DOTS = 2_000
+NAME_WIDTH = 34
+
+
+def component_in_view(result: Result, component: int) -> int:
+    """A rotation leaves fewer components to choose from."""
+    return min(component, source.available(result) - 1)
+
+
+def plane_in_view(result: Result, view: View) -> list[int]:
+    x, y = component_in_view(result, view.x), component_in_view(result, view.y)
+    return [x, y] if x != y or view.x == view.y else [0, 1]
+
+
+def _features(figure: go.Figure, result: Result, view: View, table: Loadings) -> Rows:
+    """Those to draw, in the file's order. The caption says what was left out."""
+    width, found = (
+        len(result.fit.features),
+        source.matching(result.fit.features, view.feature_search),
+    )
+    strong = found[np.abs(table.correlations[found]).max(axis=1) >= view.hide_below]
+    chosen = table.strongest(strong, view.most_features)
+    if len(found) < width:
+        theme.set_caption(figure, f"The search finds {len(found):,} of {width:,} features.")
+    if view.hide_below:
+        theme.set_caption(figure, f"Correlations weaker than {view.hide_below:g} are hidden.")
+    if len(chosen) < len(strong):
+        theme.set_caption(figure, f"The {len(chosen)} strongest of {len(strong):,} are shown.")
+    return chosen
+
+
+def _listing(names: list[str], least_height: int, line: int) -> dict[str, Any]:
+    """The layout for one named line a feature, first on top."""
+    ticks = theme.named_ticks(names, NAME_WIDTH) | {"range": [max(len(names), 1) - 0.5, -0.5]}
+    return {"height": max(least_height, 90 + line * len(names)), "yaxis": ticks}
+
+
+def _style(table: Loadings) -> str:
+    if table.measure.is_share:
+        return ".1%" if table.values.max() > 0.01 else ".3%"
+    largest = np.abs(table.values).max()
+    return ".2f" if 0.2 <= largest < 100 else ".3~g"
+
+
+def ranked_bars(result: Result, view: View) -> go.Figure:
+    """The features that weigh most on one component."""
+    component = component_in_view(result, view.component)
+    table = source.loadings(result, view.loading_kind, [component])
+    figure = theme.canvas(showlegend=False, bargap=0.25)
+    theme.set_caption(figure, table.measure.explanation)
+    features = _features(figure, result, view, table)
+    if view.sort_features:
+        features = features[np.argsort(-np.abs(table.values[features, 0]), kind="stable")]
+    values, names = table.values[features, 0], [result.fit.features[i] for i in features]
+    figure.update_layout(_listing(names, 200, 24 if len(names) <= 15 else 18))
+    figure.update_xaxes(
+        title_text=theme.plain(f"{table.measure.name}, {table.titles[0]}", 100),
+        tickformat=".3~%" if table.measure.is_share else None,
+        showgrid=True,
+        zeroline=True,
+    )
+    errors = _error_bars(figure, result, view, component, features, values)
+    figure.add_bar(
+        x=values,
+        y=np.arange(len(names)),
+        orientation="h",
+        name="loadings",
+        marker={"color": [theme.ALERT if value < 0 else theme.PRIMARY for value in values]},
+        error_x=errors,
+        texttemplate=None if errors else f"%{{x:{_style(table)}}}",
+        textposition="none" if errors else "auto",
+        insidetextfont={"color": "white"},
+        hovertext=[theme.plain(name, 120) for name in names],
+        hovertemplate=f"%{{hovertext}}: %{{x:{_style(table)}}}<extra></extra>",
+    )
+    return figure
+
+
+def _error_bars(
+    figure: go.Figure, result: Result, view: View, component: int, features: Rows, values: Matrix
+) -> dict[str, Any] | None:
+    if not view.intervals or not len(features):
+        return None
+    kind = source.chosen_kind(result, view.loading_kind)
+    if rotated(result) or kind not in ("weights", "correlations"):
+        theme.set_caption(figure, "Intervals are drawn for unrotated weights and correlations.")
+        return None
+    ends = loading_intervals(result, component, features.tolist(), weights=kind == "weights")
+    if ends is None:
+        few = result.fit.n_rows < LEAST_ROWS
+        need = f"need {LEAST_ROWS} rows" if few else "are found for the leading components only"
+        theme.set_caption(figure, f"Intervals {need}.")
+        return None
+    theme.set_caption(
+        figure, "Whiskers are 95% bootstrap intervals; one across 0 has no sure sign."
+    )
+    return {"array": ends[1] - values, "arrayminus": values - ends[0], "color": theme.MUTED}
+
+
+def _colour_range(table: Loadings, values: Matrix) -> dict[str, Any]:
+    reach = float(np.abs(values).max(initial=0)) or 1.0
+    if table.measure.is_share:
+        shades = ((0, theme.DIVERGING[1][1]), theme.DIVERGING[2])
+        return {"colorscale": shades, "zmin": 0, "zmax": reach}
+    return {"colorscale": theme.DIVERGING, "zmin": -reach, "zmax": reach}
+
+
+def heat_map(result: Result, view: View) -> go.Figure:
+    """Features against the kept components."""
+    table = source.loadings(result, view.loading_kind, source.leading(result, MOST_COLUMNS))
+    figure = theme.canvas()
+    theme.set_caption(figure, table.measure.explanation)
+    features = _features(figure, result, view, table)
+    features = table.grouped(features) if view.sort_features else features
+    names, shown = (
+        [result.fit.features[i] for i in features],
+        table.shown(view.hide_below)[features],
+    )
+    figure.update_layout(_listing(names, 200, 24 if len(names) <= 15 else 20))
+    heads = theme.named_ticks(table.names, max(5, 80 // len(table.names)))
+    figure.update_xaxes(heads, side="top", tickangle=0)
+    style = _style(table)
+    figure.add_heatmap(
+        z=shown,
+        **_colour_range(table, table.values[features]),
+        name="loadings",
+        xgap=2,
+        ygap=2,
+        colorbar={
+            "title": {"text": table.measure.name, "side": "right"},
+            "thickness": 12,
+            "tickformat": ".3~%" if table.measure.is_share else None,
+        },
+        text=[["" if np.isnan(v) else format(v, style.replace("~", "")) for v in r] for r in shown],
+        texttemplate="%{text}",
+        textfont={"size": 12 if len(table.names) <= 8 else 10},
+        hovertext=[[f"{theme.plain(n)}<br>{theme.plain(t)}" for t in table.titles] for n in names],
+        hovertemplate="%{hovertext}: %{text}<extra></extra>",
+        hoverongaps=False,
+    )
+    if len(table.names) < result.k:
+        theme.set_caption(figure, f"These are the first {len(table.names)} components.")
+    return figure
+
+
+def correlation_circle(result: Result, view: View, height: int = 520) -> go.Figure:
+    """Each feature's correlations with two components. It needs two."""
+    plane = plane_in_view(result, view)
+    table = source.loadings(result, "correlations", plane)
+    figure = theme.canvas(table.titles[0], table.titles[1], height, showlegend=False)
+    reach = max(1.0, float(np.abs(table.values).max())) * 1.12
+    figure.update_xaxes(range=[-reach, reach], zeroline=True, showgrid=False, dtick=0.5)
+    figure.update_yaxes(range=[-reach, reach], scaleanchor="x", showgrid=False, dtick=0.5)
+    figure.add_shape(
+        type="circle", x0=-1, y0=-1, x1=1, y1=1, line={"color": theme.MUTED, "width": 1}
+    )
+    theme.set_caption(
+        figure,
+        "The closer an arrow comes to the circle, the better these two components show that "
+        "feature. Long arrows that point the same way are correlated; opposite ways, inversely.",
+        "Promax's axes are correlated, so read angles loosely."
+        if rotated(result) and result.settings.rotation == "promax"
+        else "",
+    )
+    features = _features(figure, result, view, table)
+    features = features[np.argsort(-np.linalg.norm(table.values[features], axis=1), kind="stable")]
+    if len(features) > MOST_ARROWS:
+        features = features[:MOST_ARROWS]
+        theme.set_caption(figure, f"The {MOST_ARROWS} longest have arrows.")
+    _add_dots(figure, result, table.values, features)
+    extra = dict(list(source.supplementary(result, plane).items())[:MOST_SUPPLEMENTARY])
+    if extra:
+        theme.set_caption(figure, "Orange arrows are supplementary: drawn, but not fitted.")
+    names = [*extra, *(result.fit.features[i] for i in features)]
+    tips = np.vstack([*extra.values(), table.values[features]])
+    add_arrows(figure, tips, names, reach, theme.PRIMARY)
+    if extra:
+        # All the names are placed together, so that none collide; only the colour differs.
+        over = theme.canvas()
+        add_arrows(over, tips[: len(extra)], list(extra), reach, theme.SECONDARY)
+        figure.add_trace(over.data[0].update(name="supplementary", line_width=2.4))
+    return figure
+
+
+def _add_dots(figure: go.Figure, result: Result, points: Matrix, with_arrows: Rows) -> None:
+    others = np.setdiff1d(np.arange(len(points)), with_arrows)
+    if not len(others):
+        return
+    drawn = others[:: -(-len(others) // MOST_DOTS)]
+    figure.add_scatter(
+        x=points[drawn, 0].astype(np.float32),
+        y=points[drawn, 1].astype(np.float32),
+        name="other features",
+        mode="markers",
+        marker={"color": theme.MUTED, "size": 4, "opacity": 0.45},
+        hovertext=[theme.plain(result.fit.features[index]) for index in drawn],
+        hoverinfo="text",
+    )
+    sample = "" if len(drawn) == len(others) else f"{len(drawn):,} of "
+    theme.set_caption(figure, f"Dots are {sample}the other features.")
+
+
+def curves(result: Result, view: View, height: int = 420) -> go.Figure:
+    """Loadings along a spectrum; see `analysis.spectra.is_spectrum`."""
+    chosen = component_in_view(result, view.component)
+    components = sorted({*source.leading(result, MOST_CURVES), chosen})
+    table = source.loadings(result, view.loading_kind, components)
+    places = axis_places(result.fit)
+    places = np.arange(1.0, len(table.values) + 1) if places is None else places
+    on_axis = ~np.isnan(places)
+    figure = theme.canvas("Feature, by the number in its name", table.measure.name, height)
+    figure.update_layout(
+        hovermode="x unified", legend={"orientation": "h", "y": 1, "yanchor": "bottom"}
+    )
+    figure.update_xaxes(tickformat="~f")
+    figure.update_yaxes(zeroline=True, tickformat=".3~%" if table.measure.is_share else None)
+    for component, title, values in zip(components, table.titles, table.values.T, strict=True):
+        figure.add_scatter(
+            x=places[on_axis],
+            y=values[on_axis].astype(np.float32),
+            name=theme.plain(title),
+            mode="lines",
+            line={
+                "color": theme.group_colour(component),
+                "width": 2.6 if component == chosen else 1.2,
+            },
+            hovertemplate=f"%{{y:{_style(table)}}}",
+        )
+    theme.set_caption(
+        figure, table.measure.explanation, "Peaks and dips show where a component acts."
+    )
+    if not on_axis.all():
+        theme.set_caption(figure, f"Features that are not on this axis: {(~on_axis).sum():,}.")
+    return figure
+
+
+def eigen_images(result: Result, view: View) -> go.Figure:
+    """Each component as a picture; needs `analysis.images.pixel_grid`."""
+    grid = pixel_grid(result.fit)
+    assert grid is not None
+    table = source.loadings(result, view.loading_kind, source.leading(result, MOST_PICTURES))
+    signed = not table.measure.is_share
+    figure = gallery(grid.patterns(table.values.T), table.names, signed=signed, line_height=150)
+    theme.set_caption(
+        figure,
+        "Blue pixels raise a row's score on the component, and orange ones lower it."
+        if signed
+        else f"Darker is larger. {table.measure.explanation}",
+    )
+    return figure
+
+
+def rotated_map(result: Result, view: View, height: int = 470) -> go.Figure:
+    """The rows on two rotated components; needs a rotation."""
+    turned, plane = rotated(result), plane_in_view(result, view)
+    assert turned is not None
+    figure = theme.canvas(turned.axis_title(plane[0]), turned.axis_title(plane[1]), height)
+    figure.update_xaxes(showgrid=True, zeroline=True)
+    figure.update_yaxes(scaleanchor="x")
+    names = [turned.names[component] for component in plane]
+    theme.set_caption(figure, "Rotated scores have variance 1. They are in the scores download.")
+    add_points(figure, result.fit, turned.scores[:, plane], view, axis_names=names)
+    return figure
