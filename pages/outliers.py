@@ -1,6 +1,6 @@
 import streamlit as st
 
-from pca_workbench.analysis.unusual import unusual_rows
+from pca_workbench.analysis.findings import unusual_rows
 from pca_workbench.ui import outliers, session, show
 
 result = show.page("Which rows are unusual?")

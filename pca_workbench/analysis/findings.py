@@ -9,14 +9,16 @@ from pca_workbench.analysis import parallel
 from pca_workbench.analysis.fit import Fit
 from pca_workbench.analysis.loadings import described
 from pca_workbench.analysis.meaning import NAME_WIDTH
+from pca_workbench.analysis.outliers import excess, outliers
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.stability import LEAST_ROWS, stability
 from pca_workbench.analysis.tracking import Track, tracking
-from pca_workbench.analysis.unusual import unusual_rows
+from pca_workbench.analysis.unusual import row_cause, row_label
 from pca_workbench.notes import counted, listed, shortened
 
 TRACKED_COMPONENTS = 4
 WORTH_TELLING = 0.1  # of a component's variance, beyond chance
+FAR_PAST = 2  # times the 99% limit
 CHEAP_BOOTSTRAP_CELLS = 60_000
 
 
@@ -137,6 +139,40 @@ def _following(result: Result, track: Track, is_first: bool) -> str:
     if not is_first:
         return f"Rows also differ by {column}: {' and '.join(parts)}{luck}."
     return f"Rows differ {degree} by {column}, which accounts for {' and '.join(parts)}{luck}."
+
+
+def unusual_rows(result: Result) -> str:
+    """How many rows pass a limit, against chance, and which is the worst."""
+    from scipy.special import pdtrc
+
+    fit, found = result.fit, outliers(result.fit, result.k)
+    count, worst = len(found.ranked), found.ranked[:1]
+    if result.k == fit.n_rows - 1:
+        return (
+            "With as many components as the rows allow, every row is equally far from the centre. "
+            "Keep fewer to tell them apart."
+        )
+    if not count:
+        few = f" With only {fit.n_rows} rows, that says little." if fit.n_rows < LEAST_ROWS else ""
+        return f"No row is unusual: all lie within the 99% limits.{few}"
+    by_chance = f"about {found.expected:,.0f}" if found.expected >= 0.5 else "fewer than one"
+    too_many = pdtrc(count - 1, found.expected) < 0.01 and count > 1.25 * found.expected
+    is_far = excess(found.t2[worst], found.q[worst], found.limits)[0] > _far(fit.n_rows)
+    if not (too_many or is_far or found.expected < 0.5):
+        subject = "One passes" if count == 1 else f"{count:,} pass"
+        return f"No row stands far out. {subject} a 99% limit, and chance would give {by_chance}."
+    subject, which = (
+        ("One row is", "It is") if count == 1 else (f"{count:,} rows are", "The most extreme is")
+    )
+    return (
+        f"{subject} unusual (past a 99% limit), where chance would give {by_chance}. "
+        f"{which} {row_label(result, int(worst[0]))}, {row_cause(result, int(worst[0]))}."
+    )
+
+
+def _far(n_rows: int) -> float:
+    """The largest of many ordinary rows is itself well past the limit."""
+    return max(FAR_PAST, np.log(100 * n_rows) / np.log(100))
 
 
 def _doubts(result: Result) -> Iterator[Finding]:

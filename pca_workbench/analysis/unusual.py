@@ -1,4 +1,4 @@
-"""Unusual rows, in words."""
+"""Why one row is unusual."""
 
 import numpy as np
 
@@ -6,55 +6,18 @@ from pca_workbench.analysis.arrays import Rows, blocks
 from pca_workbench.analysis.meaning import NAME_WIDTH
 from pca_workbench.analysis.outliers import blame, excess, outliers
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.stability import LEAST_ROWS
 from pca_workbench.notes import shortened
-
-FAR_PAST = 2  # times the 99% limit
-
-
-def unusual_rows(result: Result) -> str:
-    """How many rows pass a limit, against chance, and which is the worst."""
-    from scipy.special import pdtrc
-
-    fit, found = result.fit, outliers(result.fit, result.k)
-    count, worst = len(found.ranked), found.ranked[:1]
-    if result.k == fit.n_rows - 1:
-        return (
-            "With as many components as the rows allow, every row is equally far from the centre. "
-            "Keep fewer to tell them apart."
-        )
-    if not count:
-        few = f" With only {fit.n_rows} rows, that says little." if fit.n_rows < LEAST_ROWS else ""
-        return f"No row is unusual: all lie within the 99% limits.{few}"
-    by_chance = f"about {found.expected:,.0f}" if found.expected >= 0.5 else "fewer than one"
-    too_many = pdtrc(count - 1, found.expected) < 0.01 and count > 1.25 * found.expected
-    is_far = excess(found.t2[worst], found.q[worst], found.limits)[0] > _far(fit.n_rows)
-    if not (too_many or is_far or found.expected < 0.5):
-        subject = "One passes" if count == 1 else f"{count:,} pass"
-        return f"No row stands far out. {subject} a 99% limit, and chance would give {by_chance}."
-    subject, which = (
-        ("One row is", "It is") if count == 1 else (f"{count:,} rows are", "The most extreme is")
-    )
-    return (
-        f"{subject} unusual (past a 99% limit), where chance would give {by_chance}. "
-        f"{which} {_label(result, int(worst[0]))}, {_cause(result, int(worst[0]))}."
-    )
-
-
-def _far(n_rows: int) -> float:
-    """The largest of many ordinary rows is itself well past the limit."""
-    return max(FAR_PAST, np.log(100 * n_rows) / np.log(100))
 
 
 def row_verdict(result: Result, position: int) -> str:
     found = outliers(result.fit, result.k)
     t2, q, limits = found.t2[position], found.q[position], found.limits
     figures = f"T² {t2:.4g}" + ("" if limits.q_99 is None else f", Q {q:.4g}")
-    subject = f"{_label(result, position)} ({figures})"
+    subject = f"{row_label(result, position)} ({figures})"
     if excess(t2, q, limits) > 1:
-        return f"{subject} is past a 99% limit, {_cause(result, position)}."
+        return f"{subject} is past a 99% limit, {row_cause(result, position)}."
     if t2 > limits.t2_95 or (limits.q_95 is not None and q > limits.q_95):
-        return f"{subject} is borderline, past a 95% limit only, {_cause(result, position)}."
+        return f"{subject} is borderline, past a 95% limit only, {row_cause(result, position)}."
     return f"{subject} is ordinary: it lies within the 95% limits."
 
 
@@ -77,11 +40,12 @@ def main_features(result: Result, positions: Rows) -> list[str]:
     return names
 
 
-def _label(result: Result, position: int) -> str:
+def row_label(result: Result, position: int) -> str:
     return shortened(result.fit.labels([position])[0], NAME_WIDTH)
 
 
-def _cause(result: Result, position: int) -> str:
+def row_cause(result: Result, position: int) -> str:
+    """`mostly for its high magnesium`: the feature behind the row's main distance."""
     fit = result.fit
     distance = main_distances(result, np.array([position]))[0]
     parts, sides = blame(fit.model.keep(result.k), fit.values[[position]]).of(distance)
