@@ -27,6 +27,10 @@ class View:
     equal_axes: bool = True
     find: str = ""  # rows whose label holds this are ringed
     picture: Literal["png", "svg"] = "png"
+    target: str | None = None  # the group column to predict; None follows the colour
+    scheme: Literal["holdout", "folds"] = "holdout"
+    neighbours: int = 5
+    whiten: bool = False
 
     # Loadings
     component: int = 0  # the one that is ranked

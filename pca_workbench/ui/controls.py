@@ -76,8 +76,10 @@ def component_count(result: Result, name: str, **options: Any) -> None:
     )
 
 
-def tabs(name: str, labels: Sequence[str]) -> tuple[str, Any]:
+def tabs(name: str, labels: Sequence[str], default: str | None = None) -> tuple[str, Any]:
     """Lazy tabs: the open one's label, and its container to draw in. A link keeps the choice."""
-    containers = st.tabs(list(labels), key=f"{name}_tab", on_change="rerun", bind="query-params")
+    containers = st.tabs(
+        list(labels), default=default, key=f"{name}_tab", on_change="rerun", bind="query-params"
+    )
     pairs = list(zip(labels, containers, strict=True))
     return next((pair for pair in pairs if pair[1].open), pairs[0])
