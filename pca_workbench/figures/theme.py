@@ -30,6 +30,7 @@ SEQUENTIAL = ((0, "#5B4BA8"), (0.35, "#2F86B5"), (0.7, "#35B779"), (1, "#E8C31E"
 DIVERGING = ((0, "rgb(213,94,0)"), (0.5, "rgba(190,190,190,0.15)"), (1, "rgb(31,127,196)"))
 
 AXIS = {"gridcolor": FAINT, "zerolinecolor": "rgba(138,144,153,0.55)", "automargin": True}
+LEGEND_ABOVE = {"orientation": "h", "yanchor": "bottom", "y": 1}
 _TEMPLATE = go.layout.Template(layout={"colorway": PALETTE})
 
 
@@ -65,6 +66,13 @@ def named_ticks(names: Sequence[str], width: int = 28) -> dict[str, Any]:
         "showgrid": False,
         "zeroline": False,
     }
+
+
+def count_axis(figure: go.Figure, most: int) -> None:
+    """Make the x axis count from 1 to `most`, with no tick between whole numbers."""
+    ticks = {"dtick": 1, "tickangle": 0} if most <= 15 else {"tickformat": ",d"}
+    margin = max(0.5, most / 50)
+    figure.update_xaxes(ticks, range=[1 - margin, most + margin], zeroline=False)
 
 
 def group_colour(code: int) -> str:
