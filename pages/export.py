@@ -1,3 +1,18 @@
-from pca_workbench.ui import show
+import streamlit as st
 
-result = show.page("export")
+from pca_workbench.ui import export, saved, show
+
+result = show.page("Take the result away")
+with st.container():
+    saved.outcome()
+
+left, right = st.columns(2, gap="large")
+with left:
+    export.report(result)
+    export.methods(result)
+with right:
+    export.tables(result)
+    export.saved_analysis(result)
+    export.script(result)
+    export.pictures(result)
+    export.link()

@@ -88,6 +88,11 @@ def excess(t2: Vector, q: Vector, limits: ControlLimits) -> Vector:
     return along if limits.q_99 is None else np.maximum(along, q / limits.q_99)
 
 
+def led_by_q(t2: Vector, q: Vector, limits: ControlLimits) -> np.ndarray:
+    """Whether Q, and not T², is the larger multiple of its limit."""
+    return q / (limits.q_99 or np.inf) > t2 / limits.t2_99
+
+
 def past_limits(t2: Vector, q: Vector, limits: ControlLimits) -> Rows:
     """The rows past a 99% limit, worst first."""
     multiples = excess(t2, q, limits)

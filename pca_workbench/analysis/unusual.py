@@ -4,7 +4,7 @@ import numpy as np
 
 from pca_workbench.analysis.arrays import Rows, blocks
 from pca_workbench.analysis.meaning import NAME_WIDTH
-from pca_workbench.analysis.outliers import blame, excess, outliers
+from pca_workbench.analysis.outliers import blame, excess, led_by_q, outliers
 from pca_workbench.analysis.result import Result
 from pca_workbench.notes import shortened
 
@@ -24,9 +24,8 @@ def row_verdict(result: Result, position: int) -> str:
 def main_distances(result: Result, positions: Rows) -> list[str]:
     """`T²` or `Q`: whichever is larger against its limit."""
     found = outliers(result.fit, result.k)
-    along = found.t2[positions] / found.limits.t2_99
-    off = found.q[positions] / (found.limits.q_99 or np.inf)
-    return np.where(off > along, "Q", "T²").tolist()
+    off = led_by_q(found.t2[positions], found.q[positions], found.limits)
+    return np.where(off, "Q", "T²").tolist()
 
 
 def main_features(result: Result, positions: Rows) -> list[str]:

@@ -11,11 +11,13 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from pca_engine import Matrix
 from pca_workbench.analysis.arrays import Rows, row_blocks
 from pca_workbench.analysis.conventions import TOOLS
+from pca_workbench.analysis.projection import Projection
+from pca_workbench.analysis.reconstruction import rebuild
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.rotation import Rotated, rotated
+from pca_workbench.analysis.rotation import rotated
+from pca_workbench.analysis.settings import Rotation
 from pca_workbench.reading import Table
 
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
@@ -33,13 +35,14 @@ def csv_bytes(frame: pd.DataFrame) -> bytes:
     return stream.getvalue()
 
 
-def write_csv(frame: pd.DataFrame, stream: BinaryIO, *, for_excel: bool = True) -> None:
-    """Without the byte order mark, Excel would read UTF-8 in the local encoding."""
-    if for_excel:
+def write_csv(frame: pd.DataFrame, stream: BinaryIO, *, always_mark: bool = True) -> None:
+    """Without a byte order mark, Excel would read all but ASCII in the local encoding."""
+    names = _inert(pa.array([str(name) for name in frame.columns], pa.string()))
+    columns = [_csv_column(column) for _, column in frame.items()]
+    texts = (cells for cells in (names, *columns) if cells.type in (pa.string(), pa.large_string()))
+    if always_mark or any(pc.all(pc.string_is_ascii(cells)).as_py() is False for cells in texts):
         stream.write(codecs.BOM_UTF8)
-    names = _inert(pa.array([str(name) for name in frame.columns], pa.string())).to_pylist()
-    table = pa.table([_csv_column(column) for _, column in frame.items()], names=names)
-    pyarrow.csv.write_csv(table, stream)
+    pyarrow.csv.write_csv(pa.table(columns, names=names.to_pylist()), stream)
 
 
 def _csv_column(column: pd.Series) -> pa.Array:
@@ -100,7 +103,7 @@ def beside(original: pd.DataFrame, added: Mapping[str, Any]) -> pd.DataFrame:
     return pd.concat(parts[::-1] if len(taken) > EXCEL_COLUMNS else parts, axis=1)
 
 
-def reasons_column(left_out: Mapping[str, Rows], n_rows: int) -> dict[str, Any]:
+def _reasons_column(left_out: Mapping[str, Rows], n_rows: int) -> dict[str, Any]:
     """The column that says why a row has no scores; none where every row has them."""
     codes = np.full(n_rows, -1)
     for code, rows in enumerate(left_out.values()):
@@ -108,7 +111,9 @@ def reasons_column(left_out: Mapping[str, Rows], n_rows: int) -> dict[str, Any]:
     return {LEFT_OUT: pd.Categorical.from_codes(codes, list(left_out))} if left_out else {}
 
 
-def spread_out(names: Sequence[str], values: Matrix, rows: Rows, n_rows: int) -> dict[str, Any]:
+def _spread_out(
+    names: Sequence[str], values: np.ndarray, rows: Rows, n_rows: int
+) -> dict[str, Any]:
     """Named columns for a whole table from values for some of its rows; the others are empty."""
     if len(rows) < n_rows:
         values, known = np.full((n_rows, len(names)), np.nan, order="F"), values
@@ -116,24 +121,28 @@ def spread_out(names: Sequence[str], values: Matrix, rows: Rows, n_rows: int) ->
     return dict(zip(names, values.T, strict=True))
 
 
-def rotated_names(turned: Rotated) -> list[str]:
-    return [f"{name} ({turned.method})" for name in turned.names]
+def rotated_names(method: Rotation, count: int) -> list[str]:
+    return [f"RC{index + 1} ({method})" for index in range(count)]
 
 
-def scores_frame(result: Result, columns: Iterable[str] | None = None) -> pd.DataFrame:
-    """Every row of the file, in its order, with all or some of its columns and its scores."""
-    fit, n_rows = result.fit, result.fit.table.n_rows
-    names = [result.name(component) for component in result.kept]
-    added = spread_out(names, result.scores(result.kept), fit.rows, n_rows)
+def scores_frame(
+    result: Result, columns: Iterable[str] | None = None, most: int | None = None
+) -> pd.DataFrame:
+    """Every row of the file, in its order, with its columns and up to `most` scores."""
+    fit, n_rows, kept = result.fit, result.fit.table.n_rows, result.kept[:most]
+    added = _spread_out([result.name(c) for c in kept], result.scores(kept), fit.rows, n_rows)
     if turned := rotated(result):
-        added |= spread_out(rotated_names(turned), turned.scores, fit.rows, n_rows)
-    added |= reasons_column(fit.selection.left_out, n_rows)
+        scores = turned.scores[:, :most]
+        added |= _spread_out(
+            rotated_names(turned.method, scores.shape[1]), scores, fit.rows, n_rows
+        )
+    added |= _reasons_column(fit.selection.left_out, n_rows)
     return beside(rows_frame(fit.table, columns=columns), added)
 
 
-def loadings_frame(result: Result) -> pd.DataFrame:
+def loadings_frame(result: Result, most: int | None = None) -> pd.DataFrame:
     """A row for each feature. Tools disagree on what a loading is, so each kind has its name."""
-    kept, tool = result.kept, TOOLS[result.settings.convention]
+    kept, tool = result.kept[:most], TOOLS[result.settings.convention]
     kinds = {"weight": result.weights(kept), "correlation": result.correlations(kept)}
     if not tool.loadings_are_weights:
         kinds[f"loading ({tool.name})"] = result.loadings(kept)
@@ -141,8 +150,8 @@ def loadings_frame(result: Result) -> pd.DataFrame:
     for kind, values in kinds.items():
         columns |= {f"{result.name(c)} {kind}": values[:, c] for c in kept}
     if turned := rotated(result):
-        names = [f"{name} loading" for name in rotated_names(turned)]
-        columns |= dict(zip(names, turned.loadings.T, strict=True))
+        names = rotated_names(turned.method, len(turned.names))[:most]
+        columns |= {f"{name} loading": turned.loadings[:, c] for c, name in enumerate(names)}
     return pd.DataFrame(columns)
 
 
@@ -162,15 +171,38 @@ def variance_frame(result: Result) -> pd.DataFrame:
 
 def reconstructed_frame(result: Result) -> pd.DataFrame:
     """The file with each feature as the kept components rebuild it, in its own units."""
-    fit, model, table = result.fit, result.fit.model.keep(result.k), result.fit.table
+    fit, table = result.fit, result.fit.table
     rebuilt = np.full((table.n_rows, len(fit.features)), np.nan, order="F")
     for block in row_blocks(fit.values):
-        raw = fit.raw(np.arange(block.start, block.stop))
-        rebuilt[fit.rows[block]] = model.recipe.undo(model.rebuilt(fit.values[block]), raw)
+        positions = np.arange(block.start, block.stop)
+        rebuilt[fit.rows[block]] = rebuild(fit, result.k, positions).rebuilt
     features = dict(zip(fit.features, rebuilt.T, strict=True))
     columns = {
         name: features[name] if name in features else _cells(table, name, ALL)
         for name in table.columns
     }
     frame = pd.DataFrame(columns, copy=False)
-    return beside(frame, reasons_column(fit.selection.left_out, table.n_rows))
+    return beside(frame, _reasons_column(fit.selection.left_out, table.n_rows))
+
+
+def projection_frame(projection: Projection) -> pd.DataFrame:
+    """Every row of a new file, in its order, with its scores, T², Q and what is to blame."""
+    fitted, rows, n_rows = projection.reference, projection.rows, projection.table.n_rows
+    names = [fitted.name(component) for component in range(fitted.k)]
+    added = _spread_out(names, projection.scores, rows, n_rows)
+    if (scores := projection.rotated_scores) is not None:
+        names = rotated_names(fitted.settings.rotation, scores.shape[1])
+        added |= _spread_out(names, scores, rows, n_rows)
+    added |= _spread_out(["T2", "Q"], np.column_stack([projection.t2, projection.q]), rows, n_rows)
+    past, causes, shares = np.full(n_rows, -1), np.full(n_rows, -1), np.full(n_rows, np.nan)
+    past[rows] = projection.past_t2 + 2 * projection.past_q
+    unusual = rows[projection.ranked]
+    causes[unusual], shares[unusual] = projection.causes(projection.ranked)
+    added |= {
+        "Past 99% limit": pd.Categorical.from_codes(past, ["no", "T2", "Q", "T2 and Q"]),
+        "Main cause": pd.Categorical.from_codes(causes, list(fitted.model.features)),
+        "Share of cause": shares,
+        **_spread_out(["Gaps filled"], projection.gaps[:, None], rows, n_rows),
+        **_reasons_column(projection.left_out, n_rows),
+    }
+    return beside(rows_frame(projection.table), added)

@@ -32,7 +32,7 @@ class NewRows:
 
 
 def outlier_map(
-    result: Result,
+    result: Result | None,
     view: View,
     height: int = 440,
     *,
@@ -41,10 +41,14 @@ def outlier_map(
 ) -> go.Figure:
     """T² against Q. New rows are drawn over the fitted ones, against their own limits.
 
-    `ringed` counts the new rows if there are any, and otherwise the fitted ones.
+    `ringed` counts the new rows if there are any, and otherwise the fitted ones. A saved
+    analysis has no result, only new rows.
     """
-    fit, fitted = result.fit, outliers(result.fit, result.k)
-    front = new or NewRows(fitted.t2, fitted.q, fitted.limits, fit.labels)
+    front = new
+    if result:
+        fit, fitted = result.fit, outliers(result.fit, result.k)
+        front = new or NewRows(fitted.t2, fitted.q, fitted.limits, fit.labels)
+    assert front
     limits = front.limits
     has_q = limits.q_99 is not None
     titles = (T2_TITLE, Q_TITLE) if has_q else ("Row", T2_TITLE)
@@ -55,13 +59,14 @@ def outlier_map(
     def placed(t2: Vector, q: Vector, rows: Rows) -> Matrix:
         return np.column_stack([t2, q] if has_q else [rows + 1, t2])
 
-    points = placed(fitted.t2, fitted.q, fit.rows)
-    add_points(figure, fit, points, view, axis_names=names)
+    points = np.empty((0, 2))
+    if result:
+        points = placed(fitted.t2, fitted.q, fit.rows)
+        add_points(figure, fit, points, view, axis_names=names)
     everything = points
     if new:
-        figure.update_traces(opacity=0.35)
         points = placed(new.t2, new.q, np.arange(len(new.t2)))
-        _add_new_rows(figure, points, new, names)
+        add_new_rows(figure, points, new, names)
         everything = np.vstack([everything, points])
 
     t2_limits = (limits.t2_95, limits.t2_99)
@@ -99,15 +104,19 @@ def _is_logarithmic(view: View, rows: NewRows) -> bool:
     return any(limit and values.max(initial=0) > SQUEEZED * limit for values, limit in pairs)
 
 
-def _add_new_rows(figure: go.Figure, points: Matrix, new: NewRows, names: Sequence[str]) -> None:
+def add_new_rows(figure: go.Figure, points: Matrix, new: NewRows, names: Sequence[str]) -> None:
+    """Over whatever the figure holds, which fades."""
     drawn = representative_rows(points, BUDGET_2D)
+    # WebGL is drawn above vectors, so new rows need it whenever the fitted ones have it.
+    webgl = len(drawn) > MOST_VECTOR_POINTS or any(t.type == "scattergl" for t in figure.data)
+    figure.update_traces(opacity=0.35)
     figure.add_trace(
         {
-            # WebGL is drawn above vectors, so new rows need it whenever the fitted ones have it.
-            "type": "scattergl" if len(drawn) > MOST_VECTOR_POINTS else figure.data[0].type,
+            "type": "scattergl" if webgl else "scatter",
             "x": points[drawn, 0],
             "y": points[drawn, 1],
             "name": "New rows",
+            "showlegend": True,
             "mode": "markers",
             "marker": {
                 "symbol": "diamond",
@@ -168,7 +177,7 @@ def _name_rows(figure: go.Figure, points: Matrix, rows: Rows, labels: Sequence[s
             text=theme.plain(label, 20),
             showarrow=False,
             xanchor="right" if leftward else "left",
-            xshift=-10 if leftward else 10,
+            xshift=-12 if leftward else 12,
             font={"size": 11, "shadow": "auto"},
         )
 
@@ -188,13 +197,13 @@ def blame_bars(
     )
     figure.update_yaxes(theme.named_ticks(names, 22), autorange="reversed")
     figure.update_xaxes(tickformat=".2~%", showgrid=True)
-    than = "expected" if distance == "Q" else "average"
-    for members, word, colour in ((high, "Above", theme.PRIMARY), (~high, "Below", theme.ALERT)):
+    for members, word, colour in ((high, "High", theme.PRIMARY), (~high, "Low", theme.ALERT)):
         figure.add_bar(
             x=shares[members],
             y=np.flatnonzero(members),
             orientation="h",
-            name=f"{word} {than}",
+            width=0.75,
+            name=word,
             showlegend=True,
             marker={"color": colour},
             hovertext=[theme.plain(names[place], 120) for place in np.flatnonzero(members)],

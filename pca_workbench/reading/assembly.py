@@ -48,8 +48,9 @@ def assemble(draft: Draft) -> Table:
     set_aside |= dict.fromkeys(body.long.tolist(), "more cells than the table has columns")
     given = zip(names, draft.names, strict=True)
     unnamed = frozenset(name for name, written in given if not written.strip())
+    empty = [name for name in names if name not in kept and name not in unnamed]
     notes += [
-        *_empty_note([name for name in names if name not in kept and name not in unnamed]),
+        *_empty_note(empty),
         *_infinity_note(infinities, [names[column] for column in body.number_columns.tolist()]),
         *_stray_note(body, names, set_aside),
         *_summary_note(summaries),
@@ -65,6 +66,7 @@ def assemble(draft: Draft) -> Table:
         annotations=frozenset(names[column] for column in draft.annotations) & kept,
         set_aside=set_aside,
         strays=strays,
+        empty_columns=tuple(empty),
     )
 
 

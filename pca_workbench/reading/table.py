@@ -59,6 +59,7 @@ class Table:
     annotations: frozenset[str] = frozenset()  # columns that describe the rows, not measure them
     set_aside: Mapping[int, str] = field(default_factory=dict)  # row -> why it is not data
     strays: Mapping[str, Mapping[int, str]] = field(default_factory=dict)  # words among numbers
+    empty_columns: tuple[str, ...] = ()  # named in the file, but without a value; not in `columns`
 
     @property
     def n_rows(self) -> int:

@@ -29,15 +29,19 @@ def open_link() -> None:
     session.load(Source(example), settings, _from_address(View()))
 
 
-def write_link() -> None:
+def parameters() -> dict[str, str]:
     """Uploaded data leaves no trace in the address, which proxies and browsers log."""
-    example, wanted = session.source().data, {}
-    if isinstance(example, str):
-        wanted = {
-            "dataset": example,
-            **_differences(session.settings(), EXAMPLES[example].settings),
-            **_differences(session.chosen_view(), View()),
-        }
+    if not isinstance(example := session.source().data, str):
+        return {}
+    return {
+        "dataset": example,
+        **_differences(session.settings(), EXAMPLES[example].settings),
+        **_differences(session.chosen_view(), View()),
+    }
+
+
+def write_link() -> None:
+    wanted = parameters()
     ours = {"dataset", *_names(Settings()), *_names(View())}
     if {name: value for name, value in st.query_params.items() if name in ours} != wanted:
         for name in (ours - wanted.keys()) & st.query_params.keys():

@@ -9,6 +9,8 @@ from pathlib import Path
 from typing import BinaryIO
 
 from pca_workbench.analysis.fit import Fit, fit_table
+from pca_workbench.analysis.matching import read_alike
+from pca_workbench.analysis.projection import Projection, Reference, project
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source
 from pca_workbench.reading import Limits, ReadOptions, Table
@@ -31,6 +33,7 @@ class Workspace:
         self._lock = threading.RLock()
         self._tables: dict[tuple[Source, ReadOptions], Table] = {}
         self._fits: dict[tuple[Source, Settings], Fit] = {}
+        self._projections: dict[File, Projection] = {}
         self.used_at = self.connected_at = time.monotonic()
         self.turned_away: str | None = None  # why the server did not take the last upload
 
@@ -62,8 +65,29 @@ class Workspace:
                     fit = self._fits[key] = fit_table(table, settings)
             return fit
 
+    def projection(self, file: File, fitted: Reference) -> Projection:
+        """A second file's rows in an analysis. The file is read again only for other features."""
+        with self._lock:
+            self.used_at = time.monotonic()
+            last, features = self._projections.get(file), fitted.model.features
+            if last and last.reference is fitted:
+                return last
+            self._projections = {}
+            if last and last.reference.model.features == features:
+                table = last.table
+            else:
+                with BUDGET.reserve(file.path.stat().st_size) as room:
+                    limits = replace(Limits.from_environment(), memory_bytes=room)
+                    table = read_alike(file.path, features, fitted.settings.reading, limits)
+            with BUDGET.reserve(2 * 8 * table.n_rows * (fitted.k + 4)):
+                projection = self._projections[file] = project(fitted, table)
+            return projection
+
+    def forget_projection(self) -> None:
+        self._projections = {}
+
     def forget(self) -> None:
-        self._tables, self._fits = {}, {}
+        self._tables, self._fits, self._projections = {}, {}, {}
 
     def close(self) -> None:
         self.forget()

@@ -1,0 +1,34 @@
+"""pca-workbench project"""
+
+import sys
+from pathlib import Path
+from typing import Any
+
+import click
+
+from pca_workbench.cli.flags import INPUT, one_line, reading_flags, split
+from pca_workbench.reading import read_table
+
+
+@click.command()
+@click.argument("analysis", type=INPUT)
+@click.argument("file", type=INPUT)
+@reading_flags
+def project(analysis: Path, file: Path, **flags: Any) -> None:
+    """Print FILE's rows as CSV, with their scores, T2 and Q in a saved ANALYSIS."""
+    from pca_workbench.analysis import projection
+    from pca_workbench.analysis.matching import read_alike
+    from pca_workbench.exports.saved import load_analysis
+    from pca_workbench.exports.tables import projection_frame, write_csv
+
+    fitted = load_analysis(analysis).reference
+    reading, _ = split(flags, fitted.settings.reading)
+    if any(value is not None for value in flags.values()):
+        table = read_table(file, reading)
+    else:
+        table = read_alike(file, fitted.model.features, reading)
+    projected = projection.project(fitted, table)
+    write_csv(projection_frame(projected), sys.stdout.buffer, always_mark=False)
+    sys.stdout.flush()
+    for sentence in (projected.verdict, *(note.text for note in projected.notes)):
+        click.echo(one_line(sentence), err=True)

@@ -1,0 +1,196 @@
+"""results.xlsx: the tables and settings as one formatted workbook."""
+
+import io
+import math
+import tempfile
+import unicodedata
+from collections.abc import Callable, Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+import pandas as pd
+import xlsxwriter
+
+from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.rotation import rotated
+from pca_workbench.exports import tables
+from pca_workbench.exports.methods import methods_paragraph, settings_list
+from pca_workbench.exports.tables import EXCEL_COLUMNS, EXCEL_ROWS
+
+# A cell takes some microseconds to write, so a large sheet keeps only what matters most.
+MOST_CELLS = 600_000
+MOST_NARROWED_CELLS = 1_000_000
+WORDS_WIDTH = 110
+SHARES = ("Share of variance", "Cumulative share")
+
+
+@dataclass(frozen=True)
+class Sheet:
+    name: str
+    build: Callable[[], pd.DataFrame] | None  # None where the sheet only points to the CSV
+    shortfall: str = ""  # what it lacks, and where that is
+
+
+def sheets(result: Result) -> list[Sheet]:
+    """The result's tables. Cheap: nothing is built yet."""
+    variance = Sheet("Variance", partial(tables.variance_frame, result))
+    return [_scores(result), _loadings(result), variance, _reconstructed(result)]
+
+
+def _past_excel(rows: int, columns: int) -> str:
+    if rows >= EXCEL_ROWS:
+        return f"{rows:,} rows and a header are past Excel's limit of {EXCEL_ROWS:,} rows"
+    if columns > EXCEL_COLUMNS:
+        return f"{columns:,} columns are past Excel's limit of {EXCEL_COLUMNS:,} columns"
+    return ""
+
+
+def _too_large(rows: int, columns: int) -> str:
+    slow = f"{rows:,} rows by {columns:,} columns would make a slow workbook"
+    return _past_excel(rows, columns) or (slow if rows * columns > MOST_CELLS else "")
+
+
+def _first(count: int, result: Result) -> str:
+    return f"the first {count:,} of {result.k:,} components" if count < result.k else "the scores"
+
+
+def _scores(result: Result) -> Sheet:
+    fit, rows = result.fit, result.fit.table.n_rows
+    each = 2 if rotated(result) else 1
+    if not (cause := _too_large(rows, len(fit.table.columns) + each * result.k + 1)):
+        return Sheet("Scores", partial(tables.scores_frame, result))
+    names = [*fit.columns("label"), *fit.columns("group"), *fit.columns("supplementary")]
+    room = min(MOST_NARROWED_CELLS // rows, EXCEL_COLUMNS - 1)
+    names = names[: max(1, room // 3)]
+    most = (room - len(names)) // each
+    if most < min(2, result.k) or _past_excel(rows, 0):
+        return Sheet("Scores", None, f"The scores are only in scores.csv (CSV): {cause}.")
+    return Sheet(
+        "Scores",
+        partial(tables.scores_frame, result, names, most),
+        f"The Scores sheet has every row with {_first(most, result)}, but not all original "
+        f"columns: {cause}. Everything is in scores.csv (CSV).",
+    )
+
+
+def _loadings(result: Result) -> Sheet:
+    rows, each = len(result.fit.features), tables.loadings_frame(result, 1).shape[1] - 1
+    most = max(2, min(MOST_CELLS // rows, EXCEL_COLUMNS - 1) // each)
+    shortfall = f"The Loadings sheet has {_first(most, result)}; all are in loadings.csv (CSV)."
+    build = partial(tables.loadings_frame, result, most)
+    return Sheet("Loadings", build, shortfall if most < result.k else "")
+
+
+def _reconstructed(result: Result) -> Sheet:
+    table = result.fit.table
+    if cause := _too_large(table.n_rows, len(table.columns) + 1):
+        where = "reconstructed.csv (CSV), from the Export page or with --reconstructed"
+        return Sheet("Reconstructed", None, f"The reconstructed data is only in {where}: {cause}.")
+    return Sheet("Reconstructed", partial(tables.reconstructed_frame, result))
+
+
+def workbook_bytes(result: Result, data_name: str) -> bytes:
+    stream, planned = io.BytesIO(), sheets(result)
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": folder}) as book,
+    ):
+        writer = _Writer(book, result)
+        writer.words("Summary", list(_summary(result, planned, data_name)))
+        for sheet in planned:
+            if sheet.build:
+                writer.table(sheet.name, sheet.build())
+            else:
+                writer.words(sheet.name, [("Not included", sheet.shortfall)])
+        roles = [(name, *given) for name, given in result.fit.selection.roles.items()]
+        writer.table("Columns", pd.DataFrame(roles, columns=["Column", "Role", "Why"]))
+        writer.words("Settings", settings_list(result, data_name))
+    return stream.getvalue()
+
+
+def _summary(result: Result, planned: list[Sheet], data_name: str) -> Iterator[tuple[str, str]]:
+    yield "Data", f"{data_name}: {result.basis}"
+    yield from (("Too large", sheet.shortfall) for sheet in planned if sheet.shortfall)
+    yield "Methods", methods_paragraph(result)
+    yield "Scores", "Where each row of the file lies on each component."
+    yield (
+        "Loadings",
+        "A weight is a feature's coefficient in a component. A correlation, from −1 to 1, is how "
+        "closely the feature follows that component.",
+    )
+    yield "Variance", "How much of the variation in the data each component carries."
+    yield "Reconstructed", "The features as the kept components alone rebuild them."
+    yield from (("Warning" if note.warning else "Note", note.text) for note in result.notes)
+
+
+class _Writer:
+    def __init__(self, book: Any, result: Result) -> None:
+        self._book, self._table = book, result.fit.table
+        heading = {"bold": True, "valign": "top"}
+        self._key = book.add_format(heading | {"font_color": "#1668A5"})
+        self._header = book.add_format(heading | {"font_color": "white", "bg_color": "#1668A5"})
+        self._wrapped = book.add_format({"text_wrap": True, "valign": "top"})
+        self._decimal = book.add_format({"num_format": "0.000"})
+        self._percent = book.add_format({"num_format": "0.0%"})
+
+    def words(self, name: str, pairs: list[tuple[str, str]]) -> None:
+        sheet = self._book.add_worksheet(name)
+        sheet.hide_gridlines(2)
+        sheet.set_column(0, 0, 24, self._key)
+        sheet.set_column(1, 1, WORDS_WIDTH, self._wrapped)
+        for row, (key, text) in enumerate(pairs):
+            sheet.set_row(row, min(400, 6 + 15 * math.ceil(_width(text) / WORDS_WIDTH)))
+            _write_text(sheet, row, 0, key)
+            _write_text(sheet, row, 1, text)
+
+    def table(self, name: str, frame: pd.DataFrame) -> None:
+        sheet, columns = self._book.add_worksheet(name), []
+        for index, (title, column) in enumerate(frame.items()):
+            cells = self._cells(str(title), column)
+            widest = max(_width(cell) if isinstance(cell, str) else 10 for cell in cells[:200])
+            width = min(45, max(widest, _width(str(title)) + 3) + 2)
+            sheet.set_column(index, index, width, self._style(name, str(title), column))
+            _write_text(sheet, 0, index, str(title), self._header)
+            columns.append(cells)
+        for row, cells in enumerate(zip(*columns, strict=True), start=1):
+            for index, cell in enumerate(cells):
+                if isinstance(cell, str):
+                    _write_text(sheet, row, index, cell)
+                elif math.isfinite(cell):
+                    sheet.write_number(row, index, cell)
+        sheet.freeze_panes(1, 1)
+        sheet.autofilter(0, 0, len(frame), frame.shape[1] - 1)
+
+    def _cells(self, title: str, column: pd.Series) -> Any:
+        cells = column.tolist()
+        if title in self._table.strays and column.dtype.kind != "f":
+            # The frame holds this column as text for the sake of a few words in it.
+            for row, cell in enumerate(cells):
+                if row not in self._table.strays[title]:
+                    with suppress(ValueError):
+                        cells[row] = float(cell)
+        return cells
+
+    def _style(self, sheet: str, title: str, column: pd.Series) -> Any:
+        if sheet == "Variance" and title in SHARES:
+            return self._percent
+        if column.dtype.kind != "f" or title in self._table.number_index:
+            return None
+        return self._decimal if column.abs().max() >= 0.05 else None
+
+
+def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> None:
+    """Never a formula or a link, as XlsxWriter's plain `write` might make it."""
+    if text.startswith("<r>") and text.endswith("</r>"):
+        # XlsxWriter would take this for its own markup, and pass it on unescaped.
+        sheet.write_rich_string(row, column, text[0], text[1], text[2:], *style)
+    else:
+        sheet.write_string(row, column, text, *style)
+
+
+def _width(text: str) -> int:
+    if text.isascii():
+        return len(text)
+    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)

@@ -1,0 +1,64 @@
+"""New rows, drawn over those of the analysis."""
+
+from dataclasses import replace
+
+import numpy as np
+import plotly.graph_objects as go
+
+from pca_workbench.analysis.projection import Projection, Reference
+from pca_workbench.analysis.result import Result
+from pca_workbench.figures import theme
+from pca_workbench.figures.outliers import NewRows, add_new_rows, outlier_map
+from pca_workbench.figures.scores import score_map
+from pca_workbench.figures.view import View
+
+CHI_SQUARE_95 = -2 * np.log(0.05)  # with two degrees of freedom
+
+
+def _new_rows(projection: Projection) -> NewRows:
+    return NewRows(projection.t2, projection.q, projection.reference.limits, projection.labels)
+
+
+def distance_map(
+    projection: Projection, result: Result | None, view: View, height: int = 400
+) -> go.Figure:
+    """T² against Q. `result` is None for a saved analysis, which holds no rows."""
+    figure = outlier_map(result, view, height, new=_new_rows(projection))
+    return figure.update_layout(legend_title_text="")
+
+
+def projected_map(
+    projection: Projection, result: Result | None, view: View, height: int = 400
+) -> go.Figure:
+    """On the view's two components if both are kept, else on the first two. Needs two."""
+    fitted = projection.reference
+    x, y = (view.x, view.y) if max(view.x, view.y) < fitted.k and view.x != view.y else (0, 1)
+    if result:
+        plain = replace(view, x=x, y=y, biplot=False, find="", point_labels=False)
+        figure = score_map(result, plain, height)
+    else:
+        figure = _outline(fitted, x, y, height)
+    names = [theme.plain(fitted.name(component)) for component in (x, y)]
+    add_new_rows(figure, projection.scores[:, [x, y]], _new_rows(projection), names)
+    legend = {"orientation": "h", "y": 1.02, "yanchor": "bottom", "title": {"text": ""}}
+    return figure.update_layout(legend=legend)
+
+
+def _outline(fitted: Reference, x: int, y: int, height: int) -> go.Figure:
+    figure = theme.canvas(fitted.axis_title(x), fitted.axis_title(y), height)
+    figure.update_yaxes(scaleanchor="x")
+    radii = np.sqrt(CHI_SQUARE_95 * fitted.model.variances[[x, y]]) * fitted.score_factors[[x, y]]
+    angles = np.linspace(0, 2 * np.pi, 100)
+    figure.add_scatter(
+        x=radii[0] * np.cos(angles),
+        y=radii[1] * np.sin(angles),
+        name="Fitted rows",
+        fill="toself",
+        line={"color": theme.PRIMARY},
+        hoverinfo="skip",
+    )
+    theme.set_caption(
+        figure,
+        "A saved analysis holds no rows. The ellipse would hold 95% of them, were they normal.",
+    )
+    return figure

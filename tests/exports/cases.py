@@ -1,0 +1,54 @@
+"""Files and results for the export tests."""
+
+import numpy as np
+import pandas as pd
+
+from pca_workbench.analysis.result import analyze
+from pca_workbench.analysis.settings import Settings
+from pca_workbench.analysis.source import File, Source
+
+HOSTILE = [
+    "=1+1",
+    "@x",
+    "<b>x</b>",
+    "</script>",
+    "![x](y)",
+    "%{y}",
+    "say \"hi\"\n'there'",
+    "<img src=x onerror=alert(1)>",
+    "<r>&</r>",
+    '"""; {{ 7 * 7 }} \\',
+    "-cmd",
+    "产量",
+]
+
+
+def measurements(rows=60, columns=6, seed=0, gaps=0.0):
+    """Positive, correlated numbers, with a label and a group."""
+    random = np.random.default_rng(seed)
+    mixing = np.random.default_rng(99).normal(size=(3, columns)) * [[3], [1.5], [0.7]]
+    values = random.normal(size=(rows, 3)) @ mixing + 0.4 * random.normal(size=(rows, columns)) + 40
+    values[random.random(values.shape) < gaps] = np.nan
+    frame = pd.DataFrame(values.round(4)).add_prefix("v")
+    frame.insert(0, "name", [f"Secret{row:03}x" for row in range(rows)])
+    frame.insert(1, "site", np.resize(["north", "south", "east"], rows))
+    return frame
+
+
+def hostile():
+    frame = measurements(4 * len(HOSTILE), len(HOSTILE))
+    frame.iloc[:, 2:] -= 40
+    frame.iloc[3, 4] += 30
+    frame["name"] = [f"{text}{copy or ''}" for copy in range(4) for text in HOSTILE]
+    frame["site"] = np.resize(HOSTILE[:6], len(frame))
+    return frame.set_axis(["name", "+site", *HOSTILE], axis=1)
+
+
+def analysed(folder, content, name="data.csv", **settings):
+    """The result and its source, from a frame or a file's bytes."""
+    path = folder / name
+    path.write_bytes(
+        content if isinstance(content, bytes) else content.to_csv(index=False).encode()
+    )
+    source, chosen = Source(File(name, path)), Settings(**settings)
+    return analyze(source.read(chosen.reading), chosen), source

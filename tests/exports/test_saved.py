@@ -1,0 +1,150 @@
+import json
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+import pytest
+from sklearn.datasets import load_iris
+from sklearn.decomposition import PCA
+from sklearn.preprocessing import StandardScaler
+
+from pca_workbench.analysis.builtin import example_table
+from pca_workbench.analysis.fit import fit_table
+from pca_workbench.analysis.projection import project
+from pca_workbench.exports.restoring import restore
+from pca_workbench.exports.saved import analysis_json, load_analysis
+from pca_workbench.figures.view import View
+from pca_workbench.notes import Refusal
+from pca_workbench.reading import ReadOptions
+from tests.exports.cases import analysed, measurements
+
+VERSION_1 = Path(__file__).with_name("analysis-v1.json")
+CHOICES = {
+    "roles": (("v5", "supplementary"),),
+    "log_columns": ("v0",),
+    "excluded": (3, 50),
+    "components": 2,
+    "flipped": (1,),
+    "names": ("Size", "Shape"),
+    "rotation": "varimax",
+}
+
+
+def saved_from(folder, result, view=View()):  # noqa: B008
+    (folder / "analysis.json").write_bytes(analysis_json(result, view, "data.csv"))
+    return load_analysis(folder / "analysis.json")
+
+
+def restored(saved, table, **changes):
+    return restore(saved, table, ReadOptions(), partial(fit_table, table), **changes)
+
+
+def test_the_same_data_gets_its_settings_view_and_scores_back(tmp_path):
+    result, _ = analysed(tmp_path, measurements(gaps=0.03), **CHOICES)
+    view, table = View(x=1, y=0, colour="site", biplot=True), result.fit.table
+    saved = saved_from(tmp_path, result, view)
+    again = restored(saved, table)
+    assert (again.settings, again.origin_notes, saved.view) == (result.settings, (), view)
+    scores = project(saved.reference, table).scores[result.fit.rows]
+    np.testing.assert_allclose(scores, result.scores(result.kept), atol=1e-12)
+
+
+@pytest.mark.parametrize("components", [1, 1.0, "kaiser"])
+def test_a_count_a_share_and_a_rule_stay_apart(tmp_path, components):
+    result, _ = analysed(tmp_path, measurements(), components=components)
+    assert repr(saved_from(tmp_path, result).reference.settings.components) == repr(components)
+
+
+def test_it_holds_no_row_and_no_label(tmp_path):
+    sizes = []
+    for rows in (60, 6000):
+        result, _ = analysed(tmp_path, measurements(rows), **CHOICES)
+        content = analysis_json(result, View(find="Secret001x"), "data.csv")
+        assert b"Secret" not in content
+        sizes.append(len(content))
+    assert sizes[1] < 1.2 * sizes[0]
+
+
+@pytest.mark.parametrize("other", [measurements(seed=1), measurements()[::-1], measurements(20)])
+def test_excluded_row_numbers_never_apply_to_other_rows(tmp_path, other):
+    saved = saved_from(tmp_path, analysed(tmp_path, measurements(), **CHOICES)[0])
+    again = restored(saved, analysed(tmp_path, other)[0].fit.table)
+    assert again.fit.n_rows == len(other)
+    assert {"other-data", "exclusions-not-carried"} <= {note.code for note in again.notes}
+    assert again.settings.log_columns == ("v0",)
+
+
+def test_on_other_data_axes_point_the_same_way_and_names_need_the_same_meaning(tmp_path):
+    result, _ = analysed(tmp_path, measurements(400), **CHOICES)
+    saved = saved_from(tmp_path, result)
+    alike = restored(saved, analysed(tmp_path, measurements(400, seed=1))[0].fit.table)
+    assert ((alike.weights([0, 1]) * result.weights([0, 1])).sum(axis=0) > 0.9).all()
+    assert alike.settings.names == ("Size", "Shape")
+
+    frame = measurements().drop(columns="v5")
+    frame.iloc[:, 2:] = np.random.default_rng(0).uniform(1, 2, (60, 5))
+    unlike = restored(saved, analysed(tmp_path, frame)[0].fit.table)
+    notes = {note.code: note.text for note in unlike.notes}
+    assert unlike.name(0) == "PC1"
+    assert "Size" in notes["names-not-carried"]
+    assert "v5" in notes["columns-not-carried"]
+
+
+def test_a_version_1_file_still_opens():
+    saved, iris = load_analysis(VERSION_1), load_iris().data
+    scaler = StandardScaler().fit(iris[1:])
+    expected = PCA(2).fit(scaler.transform(iris[1:])).transform(scaler.transform(iris)) * [1, -1]
+    table = example_table("iris")
+    np.testing.assert_allclose(project(saved.reference, table).scores, expected, atol=1e-10)
+    again = restored(saved, table)
+    assert (again.name(0), again.settings.excluded, saved.view.biplot) == ("PC1 Size", (0,), True)
+
+
+@pytest.mark.parametrize(
+    ("where", "value", "words"),
+    [
+        ("version", 2, "newer PCA Workbench"),
+        ("version", "one", "damaged .*version"),
+        ("format", "other", "not a saved analysis"),
+        ("model", None, "damaged .*model"),
+        ("model.mean", [1.0], "one number for each feature"),
+        ("model.mean", [float("nan")] * 4, "damaged .*model.mean"),
+        ("model.scale", [0.0] * 4, "damaged .*model.scale"),
+        ("model.axes", [[1.0] * 4] * 2, "right angles"),
+        ("model.variances", [1.0], "one number for each component"),
+        ("model.features", ["a"] * 4, "one number for each feature"),
+        ("limits.t2_99", -1.0, "limits is out of range"),
+        ("limits.q_99", float("nan"), "damaged .*limits"),
+        ("settings.scale", "huge", "damaged .*settings.scale"),
+        ("settings.scael", "center", "damaged .*settings.scael"),
+        ("settings.components", 0, "components is out of range"),
+        ("settings.solver", "magic", "solver is out of range"),
+    ],
+)
+def test_a_damaged_or_newer_file_is_explained(tmp_path, where, value, words):
+    document = part = json.loads(VERSION_1.read_text())
+    *parents, last = where.split(".")
+    for name in parents:
+        part = part[name]
+    part[last] = value
+    (tmp_path / "a.json").write_text(json.dumps(document))
+    with pytest.raises(Refusal, match=words):
+        load_analysis(tmp_path / "a.json")
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (VERSION_1.read_bytes()[:500], "damaged"),
+        (b'{"a":' * 100_000, "damaged"),
+        (b"", "not a saved analysis"),
+        (b"[1]", "not a saved analysis"),
+        (b"a,b\n1,2\n", "not a saved analysis"),
+        (b"\x80\x04\x95", "not a saved analysis"),
+    ],
+    ids=["cut", "deep", "empty", "list", "csv", "pickle"],
+)
+def test_another_kind_of_file_is_explained(tmp_path, content, words):
+    (tmp_path / "a.json").write_bytes(content)
+    with pytest.raises(Refusal, match=words):
+        load_analysis(tmp_path / "a.json")
