@@ -1,3 +1,28 @@
-from pca_workbench.ui import show
+from pca_workbench.notes import Refusal
+from pca_workbench.ui import controls, show
+from pca_workbench.ui.validation import (
+    crosscheck,
+    discriminant,
+    factors,
+    prediction,
+    reconstruction,
+    scaling,
+)
 
-result = show.page("validate")
+VIEWS = {
+    "Prediction": prediction.draw,
+    "Reconstruction": reconstruction.draw,
+    "PCA and LDA": discriminant.draw,
+    "Factor analysis": factors.draw,
+    "Scaling": scaling.draw,
+    "Cross-check": crosscheck.draw,
+}
+
+result = show.page("What does reducing cost?")
+first = "Prediction" if result.fit.columns("group") else "Reconstruction"
+chosen, tab = controls.tabs("validate", list(VIEWS), first)
+with tab:
+    try:
+        VIEWS[chosen](result)
+    except Refusal as reason:
+        show.notice(str(reason))

@@ -1,0 +1,118 @@
+"""What is lost when rows are rebuilt from the kept components."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from pca_workbench.analysis.images import Grid
+from pca_workbench.analysis.quality import communalities
+from pca_workbench.analysis.reconstruction import Rebuilt, cell_errors, lost_shares
+from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.spectra import axis_places
+from pca_workbench.figures import theme
+from pca_workbench.figures.images import gallery
+
+MOST_BARS = 15
+MOST_NAMED = 30
+
+
+def error_curve(result: Result, height: int = 360) -> go.Figure:
+    lost, k = lost_shares(result.fit), result.k
+    figure = theme.canvas("Components", "Error: variance lost", height, showlegend=False)
+    figure.update_yaxes(tickformat=".0%", rangemode="tozero")
+    theme.count_axis(figure, result.fit.rank)
+    figure.add_scatter(
+        x=np.arange(1, len(lost)),
+        y=lost[1:],
+        name="error",
+        mode="lines+markers" if len(lost) <= 40 else "lines",
+        line={"color": theme.PRIMARY},
+        customdata=cell_errors(result.fit)[1:],
+        hovertemplate="%{x} components lose %{y:.1%}<br>"
+        "Typical error of a scaled cell: %{customdata:.3~g}<extra></extra>",
+    )
+    figure.add_scatter(
+        x=[k],
+        y=[lost[k]],
+        name="chosen",
+        mode="markers+text",
+        text=[f"{k}: {lost[k]:.1%}"],
+        textposition="top right" if k < 0.8 * result.fit.rank else "top left",
+        cliponaxis=False,
+        marker={"color": theme.SECONDARY, "size": 13},
+        hoverinfo="skip",
+    )
+    return figure
+
+
+def kept_bars(result: Result, height: int = 360) -> go.Figure:
+    """The features that are rebuilt worst, worst first."""
+    kept = communalities(result)
+    worst = np.argsort(kept, kind="stable")[:MOST_BARS]
+    names = [result.fit.features[index] for index in worst]
+    figure = theme.canvas("Share of the feature that is kept", "", height)
+    figure.update_xaxes(tickformat=".0%", range=[0, 1.02], showgrid=True)
+    figure.update_yaxes(theme.named_ticks(names), autorange="reversed")
+    figure.add_bar(
+        x=kept[worst],
+        y=np.arange(len(worst)),
+        orientation="h",
+        marker={"color": theme.PRIMARY},
+        hovertext=[theme.plain(name) for name in names],
+        hovertemplate="%{hovertext}: %{x:.1%}<extra></extra>",
+    )
+    if len(kept) > MOST_BARS:
+        theme.set_caption(figure, f"The {MOST_BARS} worst kept of {len(kept):,} features.")
+    return figure
+
+
+def row_profile(result: Result, row: Rebuilt, height: int = 340) -> go.Figure:
+    """One row and its reconstruction, feature by feature."""
+    fit, places = result.fit, axis_places(result.fit)
+    few = places is None and len(fit.features) <= MOST_NAMED
+    one_unit = places is not None or fit.settings.scale == "center"
+    original, rebuilt = (
+        (row.original[0], row.rebuilt[0])
+        if one_unit
+        else (
+            np.where(np.isnan(row.original), np.nan, row.scaled_original)[0],
+            row.scaled_rebuilt[0],
+        )
+    )
+    y_title = "Value" if one_unit else "Scaled value (0 is the mean)"
+    figure = theme.canvas("" if few else "Feature", y_title, height, legend=theme.LEGEND_ABOVE)
+    if few:
+        figure.update_xaxes(theme.named_ticks(fit.features, 18))
+    if places is None:
+        places = np.arange(len(fit.features), dtype=np.float64) + (0 if few else 1)
+    names = [theme.plain(name) for name in fit.features]
+    for name, heights, values, colour, marker in (
+        ("Original", original, row.original[0], theme.PRIMARY, {"size": 9}),
+        ("Rebuilt", rebuilt, row.rebuilt[0], theme.SECONDARY, {"size": 11, "symbol": "x-thin"}),
+    ):
+        figure.add_scatter(
+            x=places,
+            y=heights,
+            name=name,
+            mode="markers" if few else "lines",
+            line={"color": colour, "width": 1.3},
+            marker=marker | {"color": colour, "line": {"color": colour, "width": 2}},
+            hovertext=np.array(names),
+            customdata=values,
+            hovertemplate=f"%{{hovertext}}<br>{name}: %{{customdata:.5~g}}<extra></extra>",
+        )
+    return figure
+
+
+def rebuilt_pictures(grid: Grid, rows: Rebuilt, titles: Sequence[str]) -> go.Figure:
+    """Each original above its reconstruction."""
+    originals = grid.pictures(rows.original)
+    return gallery(
+        np.concatenate([originals, grid.pictures(rows.rebuilt)]),
+        titles,
+        columns=len(titles),
+        line_titles=("Original", "Rebuilt"),
+        limits=(float(np.nanmin(originals)), float(np.nanmax(originals))),
+        line_height=95,
+    )

@@ -1,0 +1,1 @@
+"""The views of the Validate page, one to a module."""
