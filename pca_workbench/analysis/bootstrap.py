@@ -9,7 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_engine import Matrix, Vector
-from pca_workbench.analysis.arrays import Rows, sample_rows
+from pca_workbench.analysis.arrays import Rows, blocks, sample_rows
 from pca_workbench.analysis.fit import Fit
 from pca_workbench.analysis.memo import once
 
@@ -28,7 +28,6 @@ class Resamples:
     basis: Matrix | None  # (d, p); None where the coordinates are the scaled features
     weights: Matrix  # (resamples, m): each row's change of weight
     directions: np.ndarray  # (resamples, components, d): coordinates to scores of variance 1
-    variances: Matrix  # (resamples, components), along those directions
     ratios: Matrix  # (resamples, components), largest first
     turns: Matrix  # (resamples, pairs): the angle within the plane of a component and the next
 
@@ -63,11 +62,30 @@ def resamples(fit: Fit) -> Resamples:
     directions = found / units[:, None, :] / _root(variances)[:, :, None]
     ratios = values[:, ::-1][:, :count] / np.maximum(totals, np.finfo(float).tiny)[:, None]
     turns = _turns(covariances, axes[: count + 1])
-    return Resamples(positions, coordinates, basis, weights, directions, variances, ratios, turns)
+    return Resamples(positions, coordinates, basis, weights, directions, ratios, turns)
 
 
 def resampled_loadings(fit: Fit, component: int, features: list[int], as_weights: bool) -> Matrix:
     """(resamples, len(features)): correlations with the component, or eigenvector weights."""
+    correlations, deviations = _resampled_correlations(fit, component, features)
+    if not as_weights:
+        return correlations
+    return np.clip(correlations * deviations / _lengths(fit, component)[:, None], -1, 1)
+
+
+@once
+def _lengths(fit: Fit, component: int) -> Vector:
+    """What scales each resample's weights to unit length."""
+    squares, everyone = np.zeros(RESAMPLES), list(range(len(fit.features)))
+    for block in blocks(len(everyone), RESAMPLES):
+        correlations, deviations = _resampled_correlations(fit, component, everyone[block])
+        squares += np.square(correlations * deviations).sum(axis=1)
+    # Over thousands of features, resampling noise adds length that the fit's own axis lacks.
+    return _root(squares * fit.model.variances[component] / np.median(squares))
+
+
+def _resampled_correlations(fit: Fit, component: int, features: list[int]) -> tuple[Matrix, Matrix]:
+    """With them, the features' standard deviations once each resample is scaled."""
     drawn, model = resamples(fit), fit.model
     scaled, directions = _centred_sample(fit, drawn.positions, features), drawn.directions
     with_components = model.variances[:, None] * model.axes[:, features]
@@ -81,11 +99,10 @@ def resampled_loadings(fit: Fit, component: int, features: list[int], as_weights
     covariances = directions[:, component] @ with_coordinates + _unbiased(fit) * moved
     variances = fit.column_variances[features]
     deviations = _root(variances + _unbiased(fit) * (drawn.weights @ scaled**2 - shifts**2))
-    loadings = covariances / deviations
-    if as_weights:
-        spreads = np.sqrt(variances) * loadings if fit.settings.scale == "standard" else covariances
-        loadings = spreads / _root(drawn.variances[:, [component]])
-    return np.clip(loadings, -1, 1)
+    correlations = np.clip(covariances / deviations, -1, 1)
+    if fit.settings.scale == "standard":
+        return correlations, np.sqrt(variances)[None]
+    return correlations, np.where(np.isinf(deviations), 0, deviations)
 
 
 def _weight_changes(sampled: int, n_rows: int) -> Matrix:

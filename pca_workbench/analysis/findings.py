@@ -9,7 +9,7 @@ from pca_workbench.analysis import parallel
 from pca_workbench.analysis.fit import Fit
 from pca_workbench.analysis.loadings import described
 from pca_workbench.analysis.meaning import NAME_WIDTH
-from pca_workbench.analysis.outliers import excess, outliers
+from pca_workbench.analysis.outliers import outliers
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.stability import LEAST_ROWS, stability
 from pca_workbench.analysis.tracking import Track, tracking
@@ -18,7 +18,6 @@ from pca_workbench.notes import counted, listed, shortened
 
 TRACKED_COMPONENTS = 4
 WORTH_TELLING = 0.1  # of a component's variance, beyond chance
-FAR_PAST = 2  # times the 99% limit
 CHEAP_BOOTSTRAP_CELLS = 60_000
 
 
@@ -157,10 +156,10 @@ def unusual_rows(result: Result) -> str:
         return f"No row is unusual: all lie within the 99% limits.{few}"
     by_chance = f"about {found.expected:,.0f}" if found.expected >= 0.5 else "fewer than one"
     too_many = pdtrc(count - 1, found.expected) < 0.01 and count > 1.25 * found.expected
-    is_far = excess(found.t2[worst], found.q[worst], found.limits)[0] > _far(fit.n_rows)
-    if not (too_many or is_far or found.expected < 0.5):
+    if not (too_many or found.any_far):
         subject = "One passes" if count == 1 else f"{count:,} pass"
-        return f"No row stands far out. {subject} a 99% limit, and chance would give {by_chance}."
+        luck = f"chance would give {by_chance}" if found.expected >= 0.5 else "that can be chance"
+        return f"No row stands far out. {subject} a 99% limit, and {luck}."
     subject, which = (
         ("One row is", "It is") if count == 1 else (f"{count:,} rows are", "The most extreme is")
     )
@@ -168,11 +167,6 @@ def unusual_rows(result: Result) -> str:
         f"{subject} unusual (past a 99% limit), where chance would give {by_chance}. "
         f"{which} {row_label(result, int(worst[0]))}, {row_cause(result, int(worst[0]))}."
     )
-
-
-def _far(n_rows: int) -> float:
-    """The largest of many ordinary rows is itself well past the limit."""
-    return max(FAR_PAST, np.log(100 * n_rows) / np.log(100))
 
 
 def _doubts(result: Result) -> Iterator[Finding]:

@@ -19,6 +19,7 @@ from pca_workbench.analysis.holdout import folds
 from pca_workbench.analysis.memo import once
 from pca_workbench.analysis.model import Model
 
+FAR_RATE = 0.02  # of ordinary tables have a row that counts as far out
 _CANCELLED = 1e-6  # a Q below this share of the row's squared length has lost digits
 _ROUNDING = 1e-12
 
@@ -29,6 +30,7 @@ class Outliers:
     q: Vector
     limits: ControlLimits
     ranked: Rows  # positions past a 99% limit, worst first
+    any_far: bool  # some row is further out than the furthest of this many ordinary rows would be
 
     @property
     def expected(self) -> float:
@@ -108,14 +110,19 @@ def chance_rate(limits: ControlLimits) -> float:
 @once
 def outliers(fit: Fit, k: int) -> Outliers:
     t2, q = distances(fit.model.keep(k), fit.values)
-    t2_95, t2_99 = (fitted_t2_limit(level, fit.n_rows, k) for level in LEVELS)
     discarded, repeats = _discarded(fit, k)
-    if len(discarded):
-        q_95, q_99 = (fitted_q_limit(level, fit.n_rows, discarded, repeats) for level in LEVELS)
-        limits = ControlLimits(t2_95, t2_99, q_95, q_99)
-    else:
-        q, limits = np.zeros_like(q), ControlLimits(t2_95, t2_99, None, None)
-    return Outliers(t2, q, limits, past_limits(t2, q, limits))
+
+    def limits_at(level: float) -> tuple[float, float | None]:
+        off = fitted_q_limit(level, fit.n_rows, discarded, repeats) if len(discarded) else None
+        return fitted_t2_limit(level, fit.n_rows, k), off
+
+    (t2_95, q_95), (t2_99, q_99) = map(limits_at, LEVELS)
+    limits = ControlLimits(t2_95, t2_99, q_95, q_99)
+    if q_99 is None:
+        q = np.zeros_like(q)
+    t2_far, q_far = limits_at(1 - FAR_RATE / 2 / fit.n_rows)
+    any_far = bool(t2.max() > t2_far or q.max() > (q_far or np.inf))
+    return Outliers(t2, q, limits, past_limits(t2, q, limits), any_far)
 
 
 def _discarded(fit: Fit, k: int) -> tuple[Vector, Vector]:

@@ -27,6 +27,8 @@ MOST_ARROWS = 30
 MOST_SUPPLEMENTARY = 8
 MOST_DOTS = 2_000
 NAME_WIDTH = 34
+# Opaque, so that Plotly can pick a legible colour for each cell's number on a dark page too.
+_SHADES = ((0, theme.ALERT), (0.5, "#F1F2F4"), (1, theme.PRIMARY))
 
 
 def component_in_view(result: Result, component: int) -> int:
@@ -66,7 +68,8 @@ def _style(table: Loadings) -> str:
     if table.measure.is_share:
         return ".1%" if table.values.max() > 0.01 else ".3%"
     largest = np.abs(table.values).max()
-    return ".2f" if 0.2 <= largest < 100 else ".3~g"
+    # Two or three digits of the largest, and as many decimals for all.
+    return f".{max(0, 2 - int(np.floor(np.log10(5 * largest or 1))))}f"
 
 
 def ranked_bars(result: Result, view: View) -> go.Figure:
@@ -97,6 +100,9 @@ def ranked_bars(result: Result, view: View) -> go.Figure:
         texttemplate=None if errors else f"%{{x:{_style(table)}}}",
         textposition="none" if errors else "auto",
         insidetextfont={"color": "white"},
+        textfont={"size": 11},
+        textangle=0,
+        constraintext="none",
         hovertext=[theme.plain(name, 120) for name in names],
         hovertemplate=f"%{{hovertext}}: %{{x:{_style(table)}}}<extra></extra>",
     )
@@ -127,9 +133,9 @@ def _error_bars(
 def _colour_range(table: Loadings, values: Matrix) -> dict[str, Any]:
     reach = float(np.abs(values).max(initial=0)) or 1.0
     if table.measure.is_share:
-        shades = ((0, theme.DIVERGING[1][1]), theme.DIVERGING[2])
+        shades = ((0, _SHADES[1][1]), _SHADES[2])
         return {"colorscale": shades, "zmin": 0, "zmax": reach}
-    return {"colorscale": theme.DIVERGING, "zmin": -reach, "zmax": reach}
+    return {"colorscale": _SHADES, "zmin": -reach, "zmax": reach}
 
 
 def heat_map(result: Result, view: View) -> go.Figure:
@@ -158,7 +164,7 @@ def heat_map(result: Result, view: View) -> go.Figure:
             "thickness": 12,
             "tickformat": ".3~%" if table.measure.is_share else None,
         },
-        text=[["" if np.isnan(v) else format(v, style.replace("~", "")) for v in r] for r in shown],
+        text=[["" if np.isnan(v) else format(v, "z" + style) for v in r] for r in shown],
         texttemplate="%{text}",
         textfont={"size": 12 if len(table.names) <= 8 else 10},
         hovertext=[[f"{theme.plain(n)}<br>{theme.plain(t)}" for t in table.titles] for n in names],
@@ -175,9 +181,10 @@ def correlation_circle(result: Result, view: View, height: int = 520) -> go.Figu
     plane = plane_in_view(result, view)
     table = source.loadings(result, "correlations", plane)
     figure = theme.canvas(table.titles[0], table.titles[1], height, showlegend=False)
-    reach = max(1.0, float(np.abs(table.values).max())) * 1.12
-    figure.update_xaxes(range=[-reach, reach], zeroline=True, showgrid=False, dtick=0.5)
-    figure.update_yaxes(range=[-reach, reach], scaleanchor="x", showgrid=False, dtick=0.5)
+    reach = max(1.0, float(np.abs(table.values).max())) * 1.06
+    axis = {"range": [-reach, reach], "tickvals": [-1, -0.5, 0, 0.5, 1], "showgrid": False}
+    figure.update_xaxes(axis, zeroline=True).update_yaxes(axis, scaleanchor="x")
+    figure.layout.margin.t = 10
     figure.add_shape(
         type="circle", x0=-1, y0=-1, x1=1, y1=1, line={"color": theme.MUTED, "width": 1}
     )

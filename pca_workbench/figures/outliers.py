@@ -209,4 +209,6 @@ def blame_bars(
             hovertext=[theme.plain(names[place], 120) for place in np.flatnonzero(members)],
             hovertemplate="%{hovertext}: %{x:.1%}<extra></extra>",
         )
+    if shares.sum() > 1.02:
+        theme.set_caption(figure, "Other features pull the row back, so these pass 100%.")
     return figure

@@ -101,7 +101,7 @@ def explanation(result: Result, position: int) -> None:
             label_visibility="collapsed",
             format_func="What makes its {}".format,
         )
-    show.figure(blame_bars(fit.features, blamed, distance, height=250), "blame")
+    show.figure(blame_bars(fit.features, blamed, distance, height=265), "blame")
     st.button(
         "Exclude this row and refit",
         icon=":material/block:",
