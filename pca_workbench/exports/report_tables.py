@@ -36,7 +36,7 @@ class Grid:
 
 
 def _number(value: float, style: str, *, strong: bool = False, shade: str = "") -> Cell:
-    return Cell(f"{value:z{style}}".replace("-", "−", value < 0), True, bool(strong), shade)
+    return Cell(f"{value:z{style}}".replace("-", "−"), True, bool(strong), shade)
 
 
 def _amount(value: float, *, strong: bool = False) -> Cell:
