@@ -30,8 +30,11 @@ def map_points(result: Result, view: View) -> Matrix:
     return points
 
 
-def score_map(result: Result, view: View, height: int = 520) -> go.Figure:
-    """The rows on two components. `view` has been fitted to the result."""
+def score_map(result: Result, view: View, height: int = 520, *, named: int = 0) -> go.Figure:
+    """The rows on two components, the `named` furthest out with their labels.
+
+    `view` has been fitted to the result.
+    """
     components, points = [view.x, view.y], map_points(result, view)
     y_title = result.axis_title(view.y) if result.fit.rank > 1 else ""
     figure = theme.canvas(result.axis_title(view.x), y_title, height)
@@ -46,6 +49,9 @@ def score_map(result: Result, view: View, height: int = 520) -> go.Figure:
         _add_variables(figure, result, components, reach)
     if view.find:
         _ring(figure, result, points, result.fit.find(view.find), reach)
+    elif named and result.fit.label_column and not (view.biplot or view.point_labels):
+        far = np.argsort(-np.square(points / points.std(axis=0).clip(1e-300)).sum(axis=1))[:named]
+        _name_points(figure, points[far], result.fit.labels(far), reach)
     return figure
 
 
@@ -163,6 +169,10 @@ def _add_variables(
     )
 
 
+def _name_points(figure: go.Figure, points: Matrix, labels: Sequence[str], reach: float) -> None:
+    add_names(figure, points + [[0.04 * reach, 0]] * np.sign(points[:, :1]), labels, reach)
+
+
 def _ring(figure: go.Figure, result: Result, points: Matrix, found: Rows, reach: float) -> None:
     shown = found[:MOST_FOUND]
     labels, is_3d = result.fit.labels(shown), points.shape[1] == 3
@@ -184,8 +194,7 @@ def _ring(figure: go.Figure, result: Result, points: Matrix, found: Rows, reach:
         }
     )
     if not is_3d and 0 < len(shown) <= MOST_NAMED:
-        beside = points[shown] + [[0.04 * reach, 0]] * np.sign(points[shown, :1])
-        add_names(figure, beside, labels, reach)
+        _name_points(figure, points[shown], labels, reach)
     theme.set_caption(
         figure,
         f"The search finds {counted(len(found), 'row')}"
