@@ -18,8 +18,9 @@ MOST_TRACKED = 8
 def headline(result: Result) -> str:
     view = session.view(result)
     shown = sorted({view.x, view.y})
+    names = listed([result.name(component) for component in shown])
     return (
-        f"Rows that lie close together are alike. The map of {listed(list(map(result.name, shown)))} "
+        f"Rows that lie close together are alike. The map of {names} "
         f"shows {result.fit.ratios[shown].sum():.0%} of all that sets rows apart."
     )
 

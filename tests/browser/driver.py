@@ -21,10 +21,10 @@ CHROMIUM_FLAGS = [
     "--disable-quic",
     "--enable-unsafe-swiftshader",
 ]
-PATIENCE_MS = 90_000
+PATIENCE_MS = 45_000
 COMMAND = shutil.which("pca-workbench", path=Path(sys.executable).parent)
 
-expect.set_options(timeout=PATIENCE_MS / 3)
+expect.set_options(timeout=PATIENCE_MS)
 
 # Plotly keeps decoded typed arrays in _fullData.
 READ_CHART = """plot => ({

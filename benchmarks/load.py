@@ -1,0 +1,97 @@
+"""Many users, many uploads, and the largest file."""
+
+import time
+
+import numpy as np
+from playwright.sync_api import Browser
+from sklearn.decomposition import PCA
+from sklearn.preprocessing import StandardScaler
+
+from benchmarks import measuring
+from benchmarks.tables import Shape
+from pca_workbench.ui.workspace import FORGET_RESULTS_SECONDS
+from tests.browser.driver import Visitor, serving
+
+USERS = [Shape(43_000 + user, 50, seed=user) for user in range(10)]  # 20 MB each
+NEARLY_1_GB = Shape(2_230_000, 50)
+HEAVY = Shape(5_000, 5_000)
+UPLOADS = 30
+
+
+def _send(visitor: Visitor, shape: Shape) -> None:
+    visitor.sidebar.locator("input[type=file]").first.set_input_files(shape.csv())
+
+
+def _wait_for(visitor: Visitor, shape: Shape) -> None:
+    visitor.main.get_by_text(f"{shape.csv().name} · {shape.rows:,} rows").wait_for()
+    visitor.settle()
+
+
+def _sees_own_numbers(visitor: Visitor, shape: Shape) -> bool:
+    expected = PCA().fit(StandardScaler().fit_transform(shape.values())).explained_variance_ratio_
+    return np.allclose(visitor.chart("cumulative")["traces"][0]["y"], expected.cumsum())
+
+
+def ten_users(browser: Browser) -> None:
+    for shape in (*USERS, HEAVY):
+        shape.csv()
+    with serving() as server:
+        visitors = [measuring.patient_visitor(browser, server.url).open() for _ in USERS]
+        idle, start = measuring.gigabytes(server, "VmRSS"), time.perf_counter()
+        for visitor, shape in zip(visitors, USERS, strict=True):
+            _send(visitor, shape)
+        for visitor, shape in zip(visitors, USERS, strict=True):
+            _wait_for(visitor, shape)
+        seconds, peak = time.perf_counter() - start, measuring.gigabytes(server)
+        right = sum(map(_sees_own_numbers, visitors, USERS))
+        print(
+            f"\nTen users upload 20 MB each at once: all drawn after {seconds:.0f} s, and {right} "
+            f"see their own numbers. Memory: {idle:.2f} GB before, {peak:.2f} GB at the peak."
+        )
+
+        heavy, neighbour, waits = visitors[0], visitors[1], []
+        _send(heavy, HEAVY)
+        while f"{HEAVY.rows:,} rows" not in heavy.text():
+            count = 2 + len(waits) % 2
+            waits.append(
+                measuring.seconds_to_settle(
+                    neighbour, lambda count=count: neighbour.type("Components kept", count)
+                )
+            )
+        print(
+            f"While one user's {HEAVY.name} table is read and fitted, another's control takes "
+            f"{np.median(waits):.1f} s (median of {len(waits)}; worst {max(waits):.1f} s)."
+        )
+
+        heavy.settle()
+        for visitor in visitors:
+            visitor.context.close()
+        time.sleep(FORGET_RESULTS_SECONDS + 15)
+        print(f"After all have left: {measuring.gigabytes(server, 'VmRSS'):.2f} GB.")
+        print(f"Errors in the server's log: {server.log.read_text().count('Traceback')}.")
+
+
+def repeated_uploads(browser: Browser) -> None:
+    with serving() as server:
+        visitor, memory = measuring.patient_visitor(browser, server.url).open(), []
+        for turn in range(UPLOADS):
+            _send(visitor, USERS[turn % len(USERS)])
+            _wait_for(visitor, USERS[turn % len(USERS)])
+            memory.append(measuring.gigabytes(server, "VmRSS"))
+        after = ", ".join(f"{memory[count - 1]:.2f} GB after {count}" for count in (1, 10, 20, 30))
+        print(f"\nThirty uploads of 20 MB in a row: {after}.")
+        visitor.context.close()
+
+
+def largest_file(browser: Browser) -> None:
+    file = NEARLY_1_GB.csv()
+    with serving() as server:
+        visitor = measuring.patient_visitor(browser, server.url).open()
+        drawn = measuring.map_drawn(unlike=178)
+        seconds = measuring.seconds_until(visitor, lambda: _send(visitor, NEARLY_1_GB), drawn)
+        _wait_for(visitor, NEARLY_1_GB)
+        print(
+            f"\nA {file.stat().st_size / 2**20:,.0f} MiB file ({NEARLY_1_GB.name}): drawn after "
+            f"{seconds:.1f} s, with a peak of {measuring.gigabytes(server):.2f} GB."
+        )
+        visitor.context.close()

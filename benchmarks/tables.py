@@ -1,0 +1,60 @@
+"""The CSV files that the product benchmarks use, generated once into a temporary folder."""
+
+import tempfile
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import polars as pl
+
+FOLDER = Path(tempfile.gettempdir()) / "pca-workbench-benchmarks"
+FACTORS = 8
+
+
+@dataclass(frozen=True)
+class Shape:
+    rows: int
+    columns: int
+    gaps: float = 0
+    text_values: int = 0  # in one extra column
+    seed: int = 0
+
+    @property
+    def name(self) -> str:
+        gaps = f", {self.gaps:.0%} gaps" if self.gaps else ""
+        text = f", {self.text_values:,} text values" if self.text_values else ""
+        return f"{self.rows:,} x {self.columns:,}{gaps}{text}"
+
+    def values(self) -> np.ndarray:
+        rng = np.random.default_rng(self.seed)
+        loadings = rng.normal(size=(FACTORS, self.columns)) * np.geomspace(1, 0.3, FACTORS)[:, None]
+        values = rng.normal(size=(self.rows, FACTORS)) @ loadings
+        values += 0.7 * rng.normal(size=values.shape)
+        if self.gaps:
+            values[rng.random(values.shape) < self.gaps] = np.nan
+        return values.round(6)
+
+    def csv(self) -> Path:
+        path = FOLDER / ("-".join(map(str, vars(self).values())) + ".csv")
+        if not path.exists():
+            FOLDER.mkdir(exist_ok=True)
+            names = [f"v{index}" for index in range(self.columns)]
+            frame = pl.from_numpy(self.values(), names, orient="row").fill_nan(None)
+            if self.text_values:
+                codes = np.random.default_rng(1).integers(self.text_values, size=self.rows)
+                frame = frame.with_columns(kind="kind " + pl.Series(codes).cast(pl.String))
+            frame.write_csv(path.with_suffix(".part"))
+            path.with_suffix(".part").rename(path)
+        return path
+
+
+SMALL = Shape(178, 13)
+TALL = Shape(100_000, 50)
+WIDE = Shape(200, 20_000)
+MILLION = Shape(1_000_000, 50)
+UNTUNED = (
+    Shape(100_000, 50, gaps=0.05),
+    Shape(300_000, 30, text_values=100_000),
+    Shape(100_000, 50, text_values=500),
+    Shape(5_000, 5_000),
+)
