@@ -1,8 +1,10 @@
 """A text file as chunks of UTF-8 that end where a row ends."""
 
 import codecs
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass
+from typing import BinaryIO
 
 import numpy as np
 
@@ -16,6 +18,7 @@ ENCODINGS = (
 )
 _SCAN_BYTES = 1 << 18  # small enough to stay in the processor's cache
 _TELLING_BYTES = 20_000
+_NUMBERS = re.compile(rb"(?<![\x80-\xff])[0-9.,;]+")
 _LONGEST_CELL_LINES = 200
 
 
@@ -33,13 +36,13 @@ def survey(source: Source) -> Survey:
         file.seek(0)
         while block := file.read(_SCAN_BYTES):
             if len(telling) < _TELLING_BYTES and not block.isascii():
-                # Lines of digits would drown the few letters that tell code pages apart.
+                # Digits would drown the few letters that tell code pages apart.
                 block += file.readline(_SCAN_BYTES)
                 telling += b"".join(line for line in block.splitlines(True) if not line.isascii())
             lines += count_byte(block, "\n") or count_byte(block, "\r")
             unended = block[-1] not in b"\r\n"
     is_wide = start.count(0) > len(start) / 10
-    return Survey(lines + unended, start if is_wide else telling)
+    return Survey(lines + unended, start if is_wide else _NUMBERS.sub(b" ", telling[:_SCAN_BYTES]))
 
 
 def detect_encoding(telling: bytes) -> str:
@@ -78,25 +81,31 @@ def chunks(source: Source, encoding: str, size: int) -> Iterator[bytes]:
 
 
 def _whole_lines(source: Source, encoding: str, size: int) -> Iterator[bytes]:
-    """Pieces of UTF-8 that end at a line end, where the file has one."""
+    """Pieces of UTF-8 that end at a line end."""
     is_utf8 = _codec(encoding).name.startswith("utf-8")
     decoder = _codec(encoding).incrementaldecoder("replace")
-    held = b""
+    held: list[bytes] = []
     with open_source(source) as file:
-        while piece := file.read(size):
-            # Reading on to a line feed usually spares copying the piece to cut it.
-            ahead = file.readline(size)
-            if is_utf8 and ahead.endswith(b"\n") and not held:
-                yield piece + ahead
-                continue
-            piece += ahead
-            piece = held + (piece if is_utf8 else decoder.decode(piece).encode(errors="replace"))
+        while piece := file.read(_to_line_feed(file, size)):
+            if not is_utf8:
+                piece = decoder.decode(piece).encode(errors="replace")
             end = (piece.rfind(b"\n") + 1) or (piece.rfind(b"\r", 0, -1) + 1)
-            held = piece[end:]
             if end:
-                yield piece[:end]
-    if held := held + decoder.decode(b"", final=True).encode():
-        yield held + b"\n"
+                yield b"".join([*held, piece[:end]])
+                held.clear()
+            if end < len(piece):
+                held.append(piece[end:])
+    if rest := b"".join([*held, decoder.decode(b"", final=True).encode()]):
+        yield rest + b"\n"
+
+
+def _to_line_feed(file: BinaryIO, size: int) -> int:
+    """How much to read to end on a line feed, which spares copying a piece to cut it."""
+    start = file.tell()
+    file.seek(start + size)
+    ahead = len(file.readline(size))
+    file.seek(start)
+    return size + ahead
 
 
 def _codec(encoding: str) -> codecs.CodecInfo:

@@ -109,7 +109,7 @@ def _fit(lines: list[str], separator: str) -> tuple[float, int]:
         start = "".join(row[:100])[:100]
         weights[len(row)] += 1 + sum(map(start.count, "0123456789"))
     width = max((n for n in weights if n > 1), key=weights.__getitem__, default=1)
-    if width == 1:
+    if width == 1 or (separator == " " and weights[1] > weights[width]):
         return 0.0, 1
     usual = islice((row for row in reversed(rows) if len(row) == width), 30)
     cells = [cell.strip() for row in usual for cell in row[:30]]
@@ -126,13 +126,20 @@ def _aligned_edges(lines: list[str]) -> tuple[int, ...]:
     counts = {len(_TOKEN.findall(line)) for line in body}
     if not any("  " in line for line in body) or any("\t" in line for line in body):
         return ()
-    inked = np.zeros(max(map(len, body)) + 1, dtype=bool)
-    for line in body:
-        inked[: len(line)] |= np.frombuffer(line.encode("utf-32-le"), dtype=np.uint32) != 32
-    ends = np.flatnonzero(inked[:-1] & ~inked[1:]) + 1
-    if len(counts) == 1 or len(ends) < max(2, min(counts)):
+    if len(counts) == 1:
         return ()
-    return tuple(ends.tolist())
+    ink = np.zeros(max(map(len, body)) + 2, dtype=np.intp)
+    for line in body:
+        ink[: len(line)] += np.frombuffer(line.encode("utf-32-le"), dtype=np.uint32) != 32
+    ends = np.flatnonzero((ink[:-1] > 0) & (ink[1:] == 0)) + 1
+    # One space before letters that few lines have is a space inside a name.
+    edges = [
+        end
+        for end in ends.tolist()
+        if not 0 < sum(line[end + 1 : end + 2].isalpha() for line in body) == ink[end + 1]
+        or 2 * ink[end + 1] > len(body)
+    ]
+    return tuple(edges) if len(edges) >= max(2, min(counts)) else ()
 
 
 def _aligned(line: str, edges: tuple[int, ...]) -> Row:

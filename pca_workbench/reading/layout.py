@@ -3,7 +3,6 @@
 import re
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -131,15 +130,15 @@ def _section(sample: Sample, header_row: int | None) -> tuple[int, int | None]:
     if header_row:
         below = [row for row in starts if row >= header_row and numbers[header_row:row].any()]
         return header_row - 1, min(below, default=None)
-    spans: list[tuple[int, int | None]] = list(pairwise([*starts, None]))  # type: ignore[arg-type]
+    spans = zip(starts, [*starts[1:], None], strict=True)
     return max(spans, key=lambda span: numbers[slice(*span)].sum())
 
 
 def _new_tables(sample: Sample) -> list[int]:
     """Rows where, below numbers and a blank row, a different header starts over more numbers."""
     starts: list[int] = []
-    has_number = sample.number.any(axis=1)
-    headers = [row for row in np.flatnonzero(~has_number) if sample.word[row].sum() >= 2]
+    has_number = sample.number.sum(axis=1) > 0
+    headers = [row for row in np.flatnonzero(~has_number).tolist() if sample.word[row].sum() >= 2]
     seen: set[tuple[str, ...]] = set()
     for row in headers:
         texts = tuple(sample.texts(row))
@@ -205,8 +204,8 @@ def _find_header(sample: Sample, measured: NDArray[np.bool_], start: int) -> int
 
 def _header_among_details(sample: Sample, measured: NDArray[np.bool_], start: int) -> int | None:
     """Above two columns, "name, value" details look like the table: the last words are names."""
-    words = np.flatnonzero(sample.word[: start + 30, measured].all(axis=1))
-    in_label = sample.word[:, measured & (measured.cumsum() == 1)].any(axis=1)
+    words = np.flatnonzero(sample.word[: start + 30, measured].all(axis=1)).tolist()
+    in_label = sample.word[:, measured.argmax()]
     rows = [
         row
         for row in words

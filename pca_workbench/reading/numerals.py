@@ -97,5 +97,5 @@ def plain_values(cells: pl.Series, comma: NDArray[np.bool_] | bool = False) -> N
     if np.any(comma):
         # Beside a decimal comma a point may group thousands, so such a cell is not bare.
         swapped = bare.str.replace(".", "_", literal=True).str.replace(",", ".", literal=True)
-        bare = swapped if np.all(comma) else swapped.zip_with(pl.Series(comma), bare)
+        bare = swapped if np.all(comma) else swapped.zip_with(pl.Series(np.asarray(comma)), bare)
     return bare.cast(pl.Float64, strict=False).to_numpy(writable=True)

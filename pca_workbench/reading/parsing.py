@@ -60,6 +60,10 @@ def parse_grid(
     if options.transpose:
         draft, turning_notes = transposed(draft)
         notes += turning_notes
+        if not draft.body.height:
+            raise Refusal(
+                "The table has no column of numbers to become a row; do not transpose it."
+            )
     table = assemble(draft)
     assumed = replace(options, decimal=mark, header_row=layout.header_row)
     return replace(table, assumed=assumed, notes=(*layout.notes, *notes, *table.notes))

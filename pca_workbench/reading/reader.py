@@ -58,6 +58,8 @@ def _can_be_analysed(table: Table) -> bool:
 
 def _read_rows(grid: Grid, head: list[Row], options: ReadOptions, limits: Limits) -> Table:
     layout = find_layout(head, options)
+    if not layout.names:
+        raise Refusal("No table was found in the file; check the separator and the header row.")
     limits.check_shape(0, len(layout.names))
     return parse_grid(grid, layout, sample_evidence(head, layout, grid.is_whole), options, limits)
 

@@ -12,6 +12,7 @@ from pca_workbench.reading.numerals import CERTAIN_GAPS
 from pca_workbench.reading.table import Text
 
 _INVISIBLE = "[\0\u200b\ufeff]"
+_UNTIDY = "[^ -~]|  |^ | $"
 _MONTH = r"(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]{0,6}\.?"
 _TIME = r"\d{1,2}:\d\d(?::\d\d(?:[.,]\d+)?)?(?: ?[ap]m)?(?: ?(?:z|utc|[+-]\d\d:?\d\d))?"
 _DAY = (
@@ -26,11 +27,12 @@ _FEW_LEVELS = 1000
 def encode(name: str, cells: pl.Series, gaps: Collection[str]) -> tuple[Text, list[Note]]:
     """The cells as a `Text`. `gaps` are the ways in which the file writes a gap among numbers."""
     spellings = cells.drop_nulls().unique(maintain_order=True)
-    shown = _tidied(spellings)
+    is_tidy = not spellings.str.contains(_UNTIDY).any()
+    shown = spellings if is_tidy else _tidied(spellings)
     kept = ~shown.is_in(_gap_spellings(shown, gaps))
     spellings, shown = spellings.filter(kept), shown.filter(kept)
-    keys = shown.str.normalize("NFKC")
-    first = keys.is_first_distinct()
+    keys = shown if is_tidy else shown.str.normalize("NFKC")
+    first = pl.repeat(True, len(keys), eager=True) if is_tidy else keys.is_first_distinct()
     levels = shown.filter(first)
     if len(levels) == len(cells):
         codes = np.arange(len(cells), dtype=np.int32)

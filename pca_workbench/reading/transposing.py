@@ -71,7 +71,7 @@ def _label_column(draft: Draft) -> int:
             return column
     if 0 in body.text or not len(body.number_columns):
         return min(body.text, default=-1)
-    first = body.numbers[:, 0][~np.isnan(body.numbers[:, 0])]
+    first = body.numbers[:, 0][np.isfinite(body.numbers[:, 0])]
     ordered = len(first) > 4 and ((first[1:] > first[:-1]).all() or (first[1:] < first[:-1]).all())
     ids = (first % 1 == 0).all() and len(np.unique(first)) == len(first)
     fractions = (np.nan_to_num(body.numbers[:100, 1:]) % 1 != 0).any()
