@@ -1,8 +1,10 @@
 """Probabilistic PCA against factor analysis: one level of noise, or one for each feature?"""
 
+import threading
 import warnings
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 
@@ -26,6 +28,8 @@ CURVE_STEPS = 12
 MOST_ROUNDS = 100
 SETTLED = 1e-4  # a round's gain in log-likelihood, per row
 
+_PROCESS_SETTINGS = threading.Lock()
+
 Pair = tuple[Matrix, Matrix]  # training rows and test rows
 
 
@@ -47,6 +51,16 @@ class Curve:
         return int(self.means.argmax())
 
 
+@dataclass(frozen=True)
+class Advantage:
+    gain: float  # in log-likelihood, per row
+    margin: float  # twice its standard error
+
+    @property
+    def clear(self) -> bool:
+        return abs(self.gain) > self.margin
+
+
 @dataclass(frozen=True, eq=False)
 class Contest:
     features: tuple[str, ...]
@@ -54,19 +68,10 @@ class Contest:
     factors: Curve
     notes: tuple[Note, ...]
 
-    @property
-    def _gains(self) -> Vector:
-        return self.factors.likelihoods[self.factors.peak] - self.pca.likelihoods[self.pca.peak]
-
-    @property
-    def advantage(self) -> float:
-        """Of the best factor analysis over the best PCA, in log-likelihood per row."""
-        return float(self._gains.mean())
-
-    @property
-    def margin(self) -> float:
-        """Twice the standard error of the advantage."""
-        return float(2 * self._gains.std(ddof=1) / np.sqrt(len(self._gains)))
+    def advantage(self, place: int) -> Advantage:
+        """Of the best factor analysis over the PCA at this place on its curve."""
+        gains = self.factors.likelihoods[self.factors.peak] - self.pca.likelihoods[place]
+        return Advantage(float(gains.mean()), float(2 * gains.std(ddof=1) / np.sqrt(len(gains))))
 
 
 @once
@@ -119,14 +124,17 @@ def _pca_fold(training: Matrix, testing: Matrix, counts: Rows) -> Pair:
 
 
 def _factor_fold(training: Matrix, testing: Matrix, counts: Rows) -> Pair:
+    from sklearn.decomposition import FactorAnalysis
+
     # The model ignores units, but scikit-learn's starting point and floor on the noise do not.
     mean, units = training.mean(axis=0), training.std(axis=0)
     rows, unseen = _same_covariance((training - mean) / units), (testing - mean) / units
-    models = [_factor_model(rows, count) for count in counts.tolist()]
-    return (
-        np.array([model.score_samples(unseen) for model in models]) - np.log(units).sum(),
-        np.array([model.noise_variance_ for model in models]) * units**2,
-    )
+    options = {"tol": SETTLED * len(rows), "max_iter": MOST_ROUNDS, "svd_method": "lapack"}
+    with _many_small_fits():
+        models = [FactorAnalysis(count, **options).fit(rows) for count in counts.tolist()]
+        likelihoods = np.array([model.score_samples(unseen) for model in models])
+    noise = np.array([model.noise_variance_ for model in models])
+    return likelihoods - np.log(units).sum(), noise * units**2
 
 
 def _same_covariance(centred: Matrix) -> Matrix:
@@ -137,16 +145,19 @@ def _same_covariance(centred: Matrix) -> Matrix:
     return helmert(len(root) + 1).T @ root * np.sqrt((len(root) + 1) / len(centred))
 
 
-def _factor_model(rows: Matrix, count: int) -> Any:
-    from sklearn.decomposition import FactorAnalysis
+@contextmanager
+def _many_small_fits() -> Iterator[None]:
     from sklearn.exceptions import ConvergenceWarning
+    from threadpoolctl import threadpool_limits
 
-    model = FactorAnalysis(
-        count, tol=SETTLED * len(rows), max_iter=MOST_ROUNDS, svd_method="lapack"
-    )
-    # Where a feature's noise heads for zero, it creeps there for ever while the fit barely moves.
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        return model.fit(rows)
+    # On matrices this small, threads only wait for each other. And where a feature's noise heads
+    # for zero it never quite arrives, though the likelihood has all but stopped moving.
+    with (
+        _PROCESS_SETTINGS,
+        threadpool_limits(1),
+        warnings.catch_warnings(action="ignore", category=ConvergenceWarning),
+    ):
+        yield
 
 
 def _notes(fit: Fit, rows: int, flat: list[str], dependent: bool) -> tuple[Note, ...]:

@@ -10,7 +10,6 @@ from pca_workbench.analysis.reconstruction import rebuild
 from pca_workbench.analysis.result import Result
 
 SHOWN_ROWS = 5
-SHOWN_FEATURES = 6
 SHOWN_COMPONENTS = 6
 
 
@@ -55,10 +54,10 @@ def scaled_columns(result: Result, columns: list[int]) -> Matrix:
     return centred
 
 
-def walkthrough(result: Result) -> Walkthrough:
+def walkthrough(result: Result, most_features: int) -> Walkthrough:
     fit, factor, divisor = result.fit, unit_factor(result), covariance_divisor(result)
     rows = np.arange(min(SHOWN_ROWS, fit.n_rows))
-    columns = list(range(min(SHOWN_FEATURES, len(fit.features))))
+    columns = list(range(min(most_features, len(fit.features))))
     components = range(min(SHOWN_COMPONENTS, fit.rank))
     scaled, back = scaled_columns(result, columns), rebuild(fit, result.k, rows)
     projected = fit.scores(components) * (factor * result.signs[components])

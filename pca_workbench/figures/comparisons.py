@@ -17,7 +17,6 @@ from pca_workbench.figures.points import MOST_VECTOR_POINTS, add_points
 from pca_workbench.figures.view import NONE, View
 
 DOMAINS = ((0, 0.45), (0.55, 1))
-LANE_WIDTH = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -50,13 +49,13 @@ def standardised_beside_unscaled(fit: Fit, view: View, both: Scalings) -> go.Fig
 
 
 def _side_by_side(
-    fit: Fit, view: View, positions: Rows, panels: tuple[Panel, ...], height: int = 400
+    fit: Fit, view: View, positions: Rows, panels: tuple[Panel, ...], height: int = 370
 ) -> go.Figure:
     figure = theme.canvas(height=height)
     view = replace(view, symbol=NONE, size=NONE, point_labels=False)
     for number, (panel, domain) in enumerate(zip(panels, DOMAINS, strict=True), 1):
         single = panel.points.shape[1] == 1
-        points = _in_lanes(fit, view, positions, panel.points) if single else panel.points
+        points = _scattered(panel.points) if single else panel.points
         names = [title.split(" (")[0] for title in panel.axis_titles]
         part = theme.canvas()
         add_points(
@@ -95,13 +94,12 @@ def _side_by_side(
             font={"size": 14},
         )
     if any(panel.points.shape[1] == 1 for panel in panels):
-        theme.set_caption(figure, "With a single axis, height only keeps the points apart.")
+        theme.set_caption(
+            figure, "With a single axis, height is random and only keeps the points apart."
+        )
     return figure
 
 
-def _in_lanes(fit: Fit, view: View, positions: Rows, line: Matrix) -> Matrix:
-    """Points on a single axis, scattered in a lane for each group."""
-    heights = np.random.default_rng(0).uniform(0, LANE_WIDTH, len(line))
-    if view.colour and fit.is_categorical(view.colour):
-        heights -= np.unique(fit.groups(view.colour).codes[positions], return_inverse=True)[1]
-    return np.column_stack([line, heights])
+def _scattered(line: Matrix) -> Matrix:
+    # A lane for each group would make overlapping groups look separate.
+    return np.column_stack([line, np.random.default_rng(0).random(len(line))])

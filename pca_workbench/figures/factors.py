@@ -5,6 +5,7 @@ import plotly.graph_objects as go
 
 from pca_workbench.analysis.factors import Contest
 from pca_workbench.figures import theme
+from pca_workbench.notes import counted
 
 MOST_BARS = 16
 
@@ -49,8 +50,9 @@ def _frame_the_peaks(figure: go.Figure, contest: Contest) -> None:
 
 
 def noise_bars(contest: Contest, height: int = 380) -> go.Figure:
-    """The noise that each model assumes at its best."""
-    noise = contest.factors.noise[contest.factors.peak]
+    """The noise that each model assumes, at the count that suits factor analysis best."""
+    place = contest.factors.peak
+    noise = contest.factors.noise[place]
     ranks = np.linspace(0, len(noise) - 1, min(len(noise), MOST_BARS)).round().astype(int)
     shown = np.argsort(noise)[ranks]
     names = [contest.features[index] for index in shown]
@@ -66,14 +68,15 @@ def noise_bars(contest: Contest, height: int = 380) -> go.Figure:
         hovertemplate="%{hovertext}: %{x:.3~g}<extra></extra>",
     )
     figure.add_scatter(
-        x=[contest.pca.noise[contest.pca.peak, 0]] * 2,
+        x=[contest.pca.noise[place, 0]] * 2,
         y=[-0.6, len(shown) - 0.4],
         name="PCA",
         mode="lines",
         line={"color": theme.PRIMARY, "width": 2.5},
         hovertemplate="Every feature: %{x:.3~g}<extra></extra>",
     )
-    theme.set_caption(figure, "Noise is the part of a feature that the model leaves unexplained.")
+    count = counted(int(contest.factors.counts[place]), "component")
+    theme.set_caption(figure, f"Noise is what a model leaves unexplained, here with {count}.")
     if len(shown) < len(noise):
         theme.set_caption(figure, f"{len(shown)} of {len(noise)} are shown, from most to least.")
     return figure

@@ -67,41 +67,37 @@ def kept_bars(result: Result, height: int = 360) -> go.Figure:
     return figure
 
 
-def row_profile(result: Result, row: Rebuilt, height: int = 340) -> go.Figure:
+def row_profile(result: Result, row: Rebuilt, height: int = 400) -> go.Figure:
     """One row and its reconstruction, feature by feature."""
-    fit, places = result.fit, axis_places(result.fit)
-    few = places is None and len(fit.features) <= MOST_NAMED
-    one_unit = places is not None or fit.settings.scale == "center"
-    original, rebuilt = (
-        (row.original[0], row.rebuilt[0])
-        if one_unit
-        else (
-            np.where(np.isnan(row.original), np.nan, row.scaled_original)[0],
-            row.scaled_rebuilt[0],
-        )
-    )
-    y_title = "Value" if one_unit else "Scaled value (0 is the mean)"
+    fit, axis = result.fit, axis_places(result.fit)
+    few = axis is None and len(fit.features) <= MOST_NAMED
+    one_unit = axis is not None or fit.settings.scale == "center"
+    y_title = "Value" if one_unit else "Scaled value"
     figure = theme.canvas("" if few else "Feature", y_title, height, legend=theme.LEGEND_ABOVE)
     if few:
-        figure.update_xaxes(theme.named_ticks(fit.features, 18))
-    if places is None:
-        places = np.arange(len(fit.features), dtype=np.float64) + (0 if few else 1)
-    names = [theme.plain(name) for name in fit.features]
-    for name, heights, values, colour, marker in (
-        ("Original", original, row.original[0], theme.PRIMARY, {"size": 9}),
-        ("Rebuilt", rebuilt, row.rebuilt[0], theme.SECONDARY, {"size": 11, "symbol": "x-thin"}),
+        figure.update_xaxes(theme.named_ticks(fit.features, 18), tickangle=-45)
+    places = np.arange(len(fit.features)) + (0 if few else 1) if axis is None else axis
+    drawn = np.flatnonzero(~np.isnan(places))
+    names = np.array([theme.plain(fit.features[index]) for index in drawn])
+    for name, values, scaled, colour, symbol in (
+        ("Original", row.original[0], row.scaled_original[0], theme.PRIMARY, "circle"),
+        ("Rebuilt", row.rebuilt[0], row.scaled_rebuilt[0], theme.SECONDARY, "x-thin"),
     ):
         figure.add_scatter(
-            x=places,
-            y=heights,
+            x=places[drawn],
+            y=(values if one_unit else np.where(np.isnan(values), np.nan, scaled))[drawn],
             name=name,
             mode="markers" if few else "lines",
             line={"color": colour, "width": 1.3},
-            marker=marker | {"color": colour, "line": {"color": colour, "width": 2}},
-            hovertext=np.array(names),
-            customdata=values,
+            marker={"symbol": symbol, "size": 10, "line": {"color": colour, "width": 2}},
+            hovertext=names,
+            customdata=values[drawn],
             hovertemplate=f"%{{hovertext}}<br>{name}: %{{customdata:.5~g}}<extra></extra>",
         )
+    if not one_unit:
+        theme.set_caption(figure, "Scaled as in the PCA, so 0 is each feature's mean.")
+    if len(drawn) < len(places):
+        theme.set_caption(figure, "Features that are not on this axis are in the table only.")
     return figure
 
 

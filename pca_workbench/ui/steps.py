@@ -14,6 +14,8 @@ from pca_workbench.analysis.walkthrough import Walkthrough, unit_factor, walkthr
 from pca_workbench.notes import counted, shortened
 from pca_workbench.ui import show
 
+MOST_FEATURES = 6
+PAGE_WIDTH, NUMBER_WIDTH = 120, 12  # in letters
 WORKED_TERMS = 3
 SHARES_SHOWN = 8  # up to the first component that is dropped
 DIVISORS: Mapping[Scale, tuple[str, str]] = {
@@ -33,7 +35,7 @@ DIVISORS: Mapping[Scale, tuple[str, str]] = {
 
 
 def standardise(result: Result) -> None:
-    walk, fit = walkthrough(result), result.fit
+    walk, fit = _walk(result), result.fit
     centred = rf"{_number(walk.prepared[0, 0])} - {_number(walk.mean[0])}"
     summaries = {"mean, μ": walk.mean}
     if result.settings.scale == "center":
@@ -63,7 +65,7 @@ def standardise(result: Result) -> None:
 
 
 def covariance(result: Result) -> None:
-    walk, fit = walkthrough(result), result.fit
+    walk, fit = _walk(result), result.fit
     show.lead(
         "The covariance matrix says, for each pair of features, how much they rise and fall "
         "together. Its diagonal holds each feature's own variance, and these add up to the total "
@@ -78,7 +80,7 @@ def covariance(result: Result) -> None:
 
 
 def eigenvectors(result: Result) -> None:
-    walk, fit = walkthrough(result), result.fit
+    walk, fit = _walk(result), result.fit
     show.lead(
         "An eigenvector is a direction that the covariance matrix stretches without turning it; "
         "these directions are the principal components. Its eigenvalue is the stretch, which "
@@ -97,7 +99,7 @@ def eigenvectors(result: Result) -> None:
 
 
 def choose(result: Result) -> None:
-    walk, fit, k = walkthrough(result), result.fit, result.k
+    walk, fit, k = _walk(result), result.fit, result.k
     show.lead(
         f"Keep the k eigenvectors with the largest eigenvalues: here {k:,}, with "
         f"{result.kept_share:.1%} of the variance. Side by side they form W, which has a row for "
@@ -119,7 +121,7 @@ def choose(result: Result) -> None:
 
 
 def project(result: Result) -> None:
-    walk, fit = walkthrough(result), result.fit
+    walk, fit = _walk(result), result.fit
     show.lead(
         "Multiply each scaled row by W: every score is a weighted sum of the row's values. The "
         f"{len(fit.features):,} features become {counted(result.k, 'score')} a row, which are "
@@ -136,7 +138,7 @@ def project(result: Result) -> None:
 
 
 def way_back(result: Result) -> None:
-    walk, fit = walkthrough(result), result.fit
+    walk, fit = _walk(result), result.fit
     lost = lost_shares(fit)[result.k]
     show.lead(
         "A row's scores are its short code: multiply them by the transpose of W and undo the "
@@ -157,7 +159,7 @@ def way_back(result: Result) -> None:
 
 
 def svd(result: Result) -> None:
-    walk, fit = walkthrough(result), result.fit
+    walk, fit = _walk(result), result.fit
     show.lead(
         "The singular value decomposition (SVD) splits X itself into three factors, and reaches "
         "the same answer without the covariance matrix. V holds the eigenvectors, UΣ holds the "
@@ -180,6 +182,17 @@ def svd(result: Result) -> None:
         f"Every route gives the same components. This analysis used the solver “{fit.model.solver}”"
         "; the Validate page checks it against a full SVD."
     )
+
+
+def _walk(result: Result) -> Walkthrough:
+    """With as many features as fit across the page."""
+    # A Chinese character takes three bytes, and about twice a letter's width.
+    letters = [
+        (len(name) + len(name.encode())) // 2 for name in result.fit.features[:MOST_FEATURES]
+    ]
+    widths = np.maximum(letters, NUMBER_WIDTH)
+    fitting = int((widths.max() + np.cumsum(widths) <= PAGE_WIDTH).sum())
+    return walkthrough(result, max(2, fitting))
 
 
 def _about_the_diagonal(result: Result, walk: Walkthrough) -> str:
@@ -221,7 +234,7 @@ def _number(value: float, digits: int = 6) -> str:
 def _sum(values: Vector, weights: Vector, length: int) -> str:
     pairs = zip(values[:WORKED_TERMS], weights, strict=False)
     terms = [rf"{_number(value, 4)} \times {_number(weight, 4)}" for value, weight in pairs]
-    return " + ".join(terms + [r"\dots"] * (length > WORKED_TERMS))
+    return " + ".join(terms + [r"\dots"] * (length > len(terms)))
 
 
 def _digits(values: Matrix, count: int) -> str:

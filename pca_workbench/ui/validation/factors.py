@@ -7,6 +7,7 @@ from pca_workbench.analysis.factors import Contest, contest
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.trials import FOLDS
 from pca_workbench.figures.factors import likelihood_curves, noise_bars
+from pca_workbench.notes import counted
 from pca_workbench.ui import show
 
 
@@ -35,16 +36,26 @@ def draw(result: Result) -> None:
         )
     )
     show.notes(note for note in both.notes if not note.warning)
+    overall = both.advantage(both.pca.peak)
     show.caption(
-        "Log-likelihood says how probable a model finds rows that it has not seen. Factor analysis "
-        f"scores {both.advantage:+.3f} a row against PCA, give or take {both.margin:.3f} (two "
-        f"standard errors). Both meet the same {FOLDS} folds, prepared from training rows alone."
+        "Log-likelihood says how probable a model finds rows that it has not seen. Best against "
+        f"best, factor analysis gains {overall.gain:+.3f} a row, give or take {overall.margin:.3f} "
+        f"(two standard errors). Both meet the same {FOLDS} folds, prepared from training rows "
+        "alone."
     )
 
 
 def _verdict(both: Contest) -> str:
-    if both.advantage > both.margin:
+    overall, like_for_like = both.advantage(both.pca.peak), both.advantage(both.factors.peak)
+    if overall.clear and overall.gain > 0:
         return "Factor analysis describes unseen rows better, so the noise here is unequal."
-    if both.advantage < -both.margin:
+    if overall.clear:
         return "PCA describes unseen rows better, so its simpler view of noise serves here."
+    factors, components = (int(curve.counts[curve.peak]) for curve in (both.factors, both.pca))
+    # With nearly every component, PCA can imitate any noise.
+    if like_for_like.clear and factors < components:
+        return (
+            f"Factor analysis needs only {counted(factors, 'factor')} to describe unseen rows as "
+            f"well as PCA does with {components} components, so the noise here is unequal."
+        )
     return "Neither model clearly describes unseen rows better, so the simpler PCA will do."
