@@ -4,6 +4,7 @@ import os
 import threading
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from functools import cache
 from pathlib import Path
 
 import psutil
@@ -13,15 +14,31 @@ from pca_workbench.notes import Refusal
 MEGABYTE = 1 << 20
 SHARE_OF_MEMORY = 0.85
 ALWAYS_GRANTED = 2 * MEGABYTE  # the examples open even on a full server
-CONTAINER_LIMITS = ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes")
+# Linux control groups, versions 2 and 1: controller -> where it is mounted, and its limit's file.
+LIMIT_FILES = {
+    "": ("sys/fs/cgroup", "memory.max"),
+    "memory": ("sys/fs/cgroup/memory", "memory.limit_in_bytes"),
+}
 
 
+def container_limits(root: Path = Path("/")) -> Iterator[int]:
+    """The memory limits on this process's control group and on those above it."""
+    membership = root / "proc/self/cgroup"
+    for line in membership.read_text().splitlines() if membership.exists() else ():
+        _, controller, group = line.split(":", 2)
+        if controller in LIMIT_FILES:
+            mount, name = LIMIT_FILES[controller]
+            own = Path(group.lstrip("/"))
+            for path in (root / mount / folder / name for folder in (own, *own.parents)):
+                if path.exists() and (limit := path.read_text().strip()).isdigit():
+                    yield int(limit)
+
+
+@cache
 def budget_bytes() -> int:
     if megabytes := os.environ.get("PCA_WORKBENCH_MEMORY_MB"):
         return int(megabytes) * MEGABYTE
-    stated = [path.read_text().strip() for path in map(Path, CONTAINER_LIMITS) if path.exists()]
-    limits = [int(limit) for limit in stated if limit.isdigit()]
-    return int(SHARE_OF_MEMORY * min([psutil.virtual_memory().total, *limits]))
+    return int(SHARE_OF_MEMORY * min([psutil.virtual_memory().total, *container_limits()]))
 
 
 class Budget:

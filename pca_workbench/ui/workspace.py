@@ -4,6 +4,8 @@ import shutil
 import tempfile
 import threading
 import time
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import BinaryIO
@@ -13,6 +15,7 @@ from pca_workbench.analysis.matching import read_alike
 from pca_workbench.analysis.projection import Projection, Reference, project
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source
+from pca_workbench.notes import Refusal
 from pca_workbench.reading import Limits, ReadOptions, Table
 from pca_workbench.ui.budget import Budget
 
@@ -33,7 +36,8 @@ class Workspace:
         self._lock = threading.RLock()
         self._tables: dict[tuple[Source, ReadOptions], Table] = {}
         self._fits: dict[tuple[Source, Settings], Fit] = {}
-        self._projections: dict[File, Projection] = {}
+        self._new_tables: dict[tuple[File, tuple[str, ...], ReadOptions], Table] = {}
+        self._projections: dict[tuple[Table, Reference], Projection] = {}
         self.used_at = self.connected_at = time.monotonic()
         self.turned_away: str | None = None  # why the server did not take the last upload
 
@@ -48,9 +52,7 @@ class Workspace:
             self.used_at = time.monotonic()
             if (table := self._tables.get((source, options))) is None:
                 self.forget()
-                size = source.data.path.stat().st_size if isinstance(source.data, File) else 0
-                with BUDGET.reserve(size) as room:
-                    limits = replace(Limits.from_environment(), memory_bytes=room)
+                with _room_to_read(source.data) as limits:
                     table = self._tables[source, options] = source.read(options, limits)
             return table
 
@@ -65,34 +67,44 @@ class Workspace:
                     fit = self._fits[key] = fit_table(table, settings)
             return fit
 
-    def projection(self, file: File, fitted: Reference) -> Projection:
-        """A second file's rows in an analysis. The file is read again only for other features."""
+    def new_table(self, file: File, features: tuple[str, ...], options: ReadOptions) -> Table:
+        """A second file, whose rows are to be projected."""
         with self._lock:
             self.used_at = time.monotonic()
-            last, features = self._projections.get(file), fitted.model.features
-            if last and last.reference is fitted:
-                return last
-            self._projections = {}
-            if last and last.reference.model.features == features:
-                table = last.table
-            else:
-                with BUDGET.reserve(file.path.stat().st_size) as room:
-                    limits = replace(Limits.from_environment(), memory_bytes=room)
-                    table = read_alike(file.path, features, fitted.settings.reading, limits)
-            with BUDGET.reserve(2 * 8 * table.n_rows * (fitted.k + 4)):
-                projection = self._projections[file] = project(fitted, table)
+            if (table := self._new_tables.get((file, features, options))) is None:
+                self.forget_new_rows()
+                with _room_to_read(file) as limits:
+                    table = read_alike(file.path, features, options, limits)
+                self._new_tables = {(file, features, options): table}
+            return table
+
+    def projection(self, table: Table, fitted: Reference) -> Projection:
+        with self._lock:
+            if (projection := self._projections.get((table, fitted))) is None:
+                self._projections = {}
+                with BUDGET.reserve(2 * 8 * table.n_rows * (fitted.k + 4)):
+                    projection = self._projections[table, fitted] = project(fitted, table)
             return projection
 
-    def forget_projection(self) -> None:
-        self._projections = {}
+    def forget_new_rows(self) -> None:
+        self._new_tables, self._projections = {}, {}
 
     def forget(self) -> None:
-        self._tables, self._fits, self._projections = {}, {}, {}
+        self._tables, self._fits = {}, {}
+        self.forget_new_rows()
 
     def close(self) -> None:
         self.forget()
         if self._folder:
             self._folder.cleanup()
+
+
+@contextmanager
+def _room_to_read(data: File | str) -> Iterator[Limits]:
+    if isinstance(data, File) and not data.path.exists():
+        raise Refusal("The file was removed from the server while you were away; upload it again.")
+    with BUDGET.reserve(data.path.stat().st_size if isinstance(data, File) else 0) as room:
+        yield replace(Limits.from_environment(), memory_bytes=room)
 
 
 def working_bytes(table: Table) -> int:
