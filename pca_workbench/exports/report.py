@@ -2,7 +2,7 @@
 
 import datetime
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import jinja2
 import plotly.graph_objects as go
@@ -29,6 +29,7 @@ from pca_workbench.notes import listed, shortened
 
 DEFAULT_TITLE = "Principal component analysis"
 MOST_EXPLAINED = 5
+MOST_NAMED = 8  # paper has no hover
 
 
 @dataclass(frozen=True)
@@ -47,12 +48,13 @@ def row_level_contents(result: Result, view: View, options: ReportOptions) -> st
     result, view = _as_reported(result, view, options)
     fit = result.fit
     rows = "each row" if fit.n_rows <= BUDGET_2D else f"a sample of about {BUDGET_2D:,} rows"
-    columns = dict.fromkeys(filter(None, (fit.label_column, view.colour, view.symbol, view.size)))
-    held = [*(f"its {shortened(name)}" for name in columns), "two scores", "T²", "Q"]
+    names = dict.fromkeys(filter(None, (fit.label_column, view.colour, view.symbol, view.size)))
+    cells = [f"“{shortened(name)}”" for name in names]
+    columns = f", and its {listed(cells)}" if cells else ""
     naming = "Notes may quote a cell." if options.labels else "It holds no row labels."
     return (
-        f"For {rows}, the report holds {listed(['its number', *held], 8)}; for the most unusual, "
-        f"also the feature to blame. {naming}"
+        f"For {rows}, the report holds its number, its place on the maps, its T² and Q{columns}; "
+        f"for the most unusual, also the feature to blame. {naming}"
     )
 
 
@@ -69,7 +71,8 @@ def report_html(result: Result, view: View, source: Source, options: ReportOptio
         date=f"{today.day} {today:%B %Y}",
         result=result,
         numbers=_headline_numbers(result),
-        findings=findings(result),
+        # A finding about the data repeats a warning, which follows in full.
+        findings=[finding for finding in findings(result) if finding.page != "data"],
         variance_kept=how_many(result),
         variance=report_tables.variance_grid(result),
         meanings=[described(result, component) for component in explained],
@@ -112,8 +115,9 @@ def _headline_numbers(result: Result) -> dict[str, str]:
 
 
 def _charts(result: Result, view: View) -> dict[str, go.Figure]:
+    view = replace(view, picture="svg")  # vectors print sharply, and need no graphics card
     charts = {
-        "map": score_map(result, view, 460),
+        "map": score_map(result, view, 480, named=MOST_NAMED),
         "cumulative": cumulative_variance(result, 290),
         "scree": scree(result, 290),
         "outliers": outlier_map(result, view, 380),

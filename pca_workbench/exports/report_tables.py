@@ -15,7 +15,8 @@ from pca_workbench.notes import listed, shortened
 
 MOST_COMPONENTS = 8
 MOST_VARIANCES = 12
-MOST_FEATURES = 40
+ALL_FEATURES = 40  # up to here, every feature is listed
+STRONGEST_FEATURES = 20
 MOST_UNUSUAL = 15
 STRONG = 0.5
 
@@ -65,7 +66,8 @@ def rotated_grid(result: Result) -> Grid | None:
 def _shaded(result: Result) -> Grid:
     table = loadings(result, "correlations", leading(result, MOST_COMPONENTS))
     features, names = result.fit.features, table.names
-    chosen = table.grouped(table.strongest(np.arange(len(features)), MOST_FEATURES))
+    most = ALL_FEATURES if len(features) <= ALL_FEATURES else STRONGEST_FEATURES
+    chosen = table.grouped(table.strongest(np.arange(len(features)), most))
     rows = [[Cell(shortened(features[i], 80)), *map(_loading, table.values[i])] for i in chosen]
     cuts = []
     if len(chosen) < len(features):

@@ -10,7 +10,7 @@ from pca_workbench.analysis.result import Result
 from pca_workbench.figures import theme
 from pca_workbench.figures.outliers import NewRows, add_new_rows, outlier_map
 from pca_workbench.figures.scores import score_map
-from pca_workbench.figures.view import View
+from pca_workbench.figures.view import NONE, View
 
 CHI_SQUARE_95 = -2 * np.log(0.05)  # with two degrees of freedom
 
@@ -23,8 +23,8 @@ def distance_map(
     projection: Projection, result: Result | None, view: View, height: int = 400
 ) -> go.Figure:
     """T² against Q. `result` is None for a saved analysis, which holds no rows."""
-    figure = outlier_map(result, view, height, new=_new_rows(projection))
-    return figure.update_layout(legend_title_text="")
+    plain = replace(view, colour=NONE, symbol=NONE, size=NONE, point_labels=False)
+    return outlier_map(result, plain, height, new=_new_rows(projection))
 
 
 def projected_map(

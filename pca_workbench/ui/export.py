@@ -82,7 +82,7 @@ def tables(result: Result) -> None:
 def pictures(result: Result) -> None:
     st.subheader("Pictures", anchor=False)
     st.radio(
-        "Point at any chart, here or in the report. Its camera button saves",
+        "Point at any chart, on any page or in the report. Its camera button saves",
         ("png", "svg"),
         format_func={"png": "PNG, for slides", "svg": "SVG, for print and editing"}.__getitem__,
         horizontal=True,
@@ -99,7 +99,7 @@ def script(result: Result) -> None:
     source = session.source()
     files = [file.name for file in (source.data, source.annotations) if isinstance(file, File)]
     where = f"Keep it beside {listed(files)}, and run" if files else "Run"
-    show.text(f"Python that computes the same scores with plain numpy. {where} it as it is.")
+    show.text(f"Computes the same scores with plain numpy. {where} it with Python.")
     _download("Python script", "reproduce.py", result)
 
 
@@ -127,6 +127,6 @@ def link() -> None:
     if isinstance(session.source().data, File):
         show.text("Your data never enters the address. To share it, send the report.")
         return
-    show.text("For example data, the address holds every setting. This one opens the Overview:")
+    show.text("With built-in data, a link holds every setting. This one opens the Overview:")
     root = (st.context.url or "").removesuffix("export")
     st.code(f"{root}?{urlencode(links.parameters())}", language=None, wrap_lines=True)

@@ -1,6 +1,7 @@
 """The parts of the Project page."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -8,7 +9,7 @@ import streamlit as st
 
 from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.outliers import excess
-from pca_workbench.analysis.projection import Projection, reference
+from pca_workbench.analysis.projection import Projection, Reference, reference
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.source import File
 from pca_workbench.exports.saved import Saved
@@ -16,6 +17,7 @@ from pca_workbench.exports.tables import csv_bytes, projection_frame, write_csv
 from pca_workbench.figures.outliers import blame_bars
 from pca_workbench.figures.projection import distance_map, projected_map
 from pca_workbench.notes import Refusal, counted, listed, shortened
+from pca_workbench.reading import Table
 from pca_workbench.ui import controls, export, saved, session, show, uploads
 
 MOST_LISTED = 500
@@ -32,6 +34,7 @@ class Inputs:
 
     turn: str
     file: File | None = None
+    sheet: str | None = None
     saved: Saved | None = None
 
 
@@ -46,8 +49,12 @@ def _inputs() -> Inputs:
 def _set_file(inputs: Inputs, file: File | None) -> None:
     if inputs.file:
         inputs.file.path.unlink(missing_ok=True)
-        session.workspace().forget_projection()
-    inputs.file = file
+        session.workspace().forget_new_rows()
+    inputs.file, inputs.sheet = file, None
+
+
+def _file_name() -> str:
+    return shortened(file.name, 60) if (file := _inputs().file) else ""
 
 
 def boxes() -> None:
@@ -80,7 +87,7 @@ def basis() -> Result | Saved:
         show.caption(
             f"Saved analysis of {shortened(inputs.saved.data_name, 60)} · "
             f"{counted(fitted.model.n_rows, 'row')} · {len(fitted.model.features):,} features · "
-            f"{counted(fitted.k, 'component')} · the sidebar does not change it"
+            f"{counted(fitted.k, 'component')} · fixed as it was saved"
         )
         if st.button("Use the loaded data instead", type="tertiary"):
             inputs.saved = None
@@ -94,12 +101,28 @@ def projection(analysis: Result | Saved) -> Projection | None:
         _invitation(analysis)
         return None
     try:
-        with st.spinner("Projecting the new rows…", show_time=True):
+        with st.spinner("Finding the limits for new rows…", show_time=True):
             fitted = analysis.reference if isinstance(analysis, Saved) else reference(analysis)
-            return session.workspace().projection(file, fitted)
+        table = _new_table(file, fitted)
+        with st.spinner("Projecting the new rows…", show_time=True):
+            return session.workspace().projection(table, fitted)
     except Refusal as refusal:
-        show.problem(f"{shortened(file.name, 60)} could not be projected. {refusal}")
+        show.problem(f"{_file_name()} could not be projected. {refusal}")
         return None
+
+
+def _new_table(file: File, fitted: Reference) -> Table:
+    inputs, reading = _inputs(), fitted.settings.reading
+    reading = replace(reading, sheet=inputs.sheet or reading.sheet)
+    with st.spinner("Reading the new rows…", show_time=True):
+        table = session.workspace().new_table(file, fitted.model.features, reading)
+    if len(table.sheets) > 1:
+        shown = inputs.sheet or table.assumed.sheet
+        store = partial(setattr, inputs, "sheet")
+        st.selectbox("Sheet", table.sheets, width=320, **controls.bound("new-sheet", shown, store))
+        if shown != table.assumed.sheet:
+            raise Refusal("This sheet does not hold the analysis's features.")
+    return table
 
 
 def _invitation(analysis: Result | Saved) -> None:
@@ -114,7 +137,7 @@ def _invitation(analysis: Result | Saved) -> None:
 
 
 def summary(found: Projection) -> None:
-    show.lead(found.verdict)
+    show.lead(f"{_file_name()}: {found.verdict}")
     show.notes([note for note in found.notes if note.warning], "new-warning")
 
 
@@ -139,7 +162,8 @@ def rows(found: Projection) -> None:
     with left:
         st.subheader("The new rows, most unusual first", anchor=False)
         frame = _listing(found, shown, labels)
-        show.table(frame, "%.2f", HELPS, height=min(390, 38 + 35 * len(frame)))
+        style = "%.2f" if (limits.q_99 or 1) > 0.1 else "%.4g"
+        show.table(frame, style, HELPS, height=min(390, 38 + 35 * len(frame)))
         show.caption(
             f"The 99% limits for new rows are {limits.t2_99:,.4g} for T²"
             + (f" and {limits.q_99:,.4g} for Q." if limits.q_99 else "; there is none for Q.")
@@ -147,10 +171,12 @@ def rows(found: Projection) -> None:
         )
     with right:
         st.subheader("What makes a row stand out", anchor=False)
+        # Labels can repeat, and the list needs distinct texts.
         names = {
-            place: shortened(label, 60) for place, label in zip(shown.tolist(), labels, strict=True)
+            place: f"{rank}. {shortened(label, 60)}"
+            for rank, (place, label) in enumerate(zip(shown.tolist(), labels, strict=True), 1)
         }
-        key = f"new-row-{hash(_inputs().file)}"
+        key = f"new-row-{hash((_inputs().file, _inputs().sheet, limits))}"
         chosen = controls.choose("Row", names, label_visibility="collapsed", **controls.local(key))
         distance = "Q" if found.led_by_q[chosen] else "T²"
         show.figure(blame_bars(features, found.blame(np.array([chosen])), distance), "blame")
@@ -172,12 +198,11 @@ def _listing(found: Projection, shown: Rows, labels: list[str]) -> pd.DataFrame:
 
 def download(found: Projection) -> None:
     cells = found.table.n_rows * (len(found.table.columns) + found.reference.k)
-    name = shortened(file.name, 60) if (file := _inputs().file) else ""
     with st.container(horizontal=True, vertical_alignment="center"):
         show.download(
             "Projected rows (CSV)",
             "projected.csv",
             lambda: export.built(lambda out: write_csv(projection_frame(found), out), cells),
         )
-        show.caption(f"Every row and column of {name}, with its scores, T², Q and main cause.")
+        show.caption("Every row and column of the file, with its scores, T², Q and main cause.")
     show.notes([note for note in found.notes if not note.warning], "new-note")

@@ -1,5 +1,5 @@
 const { charts, config } = JSON.parse(document.getElementById("charts").textContent);
-const font = { family: getComputedStyle(document.body).fontFamily, size: 12, color: "#1c2733" };
+const font = { family: getComputedStyle(document.body).fontFamily, size: 11, color: "#1c2733" };
 const boxes = [...document.querySelectorAll(".chart")];
 
 for (const box of boxes) {

@@ -1,0 +1,155 @@
+import io
+import subprocess
+import sys
+
+import numpy as np
+import openpyxl
+import pandas as pd
+import pytest
+from sklearn.datasets import load_wine
+
+from tests.exports.cases import HOSTILE, hostile, measurements
+
+
+def saved_box(visitor):
+    return visitor.main.get_by_test_id("stFileUploader").last
+
+
+def report_of(visitor, folder):
+    return visitor.click("Build the report").download("Download the report", folder)
+
+
+@pytest.fixture
+def read_offline(browser):
+    """Opens a report. Afterwards, checks that it asked for nothing and raised nothing."""
+    context, events = browser.new_context(offline=True), []
+
+    def open_report(path):
+        page = context.new_page()
+        page.on("request", lambda call: call.url.startswith("http") and events.append(call.url))
+        page.on("console", lambda message: message.type == "error" and events.append(message.text))
+        page.on("pageerror", events.append)
+        page.on("dialog", events.append)
+        page.goto(path.as_uri())
+        page.wait_for_selector("#outliers .main-svg")
+        return page
+
+    yield open_report
+    context.close()
+    assert events == []
+
+
+def test_the_report_opens_offline_as_it_was_set_and_prints(visit, read_offline, tmp_path):
+    visitor = visit("/export?dataset=wine&x=2&biplot=true")
+    assert "/?dataset=wine&x=2&biplot=true" in visitor.text()
+    visitor.type("Title", "Three cultivars").press("SVG, for print and editing")
+    # Typed and not sent: the click alone must carry it.
+    visitor.page.get_by_label("Your remarks").fill("They separate well.")
+    page = read_offline(report_of(visitor, tmp_path))
+    assert page.inner_text("h1") == "Three cultivars"
+    assert page.inner_text(".remarks") == "They separate well."
+    assert page.text_content("#map .xtitle") == "PC3 (11.1%)"
+    assert page.locator("#map .scatterlayer .point").count() >= 178
+    assert "flavanoids" in page.text_content("#map")
+
+    page.hover("#map")
+    with page.expect_download() as picture:
+        page.locator("#map .modebar-btn").first.click()
+    assert picture.value.suggested_filename == "map.svg"
+    page.emulate_media(media="print")
+    page.wait_for_function("document.querySelector('#map .main-svg').clientWidth <= 672")
+    assert page.pdf().startswith(b"%PDF")
+
+
+def test_hostile_names_stay_text_everywhere(visit, read_offline, tmp_path):
+    data = tmp_path / "<b>![x](y).csv"
+    hostile().to_csv(data, index=False)
+    visitor = visit("/export?biplot=true").upload(data)
+    assert "<b>![x](y).csv" in visitor.text()
+
+    page = read_offline(report_of(visitor, tmp_path))
+    for name in HOSTILE:
+        assert " ".join(name.split()) in page.inner_text("main")
+    assert page.locator("main img, main a, main b").count() == 0
+    assert {"<b>x</b>", "%{y}"} <= set(page.locator("#map .legendtext").all_text_contents())
+
+    scores = pd.read_csv(visitor.download("Scores CSV", tmp_path))
+    assert ("'=1+1" in scores.columns, scores["name"][0]) == (True, "'=1+1")
+    assert scores["产量"].min() < 0
+    book = openpyxl.load_workbook(visitor.download("Excel workbook", tmp_path))
+    assert {cell.data_type for sheet in book for row in sheet for cell in row} <= {"s", "n"}
+    subprocess.run([sys.executable, visitor.download("Python script", tmp_path)], check=True)
+    again = pd.read_csv(tmp_path / "reproduced_scores.csv")
+    np.testing.assert_allclose(again["PC1"], scores["PC1"], atol=1e-8)
+
+    visitor.go("Project new rows").upload(tmp_path / "scores.csv", visitor.main)
+    assert "new rows" in visitor.text()
+    ticks = visitor.plot("blame").locator(".ytick").all_text_contents()
+    assert len({*ticks} & {*HOSTILE}) >= 4
+    assert visitor.main.locator("img, .pca-lead *, .pca-box *").count() == 0
+
+
+def test_labels_can_be_left_out(visit, tmp_path):
+    measurements().to_csv(tmp_path / "data.csv", index=False)
+    visitor = visit("/export").upload(tmp_path / "data.csv")
+    assert "“name”" in visitor.text()
+    assert b"Secret001x" in report_of(visitor, tmp_path).read_bytes()
+    visitor.press("Leave row labels out")
+    assert "Download the report" not in visitor.text()
+    assert b"Secret0" not in report_of(visitor, tmp_path).read_bytes()
+
+
+def test_a_saved_analysis_restores_its_data_and_explains_other_data(visit, tmp_path):
+    link = '/export?dataset=wine&components=2&excluded=[3]&names=["Body"]&x=1&y=0'
+    analysis = visit(link).download("Save the analysis", tmp_path)
+    visitor = visit("/export")
+    visitor.upload(analysis, saved_box(visitor))
+    assert "is restored" in visitor.text()
+    assert "177 of 178 rows" in visitor.text()
+    assert visitor.go("Scores").chart("map")["y_title"].startswith("PC1 Body")
+
+    load_wine(as_frame=True).data[::2].to_csv(tmp_path / "half.csv", index=False)
+    visitor.go("Export").upload(tmp_path / "half.csv").upload(analysis, saved_box(visitor))
+    assert "Not carried over: the exclusion of 1 row" in visitor.text()
+    assert "half.csv · 89 rows" in visitor.text()
+
+    analysis.write_bytes(analysis.read_bytes()[:900])
+    assert "damaged" in visitor.upload(analysis, saved_box(visitor)).text()
+
+
+def test_new_rows_go_through_the_current_or_a_saved_analysis(visit, tmp_path):
+    batch = load_wine(as_frame=True).data.head(10).rename(columns=str.upper).iloc[:, ::-1]
+    batch.loc[0, "MAGNESIUM"] *= 10
+    batch.to_csv(tmp_path / "new.csv", index=False)
+    first = visit("/export?dataset=wine&components=3")
+    analysis = first.download("Save the analysis", tmp_path)
+    first.go("Project new rows").upload(tmp_path / "new.csv", first.main)
+    assert "87% of its Q comes from magnesium" in first.text()
+    assert [len(trace["x"]) for trace in first.chart("projected")["traces"]] == [59, 71, 48, 10]
+    rows = first.download("Projected rows", tmp_path).read_bytes()
+    assert pd.read_csv(io.BytesIO(rows))["T2"][0] == pytest.approx(377.84, abs=0.005)
+
+    second = visit("/project?dataset=iris")
+    second.upload(tmp_path / "new.csv", second.main)
+    assert "none of the analysis's features" in second.text()
+    second.upload(analysis, saved_box(second))
+    assert "Saved analysis of Wine" in second.text()
+    assert second.download("Projected rows", tmp_path).read_bytes() == rows
+
+    third = visit("/project?dataset=wine")
+    third.upload(tmp_path / "new.csv", third.main).upload(analysis, saved_box(third))
+    assert "is restored" in third.text()
+    assert third.download("Projected rows", tmp_path).read_bytes() == rows
+
+
+def test_new_rows_from_any_sheet_with_one_component_or_all(visit, tmp_path):
+    wine = load_wine(as_frame=True).data
+    with pd.ExcelWriter(tmp_path / "new.xlsx") as book:
+        wine[:4].to_excel(book, sheet_name="May", index=False)
+        wine[4:11].to_excel(book, sheet_name="June", index=False)
+        pd.DataFrame({"a": [1.5, 2, 4], "b": [3, 1, 2]}).to_excel(book, sheet_name="Costs")
+    visitor = visit("/project?components=1")
+    assert "4 new rows" in visitor.upload(tmp_path / "new.xlsx", visitor.main).text()
+    assert "does not hold" in visitor.choose("Sheet", "Costs").text()
+    assert "7 new rows" in visitor.choose("Sheet", "June").text()
+    assert "there is none for Q" in visitor.type("Components kept", 13).text()

@@ -1,0 +1,114 @@
+import html
+import json
+import re
+
+import numpy as np
+import pandas as pd
+import pytest
+from plotly.offline import get_plotlyjs
+
+from pca_workbench.analysis.builtin import EXAMPLES
+from pca_workbench.analysis.result import analyze
+from pca_workbench.analysis.settings import Settings
+from pca_workbench.analysis.source import File, Source
+from pca_workbench.exports.methods import methods_paragraph
+from pca_workbench.exports.report import ReportOptions, report_html, row_level_contents
+from pca_workbench.figures.view import View
+from pca_workbench.reading import ReadOptions
+from tests.exports.cases import analysed, hostile, measurements
+
+PLOTLY = get_plotlyjs()
+
+
+def report(result, source, view=None, **options):
+    """The page, without Plotly's own script."""
+    page = report_html(result, view or View(), source, ReportOptions(**options)).decode()
+    assert PLOTLY in page
+    return page.replace(PLOTLY, "")
+
+
+def charts(page):
+    return json.loads(re.search(r'id="charts">(.*?)</script>', page, re.S)[1])["charts"]
+
+
+def test_it_holds_the_words_the_notes_and_the_charts_as_they_were_set(tmp_path):
+    choices = {"names": ("Size",), "flipped": (1,), "rotation": "varimax", "convention": "spss"}
+    result, source = analysed(tmp_path, measurements(gaps=0.02), components=3, **choices)
+    page = report(result, source, View(x=2, y=0), title="Q3 review", remarks="See the map.")
+    words = html.unescape(page)
+    for expected in ("<h1>Q3 review</h1>", "See the map.", "PC1 Size", "RC2", "reversed for PC2"):
+        assert expected in words
+    assert "conventions of SPSS" in words
+    assert result.notes
+    assert all(note.text in words for note in result.notes)
+    layout = charts(page)["map"]["layout"]
+    assert layout["xaxis"]["title"]["text"].startswith("PC3")
+    assert layout["yaxis"]["title"]["text"].startswith("PC1 Size")
+
+
+def test_the_methods_state_each_step(tmp_path):
+    frame = measurements()
+    frame.loc[[3, 4], "v1"] = np.nan
+    choices = {"log_columns": ("v0",), "snv": True, "scale": "pareto", "missing": "median"}
+    result, _ = analysed(tmp_path, frame, excluded=(9,), components="kaiser", **choices)
+    words = methods_paragraph(result)
+    for step in ("6 variables and 59 observations", "1 excluded by the analyst", "taken of v0"):
+        assert step in words
+    for step in ("2 cells", "median", "SNV", "Pareto", "Kaiser", f"{result.kept_share:.1%}"):
+        assert step in words
+
+
+@pytest.mark.parametrize("roles", [(), (("name", "group"),), (("name", "supplementary"),)])
+def test_labels_left_out_are_nowhere_in_the_file(tmp_path, roles):
+    frame = measurements().astype({"v3": object}).assign(mail=lambda rows: rows.name + "@x.org")
+    frame.loc[7, ["v0", "v1"]] = 900, -900
+    frame.loc[9, "v3"] = "Secret word"
+    frame.to_csv(tmp_path / "data.csv", index=False)
+    extra = pd.DataFrame({"name": [*frame.name[1:], "SecretOther"], "batch": ["a", "b"] * 30})
+    extra.to_csv(tmp_path / "extra.csv", index=False)
+    source = Source(*(File(name, tmp_path / name) for name in ("data.csv", "extra.csv")))
+    result = analyze(source.read(ReadOptions()), Settings(roles=roles, rotation="varimax"))
+    assert {"dominant-row", "unmatched-ids", "stray-words"} <= {n.code for n in result.notes}
+    view = View(colour="name", symbol="mail", find="Secret001x", point_labels=True)
+
+    assert "Secret007x" in report(result, source, view)
+    page = report(result, source, view, labels=False)
+    assert "secret" not in page.lower()
+    assert "Row 8" in page
+    assert "Some rows have no annotation" in page
+
+
+def test_it_says_which_row_data_it_holds(tmp_path):
+    result, _ = analysed(tmp_path, measurements())
+    words = [
+        row_level_contents(result, View(size="v1"), ReportOptions(labels=labels))
+        for labels in (True, False)
+    ]
+    assert "“name”, “site” and “v1”" in words[0]
+    assert "its “site” and “v1”" in words[1]
+
+
+def test_users_text_opens_no_element(tmp_path):
+    text = "</script><script>alert(1)</script>{{ 7 * 7 }}"
+    result, source = analysed(tmp_path, hostile(), "<b>x.csv", names=(text,))
+    page = report(result, source, View(biplot=True), title=text, remarks=text)
+    assert page.count("<script") == page.count("</script>") == 3
+    assert "<img" not in page
+    assert "<b>" not in page
+    assert f"<h1>{html.escape(text)}</h1>" in page
+
+
+def test_its_size_does_not_grow_with_the_rows(tmp_path):
+    sizes = [len(report(*analysed(tmp_path, measurements(rows)))) for rows in (12_000, 60_000)]
+    assert sizes[1] < 1.3 * sizes[0]
+    assert sizes[1] + len(PLOTLY) < 7_000_000
+
+
+@pytest.mark.parametrize("content", [b"a,b\n1.5,2\n2.5,1\n4,7\n", b"a,b\n1.5,3\n2.5,5\n"])
+def test_the_smallest_tables(tmp_path, content):
+    assert "map" in charts(report(*analysed(tmp_path, content)))
+
+
+def test_built_in_data_keeps_its_credit():
+    source, example = Source("digits"), EXAMPLES["digits"]
+    assert example.credit in report(analyze(source.read(ReadOptions()), example.settings), source)
