@@ -25,12 +25,14 @@ _LONGEST_CELL_LINES = 200
 @dataclass(frozen=True)
 class Survey:
     lines: int
+    longest_line: int  # in bytes, rounded down to whole blocks
     telling: bytes  # the part of the file that shows its encoding
 
 
 def survey(source: Source) -> Survey:
     """One quick pass, so that the size is known before any memory is taken."""
     lines, telling, unended = 0, b"", False
+    longest = run = 0
     with open_source(source) as file:
         start = file.read(4096)
         file.seek(0)
@@ -39,10 +41,14 @@ def survey(source: Source) -> Survey:
                 # Digits would drown the few letters that tell code pages apart.
                 block += file.readline(_SCAN_BYTES)
                 telling += b"".join(line for line in block.splitlines(True) if not line.isascii())
-            lines += count_byte(block, "\n") or count_byte(block, "\r")
+            ends = count_byte(block, "\n") or count_byte(block, "\r")
+            lines, run = lines + ends, 0 if ends else run + len(block)
+            longest = max(longest, run)
             unended = block[-1] not in b"\r\n"
     is_wide = start.count(0) > len(start) / 10
-    return Survey(lines + unended, start if is_wide else _NUMBERS.sub(b" ", telling[:_SCAN_BYTES]))
+    return Survey(
+        lines + unended, longest, start if is_wide else _NUMBERS.sub(b" ", telling[:_SCAN_BYTES])
+    )
 
 
 def detect_encoding(telling: bytes) -> str:

@@ -49,13 +49,13 @@ class DelimitedText:
     @classmethod
     def open(cls, source: Source, options: ReadOptions, limits: Limits) -> Self:
         found = survey(source)
+        limits.check_line(found.longest_line)
         encoding = options.encoding or detect_encoding(found.telling)
-        lines, is_whole = _head_lines(source, encoding, options)
+        lines, is_whole = _head_lines(source, encoding, options, limits)
         declared = declared_separator(lines[0])
         if declared:
             lines[0] = "\n"
         dialect = find_dialect(lines, options.separator or declared)
-        limits.check_shape(0, _surely_wide(lines, dialect.separator, limits))
         rows, ends = zip(*dialect.split(lines), strict=True)
         spaced = dialect.separator != " " and any(f'{dialect.separator} "' in x for x in lines)
         return cls(source, encoding, dialect, list(rows), list(ends), is_whole, found.lines, spaced)
@@ -77,7 +77,9 @@ class DelimitedText:
         yield from _in_parallel(parser.parse, _after_lines(pieces, skipped))
 
 
-def _head_lines(source: Source, encoding: str, options: ReadOptions) -> tuple[list[str], bool]:
+def _head_lines(
+    source: Source, encoding: str, options: ReadOptions, limits: Limits
+) -> tuple[list[str], bool]:
     lines: list[str] = []
     size = 0
     for chunk in chunks(source, encoding, HEAD_BYTES):
@@ -87,16 +89,17 @@ def _head_lines(source: Source, encoding: str, options: ReadOptions) -> tuple[li
         if len(_CONTROL.findall(text, 0, 4096)) > max(2, len(text[:4096]) / 50):
             raise Refusal("This file is not readable text; save the table as CSV or xlsx.")
         lines += lines_of(text)
+        _refuse_if_far_too_wide(lines[-1], limits)
         size += len(chunk)
     return lines or ["\n"], True
 
 
-def _surely_wide(lines: list[str], separator: str, limits: Limits) -> int:
-    """A count of columns that splitting would reach, if a line is long enough to matter."""
-    longest = max(lines, key=len)
-    if len(longest) <= limits.max_columns or separator == " " or '"' in longest:
-        return 0
-    return longest.count(separator) + 1
+def _refuse_if_far_too_wide(line: str, limits: Limits) -> None:
+    """Before splitting takes the memory. Thousands marks explain a few separators a column."""
+    if len(line) > HEAD_BYTES:
+        cells = 1 + max(map(line.count, ",;\t|"))
+        if cells > 4 * limits.max_columns:
+            limits.check_shape(0, cells)
 
 
 def _chunk_bytes(plan: Plan) -> int:

@@ -22,6 +22,21 @@ def is_units_row(texts: Sequence[str], row: Sequence[str] = ()) -> bool:
     return 2 * int(kinds.str.contains(_UNIT_CELL).sum()) > len(kinds)
 
 
+def is_second_header(sample: Sample, measured: NDArray[np.bool_], row: int) -> bool:
+    """Whether a row of words under the header gives units or further names, and no data."""
+    cells = sample.texts(row, measured)
+    words = sample.texts(row, measured & sample.word[row])
+    numbers = (sample.number[row] & measured).sum()
+    if not (sample.word[row] & ~measured).any():
+        lacks_label = sample.word[row + 1, ~measured].any()
+        if len(words) > max(numbers, 1) or (lacks_label and not numbers and "-" in cells):
+            return True
+    if len(words) <= numbers or any(word[0] in "<>≤≥" for word in words):
+        return False
+    # Repeated words under a label, such as "Group, A, A, B", describe the columns.
+    return len(set(words)) == len(words) > 1 or is_units_row(cells, sample.rows[row])
+
+
 def names_numbers(sample: Sample, measured: NDArray[np.bool_], row: int) -> bool:
     """Whether a row of numbers names the columns below it."""
     values, below = _split(sample, measured, row)
@@ -32,13 +47,14 @@ def names_numbers(sample: Sample, measured: NDArray[np.bool_], row: int) -> bool
     fractions_below = np.mean(below[~np.isnan(below)] % 1 != 0) > 0.5
     steps = np.diff(values)
     even = ordered and bool(np.allclose(steps, steps[0])) and not _evenly_spaced(below)
-    years = ordered and whole and bool(((values >= 1800) & (values <= 2100)).all())
+    years = ordered and whole and _are_years(values).all() and _are_years(below).mean() < 0.9
     apart = _stands_apart(values, below)
     titled = _has_title(sample, measured, row)
     return bool(
         (ordered and (apart or titled) and (len(values) > 2 or years or (apart and titled)))
         or (ordered and len(values) >= _LONG_RUN and not _rows_in_order(below))
-        or (even and (years or len(values) >= 5 or (whole and fractions_below and values[0] <= 1)))
+        or (years and (even or len(values) > 2))
+        or (even and (len(values) >= 5 or (whole and fractions_below and values[0] <= 1)))
         or (apart and (titled or (whole and fractions_below and len(values) > 2)))
     )
 
@@ -61,6 +77,10 @@ def _split(
     # Clipped, so that differences cannot overflow.
     below = below[~np.isnan(below).all(axis=1)].clip(-1e300, 1e300)
     return sample.values[row, columns].clip(-1e300, 1e300), below
+
+
+def _are_years(values: NDArray[np.float64]) -> NDArray[np.bool_]:
+    return (values >= 1800) & (values <= 2100) & (values % 1 == 0)
 
 
 def _in_order(values: NDArray[np.float64]) -> bool:

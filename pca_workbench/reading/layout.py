@@ -8,13 +8,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_workbench.notes import Note, Refusal, counted, shortened
-from pca_workbench.reading.header import is_axis_row, is_units_row, names_numbers
-from pca_workbench.reading.sample import Row, Sample, holds_words, padded
+from pca_workbench.reading.header import is_axis_row, is_second_header, is_units_row, names_numbers
+from pca_workbench.reading.sample import Row, Sample, padded
 from pca_workbench.reading.table import ReadOptions
 
 FOOTER_ROWS = 60
 _EDGE_COLUMNS = 100  # of a wide table, this many at each side tell the layout
-_PROSE = re.compile(r"(?i)^(?:[^\w\s]|(?:notes?|sources?|end)\b)|: |:$|\S+ +\S+ +\S+ +\S")
+_PROSE = re.compile(r"(?i)^(?:[^\w\s]|_|(?:notes?|sources?|end)\b)|: |:$|\S+ +\S+ +\S+ +\S")
+_NOTE = re.compile(r"(?i)(?:notes?|sources?|quelle) ?:")
+_DIRECTIVE = re.compile(r"(?i)!\w|@attribute\s")  # metadata lines, as in GEO and ARFF files
 
 
 @dataclass(frozen=True)
@@ -34,7 +36,8 @@ class Layout:
 
 def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
     """The layout of a file that begins with these rows."""
-    sample = Sample.of([_edges(row) for row in rows] if _is_even(rows) else _left_edges(rows))
+    shown = [row[:1] if row and _DIRECTIVE.match(row[0]) else row for row in rows]
+    sample = Sample.of([_edges(row) for row in shown] if _is_even(shown) else _left_edges(shown))
     if sample.blank.all():
         raise Refusal("The file is empty; check that the export finished, and try again.")
     if options.header_row and not 0 < options.header_row <= len(rows):
@@ -85,7 +88,7 @@ def footer_start(tail: Sample, measured: NDArray[np.bool_]) -> int:
         texts = tail.texts(row)
         if not texts:
             continue
-        has_number = (tail.number[row] & measured).any()
+        has_number = (tail.number[row] & measured).any() and not _NOTE.match(texts[0])
         has_label = tail.word[row, tail.filled[row].argmax()]
         after_blank = tail.blank[row - 1]
         if has_number:
@@ -93,7 +96,7 @@ def footer_start(tail: Sample, measured: NDArray[np.bool_]) -> int:
             detail = texts[0].endswith(":") or (after_blank and len(measured) > 4)
             if not (len(texts) == 2 and has_label and detail):
                 break
-        elif (tail.filled[row] & ~tail.word[row] & measured).sum() > 1:
+        elif (tail.filled[row] & ~tail.word[row] & ~tail.number[row] & measured).sum() > 1:
             break
         in_number_column = (tail.word[row] & measured).any()
         prose = _PROSE.search(texts[0]) and (has_label or len(texts) == 1)
@@ -138,7 +141,8 @@ def _new_tables(sample: Sample) -> list[int]:
     """Rows where, below numbers and a blank row, a different header starts over more numbers."""
     starts: list[int] = []
     has_number = sample.number.sum(axis=1) > 0
-    headers = [row for row in np.flatnonzero(~has_number).tolist() if sample.word[row].sum() >= 2]
+    above_numbers = np.roll(has_number, -1) | np.roll(has_number, -2)
+    headers = np.flatnonzero(~has_number & above_numbers & (sample.word.sum(axis=1) >= 2)).tolist()
     seen: set[tuple[str, ...]] = set()
     for row in headers:
         texts = tuple(sample.texts(row))
@@ -184,6 +188,8 @@ def _first_data_row(sample: Sample, measured: NDArray[np.bool_]) -> int:
 def _find_header(sample: Sample, measured: NDArray[np.bool_], start: int) -> int | None:
     if start == len(sample.rows):  # no numbers: the first row that spans the table
         return int(_spans_table(sample).argmax())
+    if (~sample.blank).sum() == 1 and sample.word.sum() >= sample.number.sum():
+        return start
     width = int(sample.filled[start:].any(axis=0).sum())
     counts = sample.filled[:start].sum(axis=1)
     named = sample.word[:start, measured].any(axis=1)
@@ -197,7 +203,7 @@ def _find_header(sample: Sample, measured: NDArray[np.bool_], start: int) -> int
         return details
     if not named.any():
         return start if names_numbers(sample, measured, start) else None
-    header = _best_names(sample, np.flatnonzero(named), width)
+    header = _best_names(sample, np.flatnonzero(named), start, width)
     apart = sample.blank[header:start].any() or counts[header] < width - 1
     return start if apart and names_numbers(sample, measured, start) else header
 
@@ -215,13 +221,15 @@ def _header_among_details(sample: Sample, measured: NDArray[np.bool_], start: in
     return int(rows[-1]) if rows else None
 
 
-def _best_names(sample: Sample, rows: NDArray[np.intp], width: int) -> int:
+def _best_names(sample: Sample, rows: NDArray[np.intp], start: int, width: int) -> int:
     """The first full and varied row: group names above are sparse, and units below repeat."""
     texts = {int(row): sample.texts(row) for row in rows}
-    # Prose with commas in it can have more cells than the table.
-    fitting = {row: cells for row, cells in texts.items() if len(cells) <= 2 * width + 2} or texts
+    # Prose and logger details can have more cells than the table.
+    most = len(sample.rows[start])
+    fitting = {row: cells for row, cells in texts.items() if len(cells) <= most} or texts
     last = max(fitting)
-    together = {row: t for row, t in fitting.items() if not sample.blank[row:last].any()}
+    divides = np.flatnonzero(sample.filled[:last].sum(axis=1) <= 1).max(initial=-1)
+    together = {row: cells for row, cells in fitting.items() if row > divides}
     corner = int(sample.filled.any(axis=0).argmax())
     size = {row: len(t) + (not sample.filled[row, corner]) for row, t in together.items()}
     full = [row for row in together if size[row] >= 0.9 * min(max(size.values()), width)]
@@ -244,15 +252,7 @@ def _second_headers(sample: Sample, measured: NDArray[np.bool_], header: int) ->
     for row in range(header + 1, min(header + 6, len(sample.rows) - 1)):
         if sample.blank[row] or _is_rule(sample, row):
             continue
-        words = sample.texts(row, measured & sample.word[row])
-        numbers = (sample.number[row] & measured).sum()
-        labelled = (sample.word[row] & ~measured).any()
-        # Repeated words under a label, such as "Group, A, A, B", describe the columns.
-        names = holds_words(np.array(len(words)), numbers) and (
-            not labelled or len(set(words)) == len(words)
-        )
-        units = len(words) > numbers and is_units_row(sample.texts(row, measured), sample.rows[row])
-        if not (names or units or is_axis_row(sample, measured, row)):
+        if not (is_second_header(sample, measured, row) or is_axis_row(sample, measured, row)):
             break
         found.append(row)
     return found
@@ -291,8 +291,9 @@ def _names(rows: list[Row], header: int, start: int, stop: int | None) -> tuple[
 def _has_row_labels(body: list[Row], width: int) -> bool:
     """R leaves the column of row labels out of the header; a trailing separator only looks so."""
     full = [row for row in body if len(row) == width]
-    labels = [row[0] for row in full]
-    return any(row[-1].strip() for row in full) and len(set(labels)) > 0.9 * len(labels)
+    last_filled = sum(bool(row[-1].strip()) for row in full)
+    distinct = len({row[0] for row in full})
+    return last_filled == len(full) or (last_filled > 0 and distinct == len(full))
 
 
 def _with_groups(names: Row, above: Row) -> Row:

@@ -7,6 +7,7 @@ from typing import Self
 from pca_workbench.notes import Refusal
 
 MEGABYTE = 1 << 20
+_BYTES_A_COLUMN = 100
 _FILE = "PCA_WORKBENCH_MAX_FILE_MB"
 _CELLS = "PCA_WORKBENCH_MAX_CELLS"
 _COLUMNS = "PCA_WORKBENCH_MAX_COLUMNS"
@@ -58,6 +59,14 @@ class Limits:
             raise OverLimit(
                 f"The table spans {rows:,} rows by {columns:,} columns, over the limit of "
                 f"{self.max_cells:,} cells; save fewer rows or columns, or raise {_CELLS}."
+            )
+
+    def check_line(self, length: int) -> None:
+        """No table within the column limit needs a line of this many bytes."""
+        if length > max(self.max_columns * _BYTES_A_COLUMN, MEGABYTE):
+            raise OverLimit(
+                f"One line of the file is {_megabytes(length)} long, too long for the limit of "
+                f"{self.max_columns:,} columns; save one row a line, or raise {_COLUMNS}."
             )
 
     def check_memory(self, need: int) -> None:

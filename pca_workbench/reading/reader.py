@@ -22,13 +22,7 @@ def read_table(
     """Read delimited text, a workbook or Parquet, told apart by content. Raises only `Refusal`."""
     table = read_any(source, options, limits or Limits.from_environment(), _can_be_analysed)
     if not table.number_columns:
-        place = f"The sheet “{table.assumed.sheet}”" if table.sheets else "The table"
-        advice = (
-            "pick a sheet that has them"
-            if options.sheet and len(table.sheets) > 1
-            else "check the separator and header row, or use a table that has them"
-        )
-        raise Refusal(f"{place} has no column of numbers, which PCA needs; {advice}.")
+        raise Refusal(_why_no_numbers(table, options))
     return table
 
 
@@ -50,6 +44,19 @@ def read_any(
         raise Refusal(f"The file could not be opened ({reason}); check it and try again.") from None
     except MemoryError:
         raise OverLimit("The server has not enough free memory; try a smaller file.") from None
+
+
+def _why_no_numbers(table: Table, options: ReadOptions) -> str:
+    place = f"The sheet “{table.assumed.sheet}”" if table.sheets else "The table"
+    if len(table.columns) == 1 and any(mark in table.columns[0] for mark in ",;|"):
+        return (
+            f"{place} holds each whole row in one cell; open the original CSV file, "
+            "or split the cells with your spreadsheet's Text to Columns."
+        )
+    advice = "check the separator and header row, or use a table that has them"
+    if table.sheets:
+        advice = "pick a sheet that has them" if options.sheet else "use a workbook that has them"
+    return f"{place} has no column of numbers, which PCA needs; {advice}."
 
 
 def _can_be_analysed(table: Table) -> bool:

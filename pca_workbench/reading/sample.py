@@ -35,6 +35,7 @@ class Sample:
         if len(rest):
             parts = dissect(cells[rest])
             values[rest] = parts["point"].fill_null(parts["comma"]).to_numpy()
+            values[_odd_units(rest[parts["is_unit"].to_numpy()], values, width)] = np.nan
             word[rest] = np.isnan(values[rest]) & ~parts["gap"].to_numpy()
         shape = (len(rows), width)
         return cls(rows, values.reshape(shape), filled.reshape(shape), word.reshape(shape))
@@ -50,6 +51,15 @@ class Sample:
     def texts(self, row: int, columns: NDArray[np.bool_] | bool = True) -> list[str]:
         """The row's filled cells in those columns."""
         return [self.rows[row][i].strip() for i in np.flatnonzero(self.filled[row] & columns)]
+
+
+def _odd_units(
+    cells: NDArray[np.intp], values: NDArray[np.float64], width: int
+) -> NDArray[np.intp]:
+    """Of cells with a unit, those in a column of bare numbers: there, "100m" is a name."""
+    numbers = (~np.isnan(values)).reshape(-1, width).sum(axis=0)
+    is_rare = 2 * np.bincount(cells % width, minlength=width) <= numbers
+    return cells[is_rare[cells % width]]
 
 
 def padded(row: Row, width: int) -> Row:

@@ -28,6 +28,10 @@ AROUND = {
     "units": ([NAMES, ["", "cm", "g", "", ""], *BODY], ["second-header"]),
     "one unit": ([NAMES, ["", "(cm)", "", "", ""], *BODY], ["second-header"]),
     "labelled units": ([NAMES, ["Unit", "pt", "pt", "pt", ""], *BODY], ["second-header"]),
+    "dashes for units": ([NAMES, ["", "-", "H", "-", ""], *BODY], ["second-header"]),
+    "metadata rows": ([["!batch", 1, 1, 2, 2], ["!begin"], *rows()], ["lines-above"]),
+    "logger details": ([[*"abcdefgh"], *rows()], ["lines-above"]),
+    "note with commas": ([*rows(), ["Note: 1, 2, and 3, are, only, guesses"]], ["lines-below"]),
     "survey questions": (
         [NAMES, ["Who?", "How tall?", "How heavy?", "How good?", "Which?"], [*"abcde"], *BODY],
         ["second-header"],
@@ -44,7 +48,8 @@ AROUND = {
 @pytest.mark.parametrize("form", AROUND)
 def test_the_table_is_found_among_other_lines(form):
     cells, expected = AROUND[form]
-    for file in (csv(cells), csv(cells, ";"), xlsx({"data": cells})):
+    sheets = [] if form == "logger details" else [xlsx({"data": cells})]
+    for file in (csv(cells), csv(cells, ";"), *sheets):
         table = read_table(file)
         assert_is_known_table(table)
         assert codes(table) == expected
@@ -84,6 +89,8 @@ def test_rows_that_rise_from_left_to_right_are_not_a_header():
     [
         ["country", 2019, 2020, 2021, "region"],
         ["", 400.5, 402.1, 403.9, ""],
+        ["country", 1990, 2000, 2005, "region"],
+        ["athlete", "400m", "100m", "1500m", "team"],
         ["id", 0, 1, 2, "kind"],
         ["id", "age", 2020, 2021, "kind"],
         ["id", 71007, 55520, 93021, "kind"],
@@ -138,6 +145,11 @@ def test_rows_of_gaps_at_either_end_are_rows():
     empty = [["first", "", "", "", ""], *BODY, ["NA"] * 5, ["Isle of Man", "", "", "", ""]]
     table = read_table(csv([NAMES, *empty]))
     assert (table.n_rows, table.notes) == (33, ())
+
+
+def test_a_first_row_below_detection_limits_is_a_row():
+    table = read_table(csv([NAMES, ["blank", "<0.1", "<5", "<2", "red"], *BODY]))
+    assert (table.n_rows, codes(table)) == (31, ["stray-words"])
 
 
 def test_an_empty_column_is_dropped_and_named():
