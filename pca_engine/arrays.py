@@ -16,9 +16,9 @@ def is_sparse(table: object) -> bool:
 
 def as_table(data: Any) -> Table:
     """Check shape and type, without copying an array that is already numeric."""
-    if hasattr(data, "mask") and isinstance(data, np.ndarray) and np.any(data.mask):
+    if isinstance(data, np.ndarray) and np.any(getattr(data, "mask", False)):
         raise ValueError("X has masked values. Fill them or drop their rows first.")
-    table = data if is_sparse(data) else np.asarray(data)
+    table: Table = data if is_sparse(data) else np.asarray(data)
     if table.ndim != 2:
         raise ValueError(
             f"Expected a 2D array of rows and columns, got a {table.ndim}D array. Reshape your "

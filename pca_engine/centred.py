@@ -174,7 +174,7 @@ def _cross_products(block: Table) -> Matrix:
 
 def _column_squares(block: Table) -> Vector:
     if is_sparse(block):
-        return np.bincount(block.indices, block.data**2, minlength=block.shape[1])
+        return _column_sums(block.power(2))
     return np.einsum("ij,ij->j", block, block)
 
 

@@ -6,11 +6,11 @@ from pca_engine.arrays import Matrix, Vector
 from pca_engine.centred import Centred
 from pca_engine.full import graded_svd
 from pca_engine.iterative import leading_eigh
+from pca_engine.orthogonal import completed
 from pca_engine.spectrum import (
     COLLINEAR,
     TRUSTED,
     Spectrum,
-    completed,
     count_trusted,
     descending_eigh,
     is_resolved,

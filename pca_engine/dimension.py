@@ -34,7 +34,9 @@ def minka_dimension(variances: Vector | Sequence[float], n_samples: int) -> int:
     positive = int(np.count_nonzero(values > 0))
     if positive < len(values) or positive < 2:
         return max(1, positive)
-    return int(np.argmax(_log_evidence(values / values[0], n_samples))) + 1
+    evidence = _log_evidence(values / values[0], n_samples)
+    splits_a_tie = values[1:] >= (1 - _TIE) * values[:-1]
+    return int(np.argmax(np.where(splits_a_tie, -np.inf, evidence))) + 1
 
 
 def _log_evidence(values: Vector, n: int) -> Vector:
@@ -48,10 +50,10 @@ def _log_evidence(values: Vector, n: int) -> Vector:
     likelihood = -n / 2 * (np.cumsum(np.log(values[:-1])) + (p - k) * np.log(noise))
     angles = p * k - k * (k + 1) / 2
     volume = (angles + k) / 2 * math.log(2 * math.pi / n)
-    return prior + likelihood + volume - _log_curvature(values, noise) / 2
+    return prior + likelihood + volume - _log_curvature(values, noise, n) / 2
 
 
-def _log_curvature(values: Vector, noise: Vector) -> Vector:
+def _log_curvature(values: Vector, noise: Vector, n: int) -> Vector:
     """For each k, the log determinant of the Hessian over the axes' angles, without its n.
 
     Each k reuses the sums of the one before, so the work is p squared and the memory p.
@@ -60,13 +62,14 @@ def _log_curvature(values: Vector, noise: Vector) -> Vector:
     curvature, settled = np.empty(p - 1), 0.0
     for last in range(p - 1):
         kept, value = slice(last + 1), values[last]
-        settled += _log_gaps(value, values[last + 1 :]).sum()
-        settled += (_log_gaps(values[:last], value) - logs[:last] - logs[last]).sum()
-        to_noise = _log_gaps(values[kept], noise[last]) - logs[kept] - math.log(noise[last])
+        settled += _log_gaps(value, values[last + 1 :], n).sum()
+        settled += (_log_gaps(values[:last], value, n) - logs[:last] - logs[last]).sum()
+        to_noise = _log_gaps(values[kept], noise[last], n) - logs[kept] - math.log(noise[last])
         curvature[last] = settled + (p - last - 1) * to_noise.sum()
     return curvature
 
 
-def _log_gaps(larger: Vector | float, smaller: Vector | float) -> Vector:
-    """Ties count as a tiny gap, where the formula itself would take the log of zero."""
-    return np.log(np.maximum(np.subtract(larger, smaller), np.multiply(_TIE, larger)))
+def _log_gaps(larger: Vector | float, smaller: Vector | float, n: int) -> Vector:
+    """A tie, where the formula would take the log of zero, counts as the least gap n rows show."""
+    gaps = np.subtract(larger, smaller)
+    return np.log(np.where(gaps > _TIE * larger, gaps, larger / math.sqrt(n)))

@@ -6,15 +6,14 @@ from pca_engine.arrays import Matrix, Vector, is_sparse
 from pca_engine.centred import Centred
 from pca_engine.iterative import leading_eigh
 from pca_engine.options import Iteration
+from pca_engine.orthogonal import completed, without_span
 from pca_engine.spectrum import (
     ARITHMETIC_NOISE,
     Spectrum,
-    completed,
     count_trusted,
     descending_eigh,
     is_resolved,
     padded,
-    without_span,
 )
 from pca_engine.truncated import solve_truncated
 
@@ -57,7 +56,7 @@ def _refine(rows: Matrix, estimates: Vector) -> tuple[Vector, Matrix]:
     """
     noise, limit = ARITHMETIC_NOISE * estimates[0], min(len(rows) - 1, rows.shape[1])
     squares, done = np.empty(0), 0
-    while count := min(count_trusted(estimates), np.count_nonzero(estimates > noise), limit - done):
+    while count := min(count_trusted(estimates), int(np.sum(estimates > noise)), limit - done):
         found, _ = _as_axes(rows[done : done + count])
         squares, done = np.concatenate([squares, found]), done + count
         rest = without_span(without_span(rows[done:], rows[:done]), rows[:done])

@@ -10,7 +10,8 @@ from typing import TypeAlias
 import numpy as np
 
 from pca_engine.arrays import Matrix, Vector
-from pca_engine.spectrum import descending_eigh, without_span
+from pca_engine.orthogonal import arbitrary_rows, extension, orthonormal
+from pca_engine.spectrum import descending_eigh
 
 Operator: TypeAlias = Callable[[Matrix], Matrix]
 
@@ -43,24 +44,16 @@ class Estimate:
     converged: bool
 
 
-def starting_block(generator: "np.random.Generator", rows: int, size: int) -> Matrix:
-    return generator.standard_normal((min(rows, size), size))
-
-
 def lanczos_width(k: int) -> int:
     """A block at least k wide finds every copy of a repeated eigenvalue."""
     return k + 2
-
-
-def _orthonormal(rows: Matrix) -> Matrix:
-    return np.linalg.qr(rows.T).Q.T
 
 
 def power_iteration(apply: Operator, start: Matrix, goal: Goal, steps: int) -> Estimate:
     """Randomised subspace iteration (Halko, Martinsson and Tropp 2011, algorithm 4.4)."""
     images = start
     for _ in range(steps):
-        basis = _orthonormal(images)
+        basis = orthonormal(images)
         images = apply(basis)
         values, rotation = descending_eigh(images @ basis.T)
         vectors, images = rotation @ basis, rotation @ images
@@ -75,7 +68,7 @@ def block_lanczos(apply: Operator, start: Matrix, goal: Goal, steps: int) -> Est
     capacity = min(size, _BLOCKS_BEFORE_RESTART * width)
     basis, images = np.empty((capacity, size)), np.empty((capacity, size))
     projected = np.zeros((capacity, capacity))
-    block, used = _orthonormal(start), 0
+    block, used = orthonormal(start), 0
     for _ in range(steps):
         new = slice(used, used + len(block))
         basis[new], images[new], used = block, apply(block), new.stop
@@ -86,7 +79,7 @@ def block_lanczos(apply: Operator, start: Matrix, goal: Goal, steps: int) -> Est
         if used == size or goal.is_met(values, residuals):
             return Estimate(values[:width], vectors, converged=True)
         # The residuals span the next Lanczos block, before a restart and after.
-        block = _extension(residuals[: size - used], basis[:used])
+        block = extension(residuals[: size - used], basis[:used])
         if used + len(block) > capacity:
             kept = _BLOCKS_KEPT * width
             basis[:kept] = rotation[:kept] @ basis[:used]
@@ -95,27 +88,13 @@ def block_lanczos(apply: Operator, start: Matrix, goal: Goal, steps: int) -> Est
     return Estimate(values[:width], vectors, converged=False)
 
 
-def _extension(rows: Matrix, basis: Matrix) -> Matrix:
-    """Orthonormal rows, orthogonal to the basis, even where the given rows are mere rounding."""
-    rows = _orthonormal(rows)
-    while True:
-        rows = without_span(rows, basis)
-        lengths, rotation = descending_eigh(rows @ rows.T)
-        if lengths[-1] > 0.1:
-            return (rotation / np.sqrt(lengths)[:, np.newaxis]) @ rows
-        rows = rotation @ rows
-        lost = lengths < 1e-12
-        rows[lost] = starting_block(np.random.default_rng(len(basis)), lost.sum(), rows.shape[1])
-        rows = _orthonormal(rows)
-
-
 def leading_eigh(symmetric: Matrix, k: int) -> tuple[Vector, Matrix]:
     """At least k leading eigenpairs of a stored matrix, by whichever way is quicker."""
     size, width = len(symmetric), lanczos_width(k)
     steps = size // (3 * width)  # about the cost of solving for every pair
     if size >= 256 and steps >= 12:
         trace = np.trace(symmetric)
-        start = starting_block(np.random.default_rng(0), width, size)
+        start = arbitrary_rows(width, size)
         goal = Goal(k, tolerance=1e-12)
         found = block_lanczos(lambda rows: rows @ symmetric / trace, start, goal, steps)
         if found.converged:

@@ -25,4 +25,4 @@ def project(table: Table, mean: Vector, directions: Matrix, spreads: Vector) -> 
     scores = np.empty((len(directions), n), dtype=output_type(table))
     for rows, block in zip(row_slices(table.shape), shift_by(table, shift).blocks(), strict=True):
         np.subtract(directions @ block.T, centre, out=scores[:, rows])
-    return scores.T  # type: ignore[return-value]
+    return scores.T

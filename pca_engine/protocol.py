@@ -3,7 +3,6 @@
 import importlib
 import inspect
 import sys
-from functools import cache
 from typing import Any, Self
 
 import numpy as np
@@ -17,7 +16,6 @@ class NotFittedError(ValueError, AttributeError):
     """Stands in for scikit-learn's error of this name where that is not loaded."""
 
 
-@cache
 def _defaults(estimator: type) -> dict[str, Any]:
     return {name: p.default for name, p in inspect.signature(estimator).parameters.items()}
 

@@ -44,19 +44,6 @@ def is_resolved(squares: Vector, k: int, columns: Columns) -> bool:
     return count_trusted(squares) >= k and bool(rest_is_clear)
 
 
-def without_span(rows: Matrix, axes: Matrix) -> Matrix:
-    return rows - (rows @ axes.T) @ axes
-
-
-def completed(axes: Matrix, k: int) -> Matrix:
-    """Exactly k orthonormal rows: those given, then arbitrary ones that carry no variance."""
-    if len(axes) >= k:
-        return axes[:k]
-    extra = np.random.default_rng(0).standard_normal((k - len(axes), axes.shape[1]))
-    extra = without_span(without_span(extra, axes), axes)
-    return np.vstack([axes, np.linalg.qr(extra.T).Q.T])
-
-
 def padded(squares: Vector, length: int) -> Vector:
     return np.concatenate([squares, np.zeros(max(0, length - len(squares)))])[:length]
 

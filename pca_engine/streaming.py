@@ -7,6 +7,7 @@ import numpy as np
 from pca_engine.arrays import Matrix, Table, Vector, is_sparse, require_finite
 from pca_engine.blocks import row_slices
 from pca_engine.centred import Columns, check_range
+from pca_engine.full import triangular_factor
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,5 +50,5 @@ def _with_block(summary: RunningSummary, block: Matrix) -> RunningSummary:
     block += np.sqrt(summary.n_rows / n_rows) * step - mean
     root = np.vstack([summary.root, block])
     if root.shape[0] > root.shape[1]:
-        root = np.linalg.qr(root, mode="r")
+        root = triangular_factor(root)
     return RunningSummary(n_rows, summary.origin, summary.offset + step * len(block) / n_rows, root)

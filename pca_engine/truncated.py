@@ -13,17 +13,15 @@ from pca_engine.iterative import (
     block_lanczos,
     lanczos_width,
     power_iteration,
-    starting_block,
 )
 from pca_engine.options import Iteration
+from pca_engine.orthogonal import completed, extension, without_span
 from pca_engine.spectrum import (
     ARITHMETIC_NOISE,
     Spectrum,
-    completed,
     count_trusted,
     is_resolved,
     padded,
-    without_span,
 )
 
 _POWER_STEPS = 30
@@ -40,13 +38,13 @@ def solve_truncated(data: Centred, k: int, solver: str, iteration: Iteration) ->
         width = (
             missing + iteration.oversamples if solver == "randomized" else lanczos_width(missing)
         )
-        start = starting_block(generator, min(width, p - len(axes)), p)
+        start = generator.standard_normal((min(width, p - len(axes)), p))
         apply = partial(_deflated_shares, data, axes)
         found = _iterate(apply, without_span(start, axes), goal, solver, iteration)
         if found.values[0] <= ARITHMETIC_NOISE * goal.deflated:
             break
         locked = min(missing, count_trusted(found.values))
-        axes = np.vstack([axes, without_span(found.vectors[:locked], axes)])
+        axes = np.vstack([axes, extension(found.vectors[:locked], axes)])
         shares = np.concatenate([shares, found.values[:locked]])
     order = np.argsort(-shares, kind="stable")
     squares = shares[order] * data.columns.total_squares
@@ -56,7 +54,7 @@ def solve_truncated(data: Centred, k: int, solver: str, iteration: Iteration) ->
 def try_lanczos(data: Centred, k: int, iteration: Iteration, steps: int) -> Spectrum | None:
     """The leading components, if they converge in so many steps and need no refinement."""
     p = data.shape[1]
-    start = starting_block(iteration.generator(), lanczos_width(k), p)
+    start = iteration.generator().standard_normal((lanczos_width(k), p))
     apply = partial(_deflated_shares, data, np.empty((0, p)))
     found = block_lanczos(apply, start, Goal(k, iteration.tolerance), steps)
     squares = found.values[:k] * data.columns.total_squares
