@@ -64,8 +64,11 @@ def test_an_upload_is_drawn_on_each_page(visit, plants, tmp_path):
     assert saved["PC1"].to_numpy() == close(scores[:, 0])
 
     user.go("Loadings").tab("Heat map")
+    drawn = np.array(user.chart("heat")["traces"][0]["z"])
+    assert np.sort(drawn[:, 0]) == close(np.sort(pca.components_[0]))
+    user.choose("Measure", "Correlation")
     correlations = pca.components_[0] * np.sqrt(pca.explained_variance_[0] * 59 / 60)
-    drawn = np.array(user.chart("heat_map")["traces"][0]["z"])
+    drawn = np.array(user.chart("heat")["traces"][0]["z"])
     assert np.sort(drawn[:, 0]) == close(np.sort(correlations))
 
 
