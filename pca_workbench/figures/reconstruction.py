@@ -75,7 +75,9 @@ def row_profile(result: Result, row: Rebuilt, height: int = 400) -> go.Figure:
     y_title = "Value" if one_unit else "Scaled value"
     figure = theme.canvas("" if few else "Feature", y_title, height, legend=theme.LEGEND_ABOVE)
     if few:
-        figure.update_xaxes(theme.named_ticks(fit.features, 18), tickangle=-45)
+        figure.update_xaxes(
+            theme.named_ticks(fit.features, 18), tickangle=-45, ticklabeloverflow="allow"
+        )
     places = np.arange(len(fit.features)) + (0 if few else 1) if axis is None else axis
     drawn = np.flatnonzero(~np.isnan(places))
     names = np.array([theme.plain(fit.features[index]) for index in drawn])

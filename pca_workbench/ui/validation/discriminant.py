@@ -25,8 +25,8 @@ def draw(result: Result) -> None:
             f"groups explain {along_pc1:.0%} of the spread along PC1, and {along_ld1:.0%} along "
             "LDA's first axis."
         )
+        show.notes(lda.notes)
     show.figure(pca_beside_lda(result, session.view(result), column, lda), "lda")
-    show.notes(lda.notes)
     show.caption(
         ("Two groups give LDA a single axis. " if len(classes.sizes) == 2 else "")
         + "LDA is drawn for the rows that it learnt from, so new rows would separate less well."

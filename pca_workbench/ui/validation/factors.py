@@ -18,7 +18,7 @@ def draw(result: Result) -> None:
         f"{_verdict(both)} Probabilistic PCA assumes that every feature is equally noisy; factor "
         "analysis gives each its own noise."
     )
-    show.notes(note for note in both.notes if note.warning)
+    show.notes(both.notes)
     left, right = st.columns(2, gap="medium")
     with left:
         show.figure(likelihood_curves(both), "likelihood")
@@ -35,7 +35,6 @@ def draw(result: Result) -> None:
             for name, curve in curves.items()
         )
     )
-    show.notes(note for note in both.notes if not note.warning)
     overall = both.advantage(both.pca.peak)
     show.caption(
         "Log-likelihood says how probable a model finds rows that it has not seen. Best against "

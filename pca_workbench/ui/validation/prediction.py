@@ -39,10 +39,10 @@ def draw(result: Result) -> None:
         kept = with_components(result.fit, experiment, result.k)
     with answer:
         show.lead(_answer(experiment, comparison, kept))
+        show.notes(comparison.notes)
     show.figure(accuracy_curve(comparison, kept), "accuracy")
     formats = {"Variance kept": "%.1f%%", "Accuracy": "%.2f%%", "Spread": "± %.2f"}
     show.table(_table(comparison, kept), formats, HELPS)
-    show.notes(comparison.notes)
     show.caption(_method(experiment, comparison))
 
 
@@ -63,7 +63,7 @@ def _experiment(result: Result) -> Experiment:
         "strong ones.",
         **controls.view(result, "whiten"),
     )
-    with st.popover("More", icon=":material/tune:"):
+    with st.popover("Options", icon=":material/tune:"):
         neighbours = st.number_input(
             "Neighbours",
             min_value=1,
@@ -101,7 +101,10 @@ def _answer(experiment: Experiment, comparison: Comparison, kept: Outcome) -> st
         baseline = comparison.baseline.accuracy
         return words + f"None clearly beats always naming the largest group ({baseline:.2%})."
     if not beyond_chance(kept, unreduced):
-        return words + f"Reducing to {kept.counts[0]:,} makes no difference beyond chance."
+        return words + (
+            f"On {comparison.tested_rows:,} test rows, any effect of reducing to "
+            f"{kept.counts[0]:,} is too small to tell from chance."
+        )
     effect = "helps" if kept.mistakes < unreduced.mistakes else "costs accuracy"
     return words + f"Reducing to {kept.counts[0]:,} {effect}, by more than chance explains."
 
@@ -134,8 +137,10 @@ def _method(experiment: Experiment, comparison: Comparison) -> str:
         if experiment.scheme == "holdout"
         else f"Each of {len(comparison.usual.hits)} stratified folds is tested in turn"
     )
+    sampled = any(note.code == "sampled-rows" for note in comparison.notes)
     return (
         f"{design} (seed {SEED}), with {counted(comparison.neighbours, 'neighbour')}. Gap filling, "
         "scaling and PCA are learnt from the training rows alone. Chance is judged by McNemar's "
         "exact test at 5%, on the rows where two methods differ."
+        + (" Trained on every row, the accuracies would usually be higher." if sampled else "")
     )
