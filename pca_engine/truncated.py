@@ -4,7 +4,7 @@ from functools import partial
 
 import numpy as np
 
-from pca_engine.arrays import Matrix
+from pca_engine.arrays import Matrix, Vector
 from pca_engine.centred import Centred
 from pca_engine.iterative import (
     Estimate,
@@ -44,8 +44,10 @@ def solve_truncated(data: Centred, k: int, solver: str, iteration: Iteration) ->
         if found.values[0] <= ARITHMETIC_NOISE * goal.deflated:
             break
         locked = min(missing, count_trusted(found.values))
-        axes = np.vstack([axes, extension(found.vectors[:locked], axes)])
-        shares = np.concatenate([shares, found.values[:locked]])
+        new = extension(found.vectors[:locked], axes)
+        is_real = found.values[:locked] > 2 * _leaked_shares(data, new, axes, shares)
+        axes = np.vstack([axes, new])
+        shares = np.concatenate([shares, found.values[:locked] * is_real])
     order = np.argsort(-shares, kind="stable")
     squares = shares[order] * data.columns.total_squares
     return Spectrum(completed(axes[order], k), padded(squares, k), solver)
@@ -67,6 +69,15 @@ def _deflated_shares(data: Centred, locked: Matrix, rows: Matrix) -> Matrix:
     """Multiply by the scatter matrix, scaled to trace 1, with the locked axes taken out."""
     images = data.scatter_times(without_span(rows, locked))
     return without_span(images, locked) / data.columns.total_squares
+
+
+def _leaked_shares(data: Centred, rows: Matrix, locked: Matrix, shares: Vector) -> Vector:
+    """The variance that rows seem to have only because the locked axes are slightly off."""
+    real = shares > 0
+    if not real.any():
+        return np.zeros(len(rows))
+    coupling = data.scatter_times(rows) @ locked[real].T / data.columns.total_squares
+    return coupling**2 @ (1 / shares[real])
 
 
 def _iterate(

@@ -162,3 +162,11 @@ def test_faint_noise_variance_is_measured(shape):
     n, p = shape
     X = normal(n, 3) @ normal(3, p, 1) + 1e-7 * normal(n, p, 2)
     assert PCA(3).fit(X).noise_variance_ == pytest.approx(svd_variances(X)[3:].mean(), 1e-6, 0)
+
+
+@every_solver
+def test_low_rank_in_mixed_units_gains_no_components(solver):
+    for seed in range(10):
+        X = with_singular_values(40, 49, np.ones(7), seed) + 100
+        X *= 10 ** np.random.default_rng(seed).uniform(0, 12, 49)
+        assert PCA(14, svd_solver=solver).fit(X).rank_ == 7
