@@ -24,7 +24,7 @@ with body:
         )
     elif tab == "3D":
         scores.map_controls(result, ("x", "y", "z"))
-        show.figure(score_cloud(result, view, height=500), "cloud")
+        show.figure(score_cloud(result, view, height=460), "cloud")
     else:
         scores.map_controls(result, ())
         show.figure(scatter_matrix(result, view), "pairs")

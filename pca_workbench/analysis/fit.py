@@ -170,7 +170,7 @@ def fit_notes(fit: Fit) -> Iterator[Note]:
         share = gaps / fit.values.size
         yield Note(
             "filled-gaps",
-            f"Filled {counted(gaps, 'empty cell')} ({100 * share:.2g}% of all) {way}.",
+            f"Filled {counted(gaps, 'empty cell')} ({100 * share:.2g}% of those analysed) {way}.",
             warning=share > 0.2,
         )
     offsets = dict(zip(fit.features, fit.model.recipe.log_offsets.tolist(), strict=True))

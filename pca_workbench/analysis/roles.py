@@ -25,6 +25,7 @@ MEASUREMENT = Assignment("feature", "numbers that vary")
 CONSTANT = Assignment("ignore", "the same value in every row")
 MOSTLY_EMPTY = Assignment("ignore", "more than half empty")
 CLASS_CODE = Assignment("group", "a few whole numbers that look like class codes")
+MANY_VALUES = Assignment("label", "text with too many different values for a group")
 CHOSEN = "your choice"
 
 FEW_LEVELS = 12
@@ -189,7 +190,7 @@ def _text_role(text: Text) -> Assignment:
         return Assignment("group", f"text with {levels:,} different values")
     if filled < len(text.codes) / 2:
         return MOSTLY_EMPTY
-    return Assignment("label", "text with too many different values for a group")
+    return MANY_VALUES
 
 
 def _label_rank(table: Table, name: str) -> int:
@@ -207,6 +208,8 @@ def suggested_roles(table: Table) -> Mapping[str, Assignment]:
     labels = [name for name in table.columns if roles[name].role == "label"]
     labels.sort(key=lambda name: _label_rank(table, name))
     roles.update({name: Assignment("ignore", roles[name].reason) for name in labels[1:]})
+    if labels and roles[labels[0]] == MANY_VALUES:
+        roles[labels[0]] = Assignment("label", "text that tells the rows apart")
     return {name: roles[name] for name in table.columns}
 
 

@@ -144,7 +144,7 @@ def _colourings(
 
 
 def _sizes(figure: go.Figure, fit: Fit, view: View, drawn: Rows, is_3d: bool) -> Any:
-    usual = (9 if len(drawn) < 400 else 6 if len(drawn) < 3000 else 4) * (0.55 if is_3d else 1)
+    usual = (9 if len(drawn) < 400 else 6 if len(drawn) < 3000 else 4) * (0.4 if is_3d else 1)
     if not view.size:
         return usual
     values = fit.table.number(view.size)[fit.rows[drawn]]

@@ -60,21 +60,28 @@ def score_cloud(result: Result, view: View, height: int = 560) -> go.Figure:
     components = [view.x, view.y, view.z]
     points = result.scores(components)
     figure = theme.canvas(height=height, margin={"l": 0, "r": 0, "t": 0, "b": 0})
+    # The ranges are fixed, so that arrows cannot stretch one axis against the others.
+    extents = np.abs(points).max(axis=0) * 1.05
+    extents = np.maximum(extents, (0.6 if view.biplot else 0.15) * view.equal_axes * extents.max())
+    sides = extents if view.equal_axes else np.ones(3)
     figure.update_scenes(
-        aspectmode="data" if view.equal_axes else "cube",
-        camera={"eye": {"x": 1.6, "y": 1.6, "z": 1.0}},
+        aspectmode="manual",
+        aspectratio=dict(zip("xyz", 1.3 * sides / sides.max(), strict=True)),
+        camera={"eye": {"x": 0.6, "y": -1.7, "z": 0.9}, "center": {"z": -0.15}},
         **{
             f"{axis}axis": {
                 "title": {"text": theme.plain(result.axis_title(component))},
                 "showbackground": False,
                 "gridcolor": theme.MUTED,
+                "range": [-extent, extent],
+                "nticks": 5,
             }
-            for axis, component in zip("xyz", components, strict=True)
+            for axis, component, extent in zip("xyz", components, extents, strict=True)
         },
     )
     add_points(figure, result.fit, points, view, axis_names=[result.name(c) for c in components])
     if view.biplot:
-        _add_variables(figure, result, components, float(np.ptp(points, axis=0).mean()) * 0.7)
+        _add_variables(figure, result, components, float(extents.min()))
     if view.find:
         _ring(figure, result, points, result.fit.find(view.find), 0)
     return figure

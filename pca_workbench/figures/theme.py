@@ -48,6 +48,7 @@ def canvas(x_title: str = "", y_title: str = "", height: int = 420, **layout: An
             "margin": {"l": 10, "r": 10, "t": 30, "b": 10},
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
+            "modebar": {"bgcolor": "rgba(0,0,0,0)", "color": MUTED, "activecolor": PRIMARY},
             "hovermode": "closest",
             "legend": {"itemsizing": "constant", "bgcolor": "rgba(0,0,0,0)"},
             "xaxis": AXIS | {"title": {"text": plain(x_title)}},

@@ -35,7 +35,7 @@ def summaries(table: Table) -> None:
         frame,
         "%.5g",
         {"Standard deviation": "The typical distance of a value from the column's mean."},
-        height=min(500, 38 + 35 * len(frame)),
+        most_rows=14,
     )
     st.caption("Number columns as the file has them, before any preparation.")
 

@@ -20,7 +20,7 @@ def preview(table: Table | None) -> None:
         _reading_options(table)
     show.credit()
     if table:
-        show.rows(table, np.arange(table.n_rows), height=300)
+        show.rows(table, np.arange(table.n_rows))
         if isinstance(session.source().data, File):
             _annotations(table)
 

@@ -170,7 +170,7 @@ def _table(result: Result, view: View) -> None:
         frame,
         dict.fromkeys(table.names, style) | {"Communality": "%.1f%%"},
         {"Communality": "The share of the feature's variance that the kept components hold."},
-        height=min(38 + 35 * len(frame), 600),
+        most_rows=16,
     )
     show.caption(
         f"{table.measure.explanation} Communality is the share of a feature's variance that the "

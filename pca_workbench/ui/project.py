@@ -163,7 +163,7 @@ def rows(found: Projection) -> None:
         st.subheader("The new rows, most unusual first", anchor=False)
         frame = _listing(found, shown, labels)
         style = "%.2f" if (limits.q_99 or 1) > 0.1 else "%.4g"
-        show.table(frame, style, HELPS, height=min(390, 38 + 35 * len(frame)))
+        show.table(frame, style, HELPS)
         show.caption(
             f"The 99% limits for new rows are {limits.t2_99:,.4g} for T²"
             + (f" and {limits.q_99:,.4g} for Q." if limits.q_99 else "; there is none for Q.")

@@ -10,7 +10,7 @@ from pca_workbench.analysis.roles import assigned_roles
 from pca_workbench.analysis.settings import Role
 from pca_workbench.notes import counted
 from pca_workbench.reading import Table
-from pca_workbench.ui import controls, session
+from pca_workbench.ui import controls, session, show
 
 ROLES = get_args(Role)
 MEANINGS = (
@@ -66,5 +66,5 @@ def editor(table: Table, result: Result | None) -> None:
         hide_index=True,
         disabled=["Column", "Why"],
         column_config={"Role": st.column_config.SelectboxColumn(options=ROLES, required=True)},
-        height=min(410, 38 + 35 * max(1, len(frame))),
+        height=show.table_height(len(frame), 11),
     )

@@ -84,5 +84,5 @@ def _explain(result: Result, positions: Rows) -> None:
         frame,
         {"Difference": "%+.2f", "Mean of selected": "%.5g", "Mean of the rest": "%.5g"},
         {"Difference": "The gap between the two means, in standard deviations of the variable."},
-        height=min(248, 38 + 35 * len(frame)),
+        most_rows=6,
     )

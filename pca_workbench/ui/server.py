@@ -17,6 +17,7 @@ from streamlit import runtime
 from pca_workbench.analysis.builtin import FIRST_EXAMPLE, example_table
 from pca_workbench.figures import theme
 from pca_workbench.notes import Refusal
+from pca_workbench.ui.threads import use_one_thread
 from pca_workbench.ui.workspace import BUDGET, WORKSPACES, sweep
 
 SWEEP_SECONDS = 5
@@ -101,6 +102,7 @@ async def lifespan(_: Any) -> AsyncIterator[None]:
             server = runtime.get_instance()
             sweep({session for session in list(WORKSPACES) if server.is_active_session(session)})
 
+    use_one_thread()
     _WARM_UP.start()  # while the browser is still fetching the page
     sweeper = asyncio.create_task(sweep_forever())
     try:

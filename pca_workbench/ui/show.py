@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from html import escape
-from typing import Any
+from typing import Any, Literal
 
 import pandas as pd
 import plotly.graph_objects as go
@@ -17,6 +17,7 @@ from pca_workbench.notes import Note, Refusal, counted, shortened
 from pca_workbench.reading import Table
 from pca_workbench.ui import session
 
+ROW_PIXELS = 33
 MOST_ROWS = 500
 MOST_COLUMNS = 100
 
@@ -109,10 +110,16 @@ def figure(chart: go.Figure, name: str, **options: Any) -> Any:
     return event
 
 
+def table_height(count: int, most: int) -> Literal["content"] | int:
+    """A longer table scrolls, and ends on half a row to show it."""
+    return "content" if count <= most else round(ROW_PIXELS * (most + 1.5))
+
+
 def table(
     frame: pd.DataFrame,
     formats: Mapping[str, str] | str = "%.3f",
     helps: Mapping[str, str] | None = None,
+    most_rows: int = 10,
     **options: Any,
 ) -> Any:
     """A sortable table. `formats` is a printf style for all decimal columns, or one by column.
@@ -122,6 +129,7 @@ def table(
     if isinstance(formats, str):
         formats = dict.fromkeys(frame.select_dtypes("float").columns, formats)
     helps = helps or {}
+    options.setdefault("height", table_height(len(frame), most_rows))
     columns = {name: st.column_config.Column(help=words) for name, words in helps.items()} | {
         name: st.column_config.NumberColumn(format=style, help=helps.get(name))
         for name, style in formats.items()
@@ -129,10 +137,10 @@ def table(
     return st.dataframe(frame, hide_index=True, column_config=columns, placeholder="", **options)
 
 
-def rows(source: Table, chosen: Rows, height: int = 250) -> None:
+def rows(source: Table, chosen: Rows, most_rows: int = 7) -> None:
     """Rows of the table as they were read, cut to a size that a browser shows at once."""
     frame = rows_frame(source, chosen[:MOST_ROWS], source.columns[:MOST_COLUMNS])
-    table(frame, "%.10g", height=min(height, 38 + 35 * len(frame)))
+    table(frame, "%.10g", most_rows=most_rows)
     if frame.shape != (len(chosen), len(source.columns)):
         caption(
             f"Showing {len(frame):,} of {counted(len(chosen), 'row')} and "

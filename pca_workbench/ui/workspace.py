@@ -18,6 +18,7 @@ from pca_workbench.analysis.source import File, Source
 from pca_workbench.notes import Refusal
 from pca_workbench.reading import Limits, ReadOptions, Table
 from pca_workbench.ui.budget import Budget
+from pca_workbench.ui.threads import cores_to_fit
 
 IDLE_SECONDS = 60  # after this, a visitor's results may make room for someone else's
 FORGET_RESULTS_SECONDS = 15  # after the browser has gone
@@ -63,7 +64,7 @@ class Workspace:
                 # Undo is instant where earlier fits are cheap to keep.
                 small = table.numbers.nbytes < SMALL_TABLE_BYTES
                 self._fits = dict(list(self._fits.items())[-1:] if small else [])
-                with BUDGET.reserve(working_bytes(table)):
+                with BUDGET.reserve(working_bytes(table)), cores_to_fit(*table.numbers.shape):
                     fit = self._fits[key] = fit_table(table, settings)
             return fit
 

@@ -1,0 +1,35 @@
+"""Sharing the processor's cores between visitors.
+
+The threads of a matrix library spin while they wait for each other, so on a busy server they make
+a half-second job take ten. Each job gets one thread, and only a very large fit gets more.
+"""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from threadpoolctl import threadpool_info, threadpool_limits
+
+LARGE_FIT = 2e10  # multiplications: about a second on one core
+_spare_cores = 1
+
+
+def use_one_thread() -> None:
+    """Call before scikit-learn and SciPy are imported: they read the environment as they load."""
+    global _spare_cores
+    _spare_cores = max([1, *(pool["num_threads"] - 1 for pool in threadpool_info())])
+    os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
+    threadpool_limits(1)
+
+
+@contextmanager
+def cores_to_fit(rows: int, columns: int) -> Iterator[None]:
+    """All cores but one, if the table is large enough to gain from them."""
+    if _spare_cores == 1 or rows * columns * min(rows, columns) < LARGE_FIT:
+        yield
+        return
+    threadpool_limits(_spare_cores, "blas")
+    try:
+        yield
+    finally:
+        threadpool_limits(1, "blas")
