@@ -7,15 +7,13 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_workbench.notes import Note, Refusal, counted, shortened
+from pca_workbench.notes import Note, Refusal, counted
 from pca_workbench.reading.header import is_axis_row, is_second_header, is_units_row, names_numbers
+from pca_workbench.reading.margins import FOOTER_ROWS, PROSE, footer_start, lines_note, quoted
 from pca_workbench.reading.sample import Row, Sample, padded
 from pca_workbench.reading.table import ReadOptions
 
-FOOTER_ROWS = 60
 _EDGE_COLUMNS = 100  # of a wide table, this many at each side tell the layout
-_PROSE = re.compile(r"(?i)^(?:[^\w\s]|_|(?:notes?|sources?|end)\b)|: |:$|\S+ +\S+ +\S+ +\S")
-_NOTE = re.compile(r"(?i)(?:notes?|sources?|quelle) ?:")
 _DIRECTIVE = re.compile(r"(?i)!\w|@attribute\s")  # metadata lines, as in GEO and ARFF files
 
 
@@ -59,7 +57,7 @@ def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
         names, top = _names(rows, first + header, first + start, stop)
         top -= first
     notes = [
-        *_lines_note("above the table", rows[: first + top]),
+        *lines_note("above the table", rows[: first + top]),
         *_header_notes(header is None, [rows[first + row] for row in second]),
         *_other_table_note(stop),
     ]
@@ -77,36 +75,6 @@ def data_rows(head: list[Row], layout: Layout, is_whole: bool) -> list[Row]:
     width = len(layout.names)
     names = [name.strip() for name in layout.names]
     return [row for row in rows if not any(row[width:]) and row[-3:] != names[-3:]] or rows
-
-
-def footer_start(tail: Sample, measured: NDArray[np.bool_]) -> int:
-    """The index of the first of the notes that end these rows, or their count if there are none."""
-    start = len(tail.rows)
-    if not measured.any():
-        return start
-    for row in range(len(tail.rows) - 1, 0, -1):
-        texts = tail.texts(row)
-        if not texts:
-            continue
-        has_number = (tail.number[row] & measured).any() and not _NOTE.match(texts[0])
-        has_label = tail.word[row, tail.filled[row].argmax()]
-        after_blank = tail.blank[row - 1]
-        if has_number:
-            # "Rows: 150" is a note, but a row of data with few values is not.
-            detail = texts[0].endswith(":") or (after_blank and len(measured) > 4)
-            if not (len(texts) == 2 and has_label and detail):
-                break
-        elif (tail.filled[row] & ~tail.word[row] & ~tail.number[row] & measured).sum() > 1:
-            break
-        in_number_column = (tail.word[row] & measured).any()
-        prose = _PROSE.search(texts[0]) and (has_label or len(texts) == 1)
-        if after_blank or prose or (in_number_column and len(texts) == 1):
-            start = row
-    return start
-
-
-def footer_note(rows: list[Row]) -> list[Note]:
-    return _lines_note("below the table", rows)
 
 
 def _is_even(rows: list[Row]) -> bool:
@@ -240,7 +208,7 @@ def _best_names(sample: Sample, rows: NDArray[np.intp], start: int, width: int) 
 def _headless_start(sample: Sample, start: int) -> int:
     """Sparse rows just above the first full one are data too, unless they read as a title."""
     while start and (sample.number[start - 1].any() or sample.filled[start - 1].sum() > 2):
-        if _PROSE.search(sample.texts(start - 1)[0]) and sample.word[start - 1].any():
+        if PROSE.search(sample.texts(start - 1)[0]) and sample.word[start - 1].any():
             break
         start -= 1
     return start
@@ -306,18 +274,6 @@ def _with_groups(names: Row, above: Row) -> Row:
     return completed
 
 
-def _quoted(row: Row) -> str:
-    return "“" + shortened(", ".join(cell.strip() for cell in row[:20] if cell.strip())) + "”"
-
-
-def _lines_note(place: str, rows: list[Row]) -> list[Note]:
-    lines = [row for row in rows if any(map(str.strip, row))]
-    if not lines:
-        return []
-    text = f"Left out {counted(len(lines), 'line')} {place}, starting with {_quoted(lines[0])}."
-    return [Note("lines-" + place.split()[0], text)]
-
-
 def _header_notes(headless: bool, second: list[Row]) -> list[Note]:
     if headless:
         return [Note("no-header", "The first row is data, not names, so columns are numbered.")]
@@ -325,7 +281,7 @@ def _header_notes(headless: bool, second: list[Row]) -> list[Note]:
         return []
     text = (
         f"Left out {counted(len(second), 'row')} of units or further names under the header, "
-        f"starting with {_quoted(second[0])}."
+        f"starting with {quoted(second[0])}."
     )
     return [Note("second-header", text)]
 

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 
 from pca_workbench.notes import Note, counted
 from pca_workbench.reading.body import Body
-from pca_workbench.reading.layout import FOOTER_ROWS, footer_note, footer_start
+from pca_workbench.reading.margins import FOOTER_ROWS, footer_start, lines_note
 from pca_workbench.reading.sample import Row, Sample
 
 _SHOWN_COLUMNS = 200
@@ -34,7 +34,7 @@ def _footer(body: Body, columns: int) -> tuple[NDArray[np.intp], list[Note]]:
             written[:] = ["NA"] * columns
     measured = np.isin(np.arange(columns), body.number_columns)
     start = footer_start(Sample.of(cells), measured)
-    return rows[start:], footer_note(cells[start:])
+    return rows[start:], lines_note("below the table", cells[start:])
 
 
 def _repeated_headers(body: Body, names: Row) -> NDArray[np.intp]:

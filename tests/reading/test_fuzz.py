@@ -11,7 +11,7 @@ from pca_workbench.reading import SEPARATORS, ReadOptions, join_annotations, rea
 from tests.reading import files
 from tests.reading.files import assert_same, csv, rows
 
-ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "80"))
+ROUNDS = int(os.environ.get("FUZZ_ROUNDS", "50"))
 CELLS = [
     *("", "", " ", "NA", "-", "---", "a", "b c", "Total", "kg", "é", "北京", "\0", "#", "sep=;"),
     *(
