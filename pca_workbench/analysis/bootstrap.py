@@ -80,8 +80,10 @@ def _lengths(fit: Fit, component: int) -> Vector:
     for block in blocks(len(everyone), RESAMPLES):
         correlations, deviations = _resampled_correlations(fit, component, everyone[block])
         squares += np.square(correlations * deviations).sum(axis=1)
-    # Over thousands of features, resampling noise adds length that the fit's own axis lacks.
-    return _root(squares * fit.model.variances[component] / np.median(squares))
+    if resamples(fit).basis is not None:
+        # Over many features, resampling noise adds length that the fit's own axis lacks.
+        squares *= fit.model.variances[component] / np.median(squares)
+    return _root(squares)
 
 
 def _resampled_correlations(fit: Fit, component: int, features: list[int]) -> tuple[Matrix, Matrix]:

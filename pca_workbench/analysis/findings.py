@@ -57,7 +57,7 @@ def is_noise(fit: Fit) -> bool:
     """Stricter than parallel analysis, which finds a component in one noise table in twenty."""
     if fit.n_rows < LEAST_ROWS or not parallel.is_quick(fit):
         return False
-    return bool(fit.ratios[0] <= parallel.noise(fit).highest)
+    return bool(fit.ratios[0] <= parallel.noise(fit).ceiling)
 
 
 def _percent(share: float) -> str:

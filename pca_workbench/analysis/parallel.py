@@ -23,8 +23,7 @@ LARGEST_QUICK = 400
 @dataclass(frozen=True, eq=False)
 class Noise:
     ratios: Vector  # by component, the share of the variance that 95% of noise tables stay under
-    highest: float  # the largest first share that was drawn
-    draws: int
+    ceiling: float  # a first share that noise hardly ever passes
 
 
 def is_quick(fit: Fit) -> bool:
@@ -42,7 +41,9 @@ def noise(fit: Fit) -> Noise:
     else:
         spectra = _dense_spectra(np.sort(fit.column_variances)[::-1], freedom, rng)
     ratios = np.array([values[::-1][: fit.rank] / values.sum() for values in spectra])
-    return Noise(np.quantile(ratios, LEVEL, axis=0), float(ratios[:, 0].max()), len(ratios))
+    first = ratios[:, 0]
+    ceiling = max(first.max(), first.mean() + 3 * first.std(ddof=1))
+    return Noise(np.quantile(ratios, LEVEL, axis=0), float(ceiling))
 
 
 def count_above_noise(fit: Fit) -> int:

@@ -42,12 +42,18 @@ def _broken_stick(fit: Fit) -> int:
 def _minka(fit: Fit) -> int:
     variances, width = fit.model.variances, len(fit.features)
     if not fit.complete:
-        unseen = min(fit.n_rows - 1, width) - fit.rank
-        rest = fit.model.total_variance - variances.sum()
-        variances = np.append(variances, np.full(unseen, rest / max(unseen, 1)))
+        variances = np.append(variances, _likely_tail(fit))
     # A wide table is read by its columns, which share its eigenvalues (Hoyle, 2008). The zero
     # eigenvalues of repeated or derived columns say nothing about where the noise begins.
     return min(minka_dimension(variances, max(fit.n_rows, width)), fit.rank)
+
+
+def _likely_tail(fit: Fit) -> Vector:
+    """The eigenvalues that were not computed: a straight slope with the right sum."""
+    known = fit.model.variances
+    count = max(1, min(fit.n_rows - 1, len(fit.features)) - fit.rank)
+    mean = (fit.model.total_variance - known.sum()) / count
+    return mean + min(known[-1] - mean, mean) * np.linspace(1, -1, count + 2)[1:-1]
 
 
 @once

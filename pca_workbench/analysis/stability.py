@@ -98,5 +98,8 @@ def loading_intervals(
         return None
     again = resampled_loadings(fit, component, list(features), weights) * result.signs[component]
     estimate = (result.weights if weights else result.correlations)([component])[list(features), 0]
+    if weights:
+        # Noise shrinks the weights of a unit axis, and a resample's a second time.
+        again += estimate - again.mean(axis=0)
     low, high = np.quantile(again, [0.025, 0.975], axis=0)
     return np.minimum(low, estimate), np.maximum(high, estimate)

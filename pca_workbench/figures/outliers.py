@@ -77,7 +77,8 @@ def outlier_map(
     for axis, levels in lines.items():
         _add_limits(figure, axis, levels, everything[:, "xy".index(axis)], logarithmic)
     worst = past_limits(front.t2, front.q, limits)[:MOST_NAMED]
-    _name_rows(figure, points, worst, front.labels(worst))
+    named = worst if ringed is None else np.append(ringed, worst)
+    _name_rows(figure, points, named, front.labels(named))
     if ringed is not None:
         figure.add_scatter(
             x=points[[ringed], 0],
@@ -140,7 +141,9 @@ def _add_limits(
     if logarithmic:
         low = max(min(float(values.min()), levels[0]), levels[0] / 1000)
         span = np.log10([low, top])
-        figure.layout[f"{axis}axis"].update(type="log", dtick=1 if np.ptp(span) > 2 else "D2")
+        figure.layout[f"{axis}axis"].update(
+            type="log", minorloglabels="complete", dtick=1 if np.ptp(span) > 2 else "D2"
+        )
     else:
         # In a wide table every row's Q is far from zero.
         span = np.array([values.min() if values.min() > top / 2 else 0, top])

@@ -1,0 +1,98 @@
+import numpy as np
+import pytest
+
+from pca_workbench.analysis.findings import findings
+from pca_workbench.analysis.spectra import is_spectrum
+from tests.reference.wine import wine
+from tests.simulated import awkward_tables, draw, result_of, two_blocks
+
+
+def said(result):
+    return " ".join(finding.text for finding in findings(result))
+
+
+def test_wine_in_six_sentences():
+    found = findings(wine())
+    pages = ["variance", "loadings", "loadings", "scores", "outliers", "variance"]
+    assert [finding.page for finding in found] == pages
+    assert found[0].text.startswith("6 components hold 85.1%")
+    assert found[1].text.startswith("PC1 (36.2%) rises with flavanoids")
+    assert "cultivar, which accounts for 80% of PC1 and 72% of PC2" in found[3].text
+
+
+def test_names_and_flips_reach_the_sentences_and_rotation_does_not():
+    result = wine(names=("Phenols",), flipped=(0,), rotation="varimax")
+    assert "PC1 Phenols (36.2%) falls with flavanoids" in said(result)
+    assert "80% of PC1 Phenols" in said(result)
+
+
+def test_an_unscaled_giant_is_named_and_doubted():
+    text = said(wine(scale="center"))
+    assert "is almost entirely proline" in text
+    assert "Read this with care" in text
+
+
+@pytest.mark.parametrize("shape", [(200, 12), (30, 500)])
+def test_noise_is_called_noise(shape):
+    text = said(result_of(np.random.default_rng(0).normal(size=shape)))
+    assert text.startswith("There is no clear structure")
+    assert "rises" not in text
+
+
+def test_an_unrelated_group_is_not_reported_as_a_link():
+    values = draw(np.random.default_rng(0), 120, two_blocks(6))
+    text = said(result_of(values, {"plate": [f"p{row % 40}" for row in range(120)]}))
+    assert "no clear link with plate" in text
+
+
+def test_a_mistyped_row_is_named_with_its_cause():
+    values = draw(np.random.default_rng(0), 200, two_blocks(10))
+    values[41, 3] -= 12
+    assert "Row 42, mostly because its v3 is low" in said(result_of(values, components=2))
+
+
+def test_equal_components_are_to_be_read_as_a_pair():
+    values = draw(np.random.default_rng(0), 300, np.kron(np.eye(2), np.full(4, 2.0)))
+    assert "Read them as a pair" in said(result_of(values))
+
+
+def test_a_spectrum_is_described_by_ranges():
+    waves = np.arange(1000, 1400, 2)
+    peak, dip = (np.exp(-(((waves - centre) / 25) ** 2)) for centre in (1100, 1300))
+    values = draw(np.random.default_rng(0), 50, 100 * (peak - 0.9 * dip)[None])
+    result = result_of(values, names=[f"{wave} nm" for wave in waves], scale="center")
+    assert "rises with the values at 1080–1120, and falls with the values at 1282–1318" in said(
+        result
+    )
+
+
+@pytest.mark.parametrize(
+    ("pattern", "smooth", "expected"),
+    [
+        ("gene{}", False, False),
+        ("X{}", True, True),
+        ("14{:02}.5", False, True),
+        ("{}", False, False),
+    ],
+)
+def test_numbered_names_alone_are_not_a_spectrum(pattern, smooth, expected):
+    values = np.random.default_rng(0).normal(size=(30, 60))
+    names = [pattern.format(index) for index in range(60)]
+    assert (
+        is_spectrum(result_of(values.cumsum(1) if smooth else values, names=names).fit) == expected
+    )
+
+
+def test_long_names_and_many_features_stay_short():
+    rng = np.random.default_rng(0)
+    names = [f"{index} {'a very long name ' * 20}{index}" for index in range(900)]
+    found = findings(result_of(draw(rng, 30, rng.normal(size=(2, 900))), names=names))
+    assert max(len(finding.text) for finding in found) < 320
+
+
+@pytest.mark.parametrize("values", awkward_tables().values(), ids=awkward_tables())
+def test_awkward_tables_get_whole_sentences(values):
+    found = findings(result_of(values))
+    assert 3 <= len(found) <= 6
+    assert all(finding.text.endswith(".") and "nan" not in finding.text for finding in found)
+    assert ("may well be chance" in found[-1].text) == (len(values) < 10)
