@@ -29,9 +29,12 @@ def add_arrows(
         "hoverinfo": "text",
     }
     if tips.shape[1] == 3:
-        short = [text for name in names for text in ("", theme.plain(name, NAME_WIDTH), "")]
-        line = {"color": colour, "width": 3}
-        figure.add_scatter3d(mode="lines+text", text=short, line=line, **lines)
+        figure.add_scatter3d(mode="lines", line={"color": colour, "width": 5}, **lines)
+        # Unlike a trace's text, annotations are never hidden behind the points.
+        figure.layout.scene.annotations = [
+            dict(zip("xyz", tip, strict=True)) | _name(name)
+            for tip, name in zip(tips, names, strict=True)
+        ]
         return
     heads = {"symbol": "arrow", "angleref": "previous", "size": [0, 9, 0] * len(tips)}
     line = {"color": colour, "width": 1.4}
@@ -55,16 +58,14 @@ def add_names(figure: go.Figure, tips: Matrix, names: Sequence[str], reach: floa
         hoverinfo="skip",
     )
     figure.layout.annotations += tuple(
-        {
-            "x": x,
-            "y": y,
-            "text": theme.plain(name, NAME_WIDTH),
-            "xanchor": "left" if side > 0 else "right",
-            "showarrow": False,
-            "font": {"size": 12, "shadow": "auto"},
-        }
+        {"x": x, "y": y, "xanchor": "left" if side > 0 else "right"} | _name(name)
         for name, x, y, side in zip(names, starts, heights, outward, strict=True)
     )
+
+
+def _name(name: str) -> dict[str, object]:
+    text = theme.plain(name, NAME_WIDTH)
+    return {"text": text, "showarrow": False, "font": {"size": 12, "shadow": "auto"}}
 
 
 def _uncrowded_heights(tips: Matrix, names: Sequence[str]) -> np.ndarray:
