@@ -73,7 +73,11 @@ def correlations(fit: Fit) -> Correlations:
     width = len(fit.features)
     chosen = np.linspace(0, width - 1, min(width, MOST_CORRELATED)).round().astype(np.intp)
     if fit.rank > 1:
-        chosen = chosen[np.argsort(np.arctan2(*fit.model.axes[1::-1, chosen]), kind="stable")]
+        chosen = chosen[
+            np.argsort(
+                np.arctan2(fit.model.axes[1, chosen], fit.model.axes[0, chosen]), kind="stable"
+            )
+        ]
     rows = sample_rows(fit.n_rows, CORRELATION_ROWS)
     with np.errstate(invalid="ignore"):
         matrix = np.corrcoef(fit.values.T[np.ix_(chosen, rows)])

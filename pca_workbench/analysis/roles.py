@@ -1,181 +1,22 @@
 """What each column is for, and why."""
 
-import re
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import NamedTuple
 
 import numpy as np
 
-from pca_engine import Vector
-from pca_workbench.analysis.arrays import is_constant, sample_rows
+from pca_workbench.analysis.assignment import (
+    CHOSEN,
+    CONSTANT,
+    FEW_LEVELS,
+    MANY_VALUES,
+    MOSTLY_EMPTY,
+    Assignment,
+)
 from pca_workbench.analysis.memo import once
-from pca_workbench.analysis.profile import data_rows, table_profile
-from pca_workbench.analysis.settings import Role, Settings
+from pca_workbench.analysis.number_roles import number_roles
+from pca_workbench.analysis.settings import Settings
 from pca_workbench.notes import Refusal, listed
 from pca_workbench.reading import Table, Text
-
-
-class Assignment(NamedTuple):
-    role: Role
-    reason: str
-
-
-MEASUREMENT = Assignment("feature", "numbers that vary")
-CONSTANT = Assignment("ignore", "the same value in every row")
-MOSTLY_EMPTY = Assignment("ignore", "more than half empty")
-CLASS_CODE = Assignment("group", "a few whole numbers that look like class codes")
-MANY_VALUES = Assignment("label", "text with too many different values for a group")
-CHOSEN = "your choice"
-
-FEW_LEVELS = 12
-
-
-def _ending_in(words: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:^|[ ]|(?<=[^\x00-\x7f]))(?:{words})$")
-
-
-_ID = _ending_in("id|ident|identifier|code|zip|zipcode|postcode|fips|phone|编号|序号|代码|学号")
-_ID_IF_DISTINCT = re.compile(
-    r"^(?:no|nr|n°|#|num|number|index|idx|row|rownames|obs|key|unnamed 0|sample|subject|patient"
-    r"|case|participant|respondent)$|\b(?:no|nr|number)$|^id\b|\wid$"
-)
-_CLASS = _ending_in(
-    "class|classe|clase|klasse|target|label|group|groupe|grupo|gruppe|category|type|kind|species"
-    "|variety|cultivar|cluster|batch|plate|site|region|origin|sex|gender|treatment|condition"
-    "|cohort|diagnosis|outcome|status|segment|channel|类别|分组|性别"
-)
-_QUANTITY = re.compile(r"\b(?:n|num|number|count|counts|total|score|rating|of|per)\b")
-_YEAR = _ending_in("year|yr|année|annee|año|ano|jahr|年|年份")
-_CALENDAR = re.compile(r"^(?:month|day|weekday|day of week|week|quarter|月|月份)$")
-_MOMENT = _ending_in("date|time|timestamp|datetime|epoch|created|updated|at|日期")
-_TELLING = re.compile(
-    "|".join(p.pattern for p in (_ID, _ID_IF_DISTINCT, _CLASS, _YEAR, _CALENDAR, _MOMENT))
-)
-
-
-def words_of(name: str) -> str:
-    """`customerID` and `Customer_Id` both give `customer id`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
-    return " ".join(re.findall(r"[^\W_]+°?|#", spaced.casefold()))
-
-
-@dataclass(frozen=True, eq=False)
-class _WholeNumbers:
-    """The evidence on a column that holds nothing but whole numbers."""
-
-    words: str
-    values: Vector  # in row order, without gaps
-    level_sizes: np.ndarray
-    first: bool
-    last: bool
-    unnamed: bool
-    unlike_the_rest: bool  # most other columns have many values, as a survey's items do not
-
-    @property
-    def distinct(self) -> bool:
-        return len(self.level_sizes) == len(self.values)
-
-    def within(self, low: float, high: float) -> bool:
-        return bool(low <= self.values.min() and self.values.max() <= high)
-
-
-def _is_date(column: _WholeNumbers) -> bool:
-    if column.within(19000101, 21001231):
-        month, day = column.values // 100 % 100, column.values % 100
-        if ((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all():
-            return True
-    if not _MOMENT.search(column.words):
-        return False
-    spreadsheet_days = column.words.endswith("date") and column.within(20_000, 80_000)
-    return spreadsheet_days or column.within(1e8, 1e19)
-
-
-def _is_counter(column: _WholeNumbers) -> bool:
-    # In a tiny table, 1, 2, 3 is as likely to be a measurement.
-    enough = len(column.values) >= (6 if column.first else 12)
-    return enough and bool((np.diff(column.values) == 1).all())
-
-
-def _is_identifier(column: _WholeNumbers) -> bool:
-    if not column.distinct:
-        return False
-    if _ID.search(column.words):
-        return True
-    count, span = len(column.values), float(np.ptp(column.values))
-    if _ID_IF_DISTINCT.search(column.words) and (column.first or span < 3 * count):
-        return True
-    # Measurements packed this densely would repeat a value.
-    return column.first and count >= 30 and span < count**2 / 20
-
-
-def _is_class_code(column: _WholeNumbers) -> bool:
-    sizes = column.level_sizes
-    if len(column.values) < 2 * len(sizes) or _QUANTITY.search(column.words):
-        return False
-    if _CLASS.search(column.words):
-        return len(sizes) <= 5 * FEW_LEVELS or len(column.values) >= 20 * len(sizes)
-    if not column.unlike_the_rest or len(sizes) > FEW_LEVELS or len(column.values) < 12:
-        return False
-    if np.count_nonzero(np.diff(column.values)) == len(sizes) - 1:
-        return bool(sizes.min() >= 3 and column.within(0, len(sizes)))  # listed class by class
-    at_edge = column.first or column.last
-    return at_edge and (column.unnamed or len(sizes) == 2)
-
-
-def _whole_number_role(column: _WholeNumbers) -> Assignment:
-    is_year = _YEAR.search(column.words) and column.within(1000, 2200)
-    if is_year or (_CALENDAR.search(column.words) and column.within(0, 53)):
-        repeats = len(column.values) >= 2 * len(column.level_sizes)
-        return Assignment("group" if repeats else "label", "part of a date")
-    if _is_date(column):
-        return Assignment("label" if column.distinct else "ignore", "dates")
-    if _is_counter(column):
-        return Assignment("label", "a row counter")
-    if _is_identifier(column):
-        return Assignment("label", "an ID: a different whole number in every row")
-    if _ID.search(column.words):
-        few = len(column.level_sizes) <= min(5 * FEW_LEVELS, len(column.values) / 2)
-        return CLASS_CODE if few else Assignment("ignore", "named as a code, not a measurement")
-    return CLASS_CODE if _is_class_code(column) else MEASUREMENT
-
-
-def _number_roles(table: Table) -> dict[str, Assignment]:
-    rows, columns, names = data_rows(table), table_profile(table), table.number_columns
-    sample = table.numbers[rows[sample_rows(len(rows), 64)]]
-    whole = ~(np.abs(sample - np.round(sample)) > 0).any(axis=0)
-    constant = is_constant(columns.low, columns.high)
-    few_valued = whole & ~constant & (columns.high - columns.low <= FEW_LEVELS)
-    coded_are_rare = int(few_valued.sum()) <= max(1, len(names) // 8)
-    has_header = len(table.unnamed) < len(table.columns) / 2
-
-    roles = dict.fromkeys(names, MEASUREMENT)
-    for index in np.flatnonzero(whole & ~constant):
-        name = names[index]
-        words = "" if name in table.unnamed else words_of(name)
-        first, last = index == 0, index == len(names) - 1
-        may_count = columns.high[index] - columns.low[index] == len(rows) - 1
-        may_be_date = columns.low[index] >= 19000101 and columns.high[index] <= 21001231
-        suspect = first or last or may_count or may_be_date or _TELLING.search(words)
-        if not (suspect or (few_valued[index] and coded_are_rare)):
-            continue  # spares a sort of every column in a large table of counts
-        values = table.numbers[rows, index]
-        values = values[~np.isnan(values)]
-        if (values == np.round(values)).all():
-            sizes = np.unique(values, return_counts=True)[1]
-            unnamed = name in table.unnamed
-            column = _WholeNumbers(words, values, sizes, first, last, unnamed, coded_are_rare)
-            row_names = unnamed and has_header and name == table.columns[0] and column.distinct
-            roles[name] = (
-                Assignment("label", "row names") if row_names else _whole_number_role(column)
-            )
-    for name in table.annotations & roles.keys():
-        if roles[name] is MEASUREMENT:
-            coded = few_valued[table.number_index[name]]
-            roles[name] = CLASS_CODE if coded else Assignment("supplementary", "an annotation")
-    roles.update({names[i]: MOSTLY_EMPTY for i in np.flatnonzero(columns.gaps > len(rows) / 2)})
-    roles.update({names[i]: CONSTANT for i in np.flatnonzero(constant & (len(rows) > 1))})
-    return roles
 
 
 def _text_role(text: Text) -> Assignment:
@@ -204,7 +45,7 @@ def _label_rank(table: Table, name: str) -> int:
 @once
 def suggested_roles(table: Table) -> Mapping[str, Assignment]:
     """A role for every column, in the file's order, with one label at most."""
-    roles = _number_roles(table) | {name: _text_role(text) for name, text in table.text.items()}
+    roles = number_roles(table) | {name: _text_role(text) for name, text in table.text.items()}
     labels = [name for name in table.columns if roles[name].role == "label"]
     labels.sort(key=lambda name: _label_rank(table, name))
     roles.update({name: Assignment("ignore", roles[name].reason) for name in labels[1:]})

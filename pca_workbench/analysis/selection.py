@@ -7,16 +7,11 @@ import numpy as np
 
 from pca_engine import Matrix
 from pca_workbench.analysis.arrays import Rows, blocks, gather, is_constant
+from pca_workbench.analysis.assignment import CHOSEN, CONSTANT, MOSTLY_EMPTY, Assignment
 from pca_workbench.analysis.profile import profile, table_profile
-from pca_workbench.analysis.roles import (
-    CHOSEN,
-    CONSTANT,
-    MOSTLY_EMPTY,
-    Assignment,
-    assigned_roles,
-)
+from pca_workbench.analysis.roles import assigned_roles
 from pca_workbench.analysis.settings import Settings
-from pca_workbench.notes import Fix, Note, Refusal, counted, listed
+from pca_workbench.notes import Fix, Note, Refusal, counted, listed, shortened
 from pca_workbench.reading import Table
 
 EXCLUDED = "excluded by you"
@@ -67,11 +62,12 @@ def select(table: Table, settings: Settings) -> tuple[Selection, Matrix]:
 def _require_two(features: tuple[str, ...], roles: Mapping[str, Assignment]) -> None:
     if len(features) >= 2:
         return
-    found = f"only {features[0]} is usable" if features else "none is usable"
-    others = [f"{name}: {reason}" for name, (role, reason) in roles.items() if role != "feature"]
+    found = f"only {shortened(features[0])} is usable" if features else "none is usable"
+    others = [name for name, (role, _) in roles.items() if role != "feature"]
+    causes = "; ".join(f"{shortened(name)}: {roles[name].reason}" for name in others[:3])
     raise Refusal(
-        f"PCA needs at least two number columns that vary, and {' '.join(found.split())}"
-        + (f" ({listed(others, 3)})." if others else ".")
+        f"PCA needs at least two number columns that vary, and {found}"
+        + (f" ({causes}{'; …' if len(others) > 3 else ''})." if others else ".")
     )
 
 

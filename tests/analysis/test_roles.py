@@ -29,6 +29,8 @@ def role_of(name, values, first=True, **fields):
         ("zip code", rng.integers(10_000, 99_999, ROWS), "label"),
         ("class", rng.integers(1, 4, ROWS), "group"),
         ("whatever", np.repeat([1, 2, 3], 20), "group"),
+        ("Cultivator", rng.integers(1, 4, ROWS), "group"),
+        ("acid", rng.choice(9000, ROWS, replace=False), "feature"),
         ("tenth", np.full(ROWS, 0.1), "ignore"),
         ("rounded", np.where(np.arange(ROWS) % 2, 0.1 + 0.2, 0.3), "ignore"),
         ("sparse", np.where(np.arange(ROWS) < 20, rng.normal(size=ROWS), np.nan), "ignore"),
@@ -56,6 +58,14 @@ def test_a_table_of_survey_items_keeps_them_all(highest):
     items = {f"Q{i}": rng.integers(0, highest + 1, ROWS) for i in range(8)}
     items["Q0"] = np.sort(items["Q0"])
     assert {role for role, _ in suggested_roles(table_of(items)).values()} == {"feature"}
+
+
+def test_items_named_like_classes_and_tables_of_ranks_stay_features():
+    names = ("Health status", "I like my group", "I am kind", "Dress code")
+    items = {name: rng.integers(1, 6, ROWS) for name in names}
+    ranks = {name: rng.permutation(ROWS) + 1 for name in "abcd"}
+    for table in (table_of(items), table_of(ranks)):
+        assert {role for role, _ in suggested_roles(table).values()} == {"feature"}
 
 
 def test_a_tiny_table_keeps_its_one_two_three():

@@ -1,0 +1,20 @@
+"""A role with its reason."""
+
+from typing import NamedTuple
+
+from pca_workbench.analysis.settings import Role
+
+
+class Assignment(NamedTuple):
+    role: Role
+    reason: str
+
+
+MEASUREMENT = Assignment("feature", "numbers that vary")
+CONSTANT = Assignment("ignore", "the same value in every row")
+MOSTLY_EMPTY = Assignment("ignore", "more than half empty")
+CLASS_CODE = Assignment("group", "a few whole numbers that look like class codes")
+MANY_VALUES = Assignment("label", "text with too many different values for a group")
+CHOSEN = "your choice"
+
+FEW_LEVELS = 12
