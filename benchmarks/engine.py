@@ -182,7 +182,7 @@ def compare_peers(_: Clock) -> None:
     """Against prince and prcomp, standardised. They run once, so all three use the wall clock."""
     peers = {}
     if importlib.util.find_spec("prince"):
-        peers["prince"] = [sys.executable, str(HERE / "engine_prince.py")]
+        peers["prince"] = [sys.executable, "-Wignore", str(HERE / "engine_prince.py")]
     if shutil.which("Rscript"):
         peers["R prcomp"] = ["Rscript", str(HERE / "engine_prcomp.R")]
     print(heading("Shape, k", "Engine", *peers))
