@@ -1,9 +1,8 @@
 import streamlit as st
 
 from pca_workbench.analysis.loadings import described
-from pca_workbench.exports.tables import csv_bytes, loadings_frame
 from pca_workbench.figures.loadings import component_in_view
-from pca_workbench.ui import controls, loadings, session, show
+from pca_workbench.ui import controls, export, loadings, session, show
 
 result = show.page("What do the components mean?")
 view = session.view(result)
@@ -20,5 +19,5 @@ with body:
     parts[tab](result, view)
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    show.download("Loadings (CSV)", "loadings.csv", lambda: csv_bytes(loadings_frame(result)))
+    export.download("Loadings (CSV)", "loadings.csv", result)
     st.caption("A loading ties a feature to a component. The file holds weights and correlations.")

@@ -1,8 +1,7 @@
 import streamlit as st
 
-from pca_workbench.exports.tables import csv_bytes, scores_frame
 from pca_workbench.figures.scores import scatter_matrix, score_cloud, score_map
-from pca_workbench.ui import controls, scores, selection, session, show
+from pca_workbench.ui import controls, export, scores, selection, session, show
 
 result = show.page("Which rows are alike?")
 view = session.view(result)
@@ -30,5 +29,5 @@ with body:
         show.figure(scatter_matrix(result, view), "pairs")
 
 with st.container(horizontal=True, vertical_alignment="center"):
-    show.download("Scores (CSV)", "scores.csv", lambda: csv_bytes(scores_frame(result)))
+    export.download("Scores (CSV)", "scores.csv", result)
     st.caption("A score is a row's position along a component; 0 is the average row.")

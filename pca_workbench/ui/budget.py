@@ -50,12 +50,16 @@ class Budget:
     def _free(self) -> int:
         return budget_bytes() - psutil.Process().memory_info().rss - self._promised
 
+    def has_room(self, size: int) -> bool:
+        if size > ALWAYS_GRANTED and size > self._free():
+            self._make_room()
+        return size <= ALWAYS_GRANTED or size <= self._free()
+
     @contextmanager
     def reserve(self, size: int, patience: float = 60) -> Iterator[int]:
         """Hold `size` bytes for a job, after others that are in the way. Yields the bytes free."""
         with self._changed:
-            if size > ALWAYS_GRANTED and size > self._free():
-                self._make_room()
+            if not self.has_room(size):
                 self._changed.wait_for(lambda: size <= self._free() or not self._promised, patience)
                 if size > self._free():
                     raise Refusal(

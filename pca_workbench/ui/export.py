@@ -18,25 +18,21 @@ from pca_workbench.exports.report import (
 )
 from pca_workbench.notes import Refusal, listed
 from pca_workbench.ui import controls, links, saved, session, show
-from pca_workbench.ui.workspace import BUDGET
-
-TEXT_BYTES_PER_CELL = 30  # a number as text, and in memory on its way there
 
 
-def _download(label: str, name: str, result: Result) -> None:
+def download(label: str, name: str, result: Result) -> None:
+    """One of the files that `analyze --out` writes."""
     write = writers(result, session.chosen_view(), session.source())[name]
     table = result.fit.table
     whole = name in ("scores.csv", RECONSTRUCTED)
     cells = table.n_rows * (len(table.columns) + result.k) if whole else 0
-    show.download(label, name, lambda: built(write, cells))
+    show.download(label, name, lambda: _built(write), cells)
 
 
-def built(write: Writer, cells: int) -> bytes:
-    """The file's content, within the server's memory budget."""
-    with BUDGET.reserve(TEXT_BYTES_PER_CELL * cells):
-        stream = io.BytesIO()
-        write(stream)
-        return stream.getvalue()
+def _built(write: Writer) -> bytes:
+    stream = io.BytesIO()
+    write(stream)
+    return stream.getvalue()
 
 
 def report(result: Result) -> None:
@@ -72,7 +68,7 @@ def tables(result: Result) -> None:
             ("Variance CSV", "variance.csv"),
             ("Reconstructed CSV", RECONSTRUCTED),
         ):
-            _download(label, name, result)
+            download(label, name, result)
     if shortfalls := [sheet.shortfall for sheet in workbook.sheets(result) if sheet.shortfall]:
         with st.expander("The workbook cannot hold everything; the CSV files do"):
             for sentence in shortfalls:
@@ -100,7 +96,7 @@ def script(result: Result) -> None:
     files = [file.name for file in (source.data, source.annotations) if isinstance(file, File)]
     where = f"Keep it beside {listed(files)}, and run" if files else "Run"
     show.text(f"Computes the same scores with plain numpy. {where} it with Python.")
-    _download("Python script", "reproduce.py", result)
+    download("Python script", "reproduce.py", result)
 
 
 def saved_analysis(result: Result) -> None:
@@ -108,7 +104,7 @@ def saved_analysis(result: Result) -> None:
     show.text(
         "The settings, names and fitted model, with no rows: to resume, or to check new rows."
     )
-    _download("Save the analysis", "analysis.json", result)
+    download("Save the analysis", "analysis.json", result)
     if analysis := saved.box("Apply a saved analysis to this data"):
         try:
             saved.apply(analysis)

@@ -13,12 +13,12 @@ from pca_workbench.analysis.projection import Projection, Reference, reference
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.source import File
 from pca_workbench.exports.saved import Saved
-from pca_workbench.exports.tables import csv_bytes, projection_frame, write_csv
+from pca_workbench.exports.tables import csv_bytes, projection_frame
 from pca_workbench.figures.outliers import blame_bars
 from pca_workbench.figures.projection import distance_map, projected_map
 from pca_workbench.notes import Refusal, counted, listed, shortened
 from pca_workbench.reading import Table
-from pca_workbench.ui import controls, export, saved, session, show, uploads
+from pca_workbench.ui import controls, saved, session, show, uploads
 
 MOST_LISTED = 500
 HELPS = {
@@ -202,7 +202,8 @@ def download(found: Projection) -> None:
         show.download(
             "Projected rows (CSV)",
             "projected.csv",
-            lambda: export.built(lambda out: write_csv(projection_frame(found), out), cells),
+            lambda: csv_bytes(projection_frame(found)),
+            cells,
         )
         show.caption("Every row and column of the file, with its scores, T², Q and main cause.")
     show.notes([note for note in found.notes if not note.warning], "new-note")

@@ -54,6 +54,7 @@ def panel(result: Result, positions: Rows) -> None:
                     "Selected rows (CSV)",
                     "selected-rows.csv",
                     lambda: csv_bytes(rows_frame(fit.table, rows)),
+                    cells=len(rows) * len(fit.table.columns),
                 )
             show.rows(fit.table, rows)
     else:

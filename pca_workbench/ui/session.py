@@ -78,11 +78,10 @@ def result() -> Result:
     """Raises `Refusal`, which the app shows in place of the rest of the page."""
     inputs = _inputs()
     with st.spinner("Reading the data and finding its components…", show_time=True):
-        if inputs.align_with is not None:
-            before, inputs.align_with = inputs.align_with, None
+        if (before := inputs.align_with) is not None:
             earlier = Result(workspace().fit(inputs.source, before), before)
             flipped = flips_to_match(workspace().fit(inputs.source, inputs.settings), earlier)
-            inputs.settings = replace(inputs.settings, flipped=flipped)
+            inputs.settings, inputs.align_with = replace(inputs.settings, flipped=flipped), None
         current = inputs.settings
         return Result(workspace().fit(inputs.source, current), current)
 

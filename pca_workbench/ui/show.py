@@ -16,7 +16,13 @@ from pca_workbench.figures import theme
 from pca_workbench.notes import Note, Refusal, counted, shortened
 from pca_workbench.reading import Table
 from pca_workbench.ui import session
+from pca_workbench.ui.workspace import BUDGET
 
+NO_ROOM = (
+    "The server has not enough free memory to build this file now. Try again later, or use "
+    "`pca-workbench analyze --out`."
+)
+TEXT_BYTES_PER_CELL = 30  # a number as text, and in memory on its way there
 ROW_PIXELS = 33
 MOST_ROWS = 500
 MOST_COLUMNS = 100
@@ -148,8 +154,27 @@ def rows(source: Table, chosen: Rows, most_rows: int = 7) -> None:
         )
 
 
-def download(label: str, file_name: str, build: Callable[[], bytes | str], **options: Any) -> None:
-    """A download that is built on the click. `build` cannot see the session."""
+def download(
+    label: str, file_name: str, build: Callable[[], bytes | str], cells: int = 0, **options: Any
+) -> None:
+    """A download that is built on the click. `build` cannot see the session.
+
+    Give the `cells` of one that can be large, to keep it within the server's memory budget.
+    """
+    size = TEXT_BYTES_PER_CELL * cells
+
+    def build_within_budget() -> bytes | str:
+        with BUDGET.reserve(size):
+            return build()
+
+    # A refusal after the click could not be worded, so the button says it beforehand.
+    if not BUDGET.has_room(size):
+        options |= {"disabled": True, "help": NO_ROOM}
     st.download_button(
-        label, build, file_name, on_click="ignore", icon=":material/download:", **options
+        label,
+        build_within_budget,
+        file_name,
+        on_click="ignore",
+        icon=":material/download:",
+        **options,
     )

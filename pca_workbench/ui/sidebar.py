@@ -26,6 +26,7 @@ def example_picker() -> None:
         "Example data",
         {key: example.title for key, example in EXAMPLES.items()},
         index=None,
+        required=isinstance(data, str),
         placeholder="Or try an example",
         label_visibility="collapsed",
         **controls.bound(
