@@ -63,7 +63,7 @@ def fit_model(
 
     smaller_side = min(values.shape)
     leading_only = settings.solver in ITERATIVE_SOLVERS or smaller_side > LARGEST_COMPLETE
-    count = LEADING_COMPONENTS if leading_only and smaller_side > LEADING_COMPONENTS else None
+    count = min(LEADING_COMPONENTS, smaller_side) if leading_only else None
     pca = PCA(count, scale=settings.scale == "standard", svd_solver=settings.solver)
     if settings.scale in ("robust", "pareto"):
         scale = divisors(values, settings.scale)
