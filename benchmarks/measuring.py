@@ -75,7 +75,12 @@ def gigabytes(process: subprocess.Popen, field: str = "VmHWM") -> float:
 def run_command(command: Sequence[object]) -> float:
     """Seconds for the whole process."""
     start = time.perf_counter()
-    subprocess.run([str(part) for part in command], check=True, stdout=subprocess.DEVNULL)
+    subprocess.run(
+        [str(part) for part in command],
+        check=True,
+        stdout=subprocess.DEVNULL,
+        stderr=subprocess.DEVNULL,
+    )
     return time.perf_counter() - start
 
 

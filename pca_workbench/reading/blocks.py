@@ -99,14 +99,14 @@ def block_of_columns(columns: list[pl.Series], plan: Plan) -> Block:
     for first in range(0, len(written), step):
         places = written[first : first + step]
         cells = pl.concat([columns[column] for column in number_columns[places]], rechunk=True)
-        values, words = _parse(cells, number_columns[places], plan, habits)
+        values, words = parse_cells(cells, number_columns[places], plan, habits)
         numbers[:, places] = values.reshape(len(places), height).T
         strays.append(words)
     text = [columns[column] for column in np.flatnonzero(~plan.is_number)]
     return Block(numbers, text, pl.concat(strays), habits)
 
 
-def _parse(
+def parse_cells(
     cells: pl.Series, columns: NDArray[np.intp], plan: Plan, habits: Habits
 ) -> tuple[NDArray[np.float64], pl.DataFrame]:
     """The values and stray words of equally long columns, laid end to end."""

@@ -27,6 +27,7 @@ from pca_workbench.reading.plan import Plan
 from pca_workbench.reading.sample import Row
 from pca_workbench.reading.source import Source, size_of
 from pca_workbench.reading.table import ReadOptions
+from pca_workbench.reading.wide import is_wide, wide_block
 
 HEAD_BYTES = 1 << 17
 CHUNK_BYTES = 8 * MEGABYTE
@@ -103,7 +104,9 @@ def _refuse_if_far_too_wide(line: str, limits: Limits) -> None:
 
 
 def _chunk_bytes(plan: Plan) -> int:
-    """Each chunk has a cost for every column, so wide tables take larger ones."""
+    """Parsed by column, a chunk has a cost for each, so many columns take larger chunks."""
+    if is_wide(plan):
+        return CHUNK_BYTES // 2
     return min(max(CHUNK_BYTES, plan.width * CHUNK_BYTES // 3000), 5 * CHUNK_BYTES)
 
 
@@ -138,6 +141,10 @@ class _Parser:
     def parse(self, chunk: bytes) -> Block:
         if not (self.dialect.edges or self.quotes_after_spaces):
             tight = _single_spaced(chunk) if self.dialect.separator == " " else chunk
+            if is_wide(self.plan) and (
+                block := wide_block(tight, self.dialect.separator, self.plan)
+            ):
+                return block
             block = self._as_numbers(tight) or self._as_strings(tight)
             if block and (block := self._with_odd_rows(block, tight)):
                 return block

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextlib
+import gc
 import logging
 import re
 import threading
@@ -83,6 +84,8 @@ MIDDLEWARE = [Middleware(private_pages), Middleware(upload_admission)]
 def _load_slow_libraries() -> None:
     example_table(FIRST_EXAMPLE)
     theme.canvas().add_scatter().to_json()
+    # Streamlit collects garbage after every run; this spares it from searching the libraries.
+    gc.freeze()
 
 
 _WARM_UP = threading.Thread(target=_load_slow_libraries, daemon=True)
