@@ -6,7 +6,7 @@ from pathlib import Path
 import streamlit as st
 
 from pca_workbench.notes import Refusal
-from pca_workbench.ui import links, server, session, show, sidebar, uploads
+from pca_workbench.ui import links, middleware, server, session, show, sidebar, uploads
 
 PAGES = {
     "overview": ("Overview", "dashboard"),
@@ -60,5 +60,8 @@ def main() -> None:
 
 # Run as a plain script, a first deep link would skip this file.
 app = st.App(
-    main, lifespan=server.lifespan, middleware=server.MIDDLEWARE, on_script_error=server.on_error
+    main,
+    lifespan=server.lifespan,
+    middleware=middleware.MIDDLEWARE,
+    on_script_error=server.on_error,
 )

@@ -125,9 +125,9 @@ def _forget_idle() -> None:
 BUDGET = Budget(make_room=_forget_idle)
 
 
-def sweep(connected: set[str]) -> None:
-    """Free what belongs to visitors who have left."""
-    now = time.monotonic()
+def sweep(connected: set[str]) -> list[str]:
+    """Free what belongs to visitors who have left. Returns those whose results are gone."""
+    now, gone = time.monotonic(), []
     for session_id, workspace in list(WORKSPACES.items()):
         if session_id in connected:
             workspace.connected_at = now
@@ -135,3 +135,5 @@ def sweep(connected: set[str]) -> None:
             WORKSPACES.pop(session_id).close()
         elif now - workspace.connected_at > FORGET_RESULTS_SECONDS:
             workspace.forget()
+            gone.append(session_id)
+    return gone
