@@ -122,7 +122,7 @@ def _charts(result: Result, view: View) -> dict[str, go.Figure]:
         "scree": scree(result, 290),
         "outliers": outlier_map(result, view, 380),
     }
-    if pixel_grid(result.fit):
+    if result.settings.images and pixel_grid(result.fit):
         charts["loadings"] = loadings.eigen_images(result, view)
     elif is_spectrum(result.fit):
         charts["loadings"] = loadings.curves(result, view, 360)

@@ -2,17 +2,17 @@
 
 from dataclasses import replace
 
+from pca_workbench.analysis.assignment import Assignment
 from pca_workbench.analysis.fit import Fit
 from pca_workbench.analysis.memo import once
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.roles import Assignment
 from pca_workbench.figures.view import NONE, View
 from pca_workbench.notes import Note
 
 # The reader's notes that quote no cell. Any other is reworded, so that a new one cannot leak.
 _QUOTING_NO_CELL = frozenset(
     {
-        *("variable-descriptions", "uneven-rows", "joined", "repeated-names", "mixed-decimals"),
+        *("variable-descriptions", "uneven-rows", "joined", "repeated-names"),
         *("no-header", "other-table", "nested-columns", "repeated-header", "empty-columns"),
         *("infinities", "long-rows", "short-rows", "unreadable-characters"),
     }
@@ -24,6 +24,8 @@ _WITHOUT_CELLS = {
     "lines-above": "Lines above the table were left out.",
     "lines-below": "Lines below the table were left out.",
     "decimal-assumed": "The file does not settle its decimal mark, so one was assumed.",
+    "mixed-decimals": "Both the point and the comma mark decimals in the file.",
+    "numbers-as-text": "A column with many words among its numbers was read as text.",
     "mixed-units": "A column's values carry different units.",
     "merged-values": "Values that differ only in spaces or Unicode form were taken as one.",
     "similar-values": "Values that differ only in capitals or a full stop count as separate.",

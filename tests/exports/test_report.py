@@ -112,3 +112,18 @@ def test_the_smallest_tables(tmp_path, content):
 def test_built_in_data_keeps_its_credit():
     source, example = Source("digits"), EXAMPLES["digits"]
     assert example.credit in report(analyze(source.read(ReadOptions()), example.settings), source)
+
+
+@pytest.mark.parametrize(("images", "kind"), [(False, "scatter"), (True, "heatmap")])
+def test_nine_features_are_pictures_only_where_the_user_says_so(tmp_path, images, kind):
+    page = report(*analysed(tmp_path, measurements(columns=9), images=images))
+    assert {trace["type"] for trace in charts(page)["loadings"]["data"]} == {kind}
+
+
+def test_without_labels_a_turned_table_does_not_name_its_samples(tmp_path):
+    numbers = measurements(8, 12).iloc[:, 2:].T.astype(str).add_prefix("Secret")
+    numbers.iloc[:6, 0] = numbers.iloc[:6, 0].str.replace(".", ",")
+    content = numbers.to_csv(sep=";").encode()
+    result, source = analysed(tmp_path, content, reading=ReadOptions(transpose=True))
+    assert "mixed-decimals" in {note.code for note in result.notes}
+    assert "Secret" not in report(result, source, labels=False)
