@@ -36,8 +36,8 @@ def transposed_note(fit: Fit) -> Note | None:
 
 def _evidence(fit: Fit) -> str | None:
     table, width = fit.table, len(fit.features)
-    worded_rows = Counter(row for words in table.strays.values() for row in words)
-    if any(row < 30 and count > 0.8 * width for row, count in worded_rows.items()):
+    worded = Counter(row for words in table.strays.values() for row in words.rows[:30].tolist())
+    if any(row < 30 and count > 0.8 * width for row, count in worded.items()):
         return "a whole row holds words where the others hold numbers"
     if fit.label_column is None:
         return None

@@ -80,13 +80,11 @@ def _cells(table: Table, name: str, rows: Rows | slice) -> Any:
     if not (strays := table.strays.get(name)):
         return numbers
     # A word among numbers, such as "n.d.", is part of the file too.
-    chosen = np.arange(table.n_rows)[rows]
-    found = np.isin(chosen, list(strays))
-    if not found.any():
+    words = pa.array(strays.cells(np.arange(table.n_rows)[rows]), pa.string())
+    if words.null_count == len(words):
         return numbers
-    words = pa.array([strays[row] for row in chosen[found].tolist()], pa.string())
     texts = pa.array(numbers, from_pandas=True).cast(pa.string())
-    return pd.array(pc.replace_with_mask(texts, pa.array(found), words), dtype="str")
+    return pd.array(pc.coalesce(words, texts), dtype="str")
 
 
 def beside(original: pd.DataFrame, added: Mapping[str, Any]) -> pd.DataFrame:

@@ -167,8 +167,9 @@ class _Writer:
         cells = column.tolist()
         if title in self._table.strays and column.dtype.kind != "f":
             # The frame holds this column as text for the sake of a few words in it.
+            worded = set(self._table.strays[title].rows.tolist())
             for row, cell in enumerate(cells):
-                if row not in self._table.strays[title]:
+                if row not in worded:
                     with suppress(ValueError):
                         cells[row] = float(cell)
         return cells

@@ -10,12 +10,9 @@ from numpy.typing import NDArray
 from pca_workbench.notes import Note, counted, listed, shortened
 from pca_workbench.reading.body import Body, compacted
 from pca_workbench.reading.sample import Row
-from pca_workbench.reading.table import Table, Text
+from pca_workbench.reading.table import Strays, Table, Text
 from pca_workbench.reading.text import encode, unique_names
 from pca_workbench.reading.totals import summary_rows
-
-_STRAYS_A_COLUMN = 1000
-_STRAYS_IN_ALL = 200_000
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,16 +83,20 @@ def _clear_infinities(numbers: NDArray[np.float64]) -> tuple[NDArray[np.bool_], 
     return has_numbers, infinities
 
 
-def _strays(strays: pl.DataFrame, names: Row, kept: Collection[str]) -> dict[str, dict[int, str]]:
-    found: dict[str, dict[int, str]] = {}
-    if len(strays):
-        first = strays.sort("row", "column").filter(
-            pl.int_range(pl.len()).over("column") < _STRAYS_A_COLUMN
-        )
-        for row, column, word in first[:_STRAYS_IN_ALL].sort("column", "row").iter_rows():
-            if names[column] in kept:
-                found.setdefault(names[column], {})[row] = word
-    return found
+def _strays(strays: pl.DataFrame, names: Row, kept: Collection[str]) -> dict[str, Strays]:
+    if not len(strays):
+        return {}
+    rows, columns, words = strays.select("row", "column", "word").sort("column", "row")
+    # A word that repeats is held once.
+    spellings = words.unique()
+    places = words.replace_strict(spellings, np.arange(len(spellings))).to_numpy()
+    found, starts = np.unique(columns.to_numpy(), return_index=True)
+    parts = (np.split(part, starts[1:]) for part in (rows.to_numpy(), spellings.to_numpy()[places]))
+    return {
+        names[column]: Strays(its_rows, its_words)
+        for column, its_rows, its_words in zip(found.tolist(), *parts, strict=True)
+        if names[column] in kept
+    }
 
 
 def _rows(rows: Collection[int]) -> str:
@@ -126,6 +127,8 @@ def _stray_note(body: Body, names: Row, set_aside: Mapping[int, str]) -> list[No
     ]
     more = f" and {count - 3:,} more" if count > 3 else ""
     text = f"Took {counted(count, 'word')} among numbers as missing: {', '.join(examples)}{more}."
+    if lost := count - len(strays):
+        text += f" The last {lost:,} are too many to keep, and are empty in the exports."
     return [Note("stray-words", text, warning=True)]
 
 

@@ -47,6 +47,21 @@ class Text:
 
 
 @dataclass(frozen=True, eq=False)
+class Strays:
+    """The words in a number column, which has gaps in their place."""
+
+    rows: NDArray[np.intp]  # ascending
+    words: NDArray[np.object_]
+
+    def cells(self, rows: NDArray[np.intp]) -> NDArray[np.object_]:
+        """The rows' words, with None where there is none."""
+        places = np.searchsorted(self.rows, rows).clip(max=len(self.rows) - 1)
+        cells = self.words[places]
+        cells[self.rows[places] != rows] = None
+        return cells
+
+
+@dataclass(frozen=True, eq=False)
 class Table:
     columns: tuple[str, ...]  # unique, in the file's order
     numbers: NDArray[np.float64]  # (rows, number columns), Fortran order; NaN marks a gap
@@ -58,7 +73,7 @@ class Table:
     unnamed: frozenset[str] = frozenset()  # columns that the file gave no name
     annotations: frozenset[str] = frozenset()  # columns that describe the rows, not measure them
     set_aside: Mapping[int, str] = field(default_factory=dict)  # row -> why it is not data
-    strays: Mapping[str, Mapping[int, str]] = field(default_factory=dict)  # words among numbers
+    strays: Mapping[str, Strays] = field(default_factory=dict)
     empty_columns: tuple[str, ...] = ()  # named in the file, but without a value; not in `columns`
 
     @property

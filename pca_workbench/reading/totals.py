@@ -6,7 +6,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pca_workbench.reading.table import Text
+from pca_workbench.reading.table import Strays, Text
 
 _SUM = (
     r"(?:grand |sub-? ?)?totals?|sum|totale|totaal|totaux|total général|total general|summe|gesamt"
@@ -22,7 +22,7 @@ _MOST_CANDIDATES = 2000
 
 
 def summary_rows(
-    numbers: NDArray[np.float64], text: Mapping[str, Text], strays: Mapping[str, Mapping[int, str]]
+    numbers: NDArray[np.float64], text: Mapping[str, Text], strays: Mapping[str, Strays]
 ) -> dict[int, str]:
     """Row -> its label, or "" if only its numbers give it away."""
     height = len(numbers)
@@ -42,7 +42,7 @@ def _matches(labels: list[str], words: str) -> list[bool]:
 
 
 def _lone_labels(
-    text: Mapping[str, Text], strays: Mapping[str, Mapping[int, str]], rows: NDArray[np.intp]
+    text: Mapping[str, Text], strays: Mapping[str, Strays], rows: NDArray[np.intp]
 ) -> list[tuple[int, str]]:
     """The rows' labels that sound like a summary and occur once, so are not a group's name."""
     words = f"{_SUM}|{_MEAN}|{_OTHER}"
@@ -52,8 +52,9 @@ def _lone_labels(
         for row, cell in zip(rows.tolist(), column.cells(rows), strict=True)
         if cell
     ]
-    for cells in list(strays.values())[:1]:
-        labels += [(row, cells[row], None) for row in rows.tolist() if row in cells]
+    for first in list(strays.values())[:1]:
+        cells = zip(rows.tolist(), first.cells(rows), strict=True)
+        labels += [(row, cell, None) for row, cell in cells if cell]
     matching = _matches([label for _, label, _ in labels], words)
     return [
         (row, label)

@@ -97,3 +97,10 @@ def test_new_rows_carry_their_columns_and_name_the_cause(tmp_path):
     assert frame["Main cause"][4] == "v5"
     assert frame["Q"].idxmax() == 4
     assert frame["Past 99% limit"].eq("no").sum() >= 6
+
+
+def test_every_word_among_numbers_is_exported(tmp_path):
+    frame = measurements(4000, 3).astype({"v1": object})
+    frame.loc[::3, "v1"] = "<LOD"
+    exported = tables.scores_frame(analysed(tmp_path, frame)[0])["v1"]
+    assert (exported == "<LOD").tolist() == (frame["v1"] == "<LOD").tolist()

@@ -39,6 +39,10 @@ def note(table, code):
     return next(note for note in table.notes if note.code == code)
 
 
+def strays(table):
+    return {name: dict(zip(s.rows, s.words, strict=True)) for name, s in table.strays.items()}
+
+
 def assert_is_known_table(table, count=30):
     assert table.columns == tuple(NAMES)
     assert table.number_columns == MEASURED
@@ -55,7 +59,7 @@ def assert_same(table, other):
     for name, column in table.text.items():
         assert list(column.cells()) == list(other.text[name].cells())
     assert table.set_aside == other.set_aside
-    assert table.strays == other.strays
+    assert strays(table) == strays(other)
 
 
 def xlsx(sheets, corner=(0, 0), hidden=()):

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
-from pca_workbench.reading import ReadOptions, Text, read_table
-from tests.reading.files import codes, csv, note, rows, values
+from pca_workbench.reading import ReadOptions, Text, body, read_table
+from tests.reading.files import codes, csv, note, rows, strays, values
 
 pytestmark = pytest.mark.usefixtures("either_route")
 
@@ -95,7 +95,7 @@ def test_a_stray_word_is_a_named_gap(word):
     expected = values(90)
     expected[79, 1] = np.nan
     np.testing.assert_array_equal(table.numbers, expected)
-    assert table.strays == {"weight": {79: word}}
+    assert strays(table) == {"weight": {79: word}}
     assert f"“{word}” (weight, row 80)" in note(table, "stray-words").text
 
 
@@ -165,3 +165,11 @@ def test_values_that_differ_in_capitals_stay_apart_with_a_warning():
 def test_text_of_strings():
     column = Text.of(["b", None, "a", "b", ""])
     assert (column.codes.tolist(), list(column.levels)) == ([0, -1, 1, 0, -1], ["b", "a"])
+
+
+def test_words_too_many_to_keep_are_counted(small_chunks, monkeypatch):
+    monkeypatch.setattr(body, "_MOST_STRAYS", 5)
+    table = with_column([f"{index / 7:.4f}" if index % 4 else "n.d." for index in range(1, 201)])
+    lost = 50 - len(table.strays["x"].rows)
+    assert lost > 0
+    assert f"The last {lost} are too many to keep" in note(table, "stray-words").text

@@ -2,7 +2,16 @@ import numpy as np
 import pytest
 
 from pca_workbench.reading import ReadOptions, read_table
-from tests.reading.files import assert_is_known_table, assert_same, codes, csv, rows, values, xlsx
+from tests.reading.files import (
+    assert_is_known_table,
+    assert_same,
+    codes,
+    csv,
+    rows,
+    strays,
+    values,
+    xlsx,
+)
 
 TURN = ReadOptions(transpose=True)
 TURNED = [list(row) for row in zip(*rows(), strict=True)]
@@ -38,7 +47,7 @@ def test_annotation_rows_become_columns():
 def test_unturned_the_annotations_are_strays():
     table = read_table(csv(EXPRESSION))
     assert table.number_columns == tuple("abcdef")
-    assert table.strays["c"] == {0: "lung"}
+    assert strays(table)["c"] == {0: "lung"}
 
 
 def test_as_many_annotation_rows_as_variables():
@@ -61,4 +70,4 @@ def test_a_bare_matrix_loses_nothing():
 def test_a_stray_word_moves_with_its_cell():
     cells = [list(row) for row in TURNED]
     cells[2][5] = "oops"
-    assert read_table(csv(cells), TURN).strays == {"weight": {4: "oops"}}
+    assert strays(read_table(csv(cells), TURN)) == {"weight": {4: "oops"}}
