@@ -10,6 +10,7 @@ from pca_workbench.analysis.assignment import (
     FEW_LEVELS,
     MANY_VALUES,
     MOSTLY_EMPTY,
+    NO_TEXT_FEATURE,
     Assignment,
 )
 from pca_workbench.analysis.memo import once
@@ -65,7 +66,7 @@ def assigned_roles(table: Table, settings: Settings) -> Mapping[str, Assignment]
     chosen_labels = [name for name, role in settings.roles if role == "label"]
     for name, role in settings.roles:
         if role == "feature" and name in table.text:
-            roles[name] = Assignment(roles[name].role, "text cannot be a feature")
+            roles[name] = Assignment(roles[name].role, NO_TEXT_FEATURE)
         elif role != roles[name].role:
             roles[name] = Assignment(role, CHOSEN)
     for name, (role, _) in roles.items():

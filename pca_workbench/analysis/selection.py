@@ -7,7 +7,13 @@ import numpy as np
 
 from pca_engine import Matrix
 from pca_workbench.analysis.arrays import Rows, blocks, gather, is_constant
-from pca_workbench.analysis.assignment import CHOSEN, CONSTANT, MOSTLY_EMPTY, Assignment
+from pca_workbench.analysis.assignment import (
+    CHOSEN,
+    CONSTANT,
+    MOSTLY_EMPTY,
+    NO_TEXT_FEATURE,
+    Assignment,
+)
 from pca_workbench.analysis.profile import profile, table_profile
 from pca_workbench.analysis.roles import assigned_roles
 from pca_workbench.analysis.settings import Settings
@@ -111,12 +117,16 @@ def selection_notes(table: Table, selection: Selection) -> Iterator[Note]:
     by_reason: dict[str, list[str]] = {}
     for name, (role, reason) in selection.roles.items():
         # Nobody expects text in a PCA, and users know what they chose.
-        if role != "feature" and name not in table.text and reason != CHOSEN:
+        expected = reason == CHOSEN or (name in table.text and reason != NO_TEXT_FEATURE)
+        if role != "feature" and not expected:
             by_reason.setdefault(reason, []).append(name)
     codes = {CONSTANT.reason: "constant-column", MOSTLY_EMPTY.reason: "mostly-empty-column"}
+    by_code: dict[str, list[str]] = {}
     for reason, names in by_reason.items():
         code = codes.get(reason, "not-a-measurement")
-        yield Note(code, f"Left out of the PCA: {listed(names, 8)} ({reason}).")
+        by_code.setdefault(code, []).append(f"{listed(names, 8)} ({reason})")
+    for code, parts in by_code.items():
+        yield Note(code, f"Left out of the PCA: {'; '.join(parts)}.")
 
     for code, reason, cause, fix in (
         ("empty-rows", EMPTY, "with no measurement", None),

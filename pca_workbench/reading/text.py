@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 
 from pca_workbench.notes import Note, listed, shortened
-from pca_workbench.reading.numerals import CERTAIN_GAPS
+from pca_workbench.reading.numerals import CERTAIN_GAPS, plain_values
 from pca_workbench.reading.table import Text
 
 _INVISIBLE = "[\0\u200b\ufeff]"
@@ -22,6 +22,7 @@ _DAY = (
 )
 _DATE = rf"(?i)^(?:(?:{_DAY})(?:[ t,]+{_TIME})?|{_TIME})$"
 _FEW_LEVELS = 1000
+_MANY_NUMBERS = 12  # fewer different ones may be classes
 
 
 def encode(name: str, cells: pl.Series, gaps: Collection[str]) -> tuple[Text, list[Note]]:
@@ -39,7 +40,11 @@ def encode(name: str, cells: pl.Series, gaps: Collection[str]) -> tuple[Text, li
     else:
         level_of = _positions(keys, keys.filter(first)) if not first.all() else None
         codes = _positions(cells, spellings, level_of).to_numpy()
-    notes = [*_merged_note(name, shown.filter(~first)), *_lookalike_note(name, levels, len(cells))]
+    notes = [*_lookalike_note(name, levels, len(cells)), *_numbers_note(name, levels)]
+    if not first.all():
+        # Spaces around a cell are layout, and need no note.
+        respelt = ~first & spellings.str.strip_chars().is_first_distinct()
+        notes = [*_merged_note(name, shown.filter(respelt)), *notes]
     is_date = len(levels) > 0 and float(levels[:200].str.contains(_DATE).to_numpy().mean()) >= 0.9
     return Text(codes, levels.to_numpy(), is_date), notes
 
@@ -119,3 +124,19 @@ def _lookalike_note(name: str, levels: pl.Series, rows: int) -> list[Note]:
         "count as separate values; if they are the same, correct the file."
     )
     return [Note("similar-values", text, warning=True)]
+
+
+def _numbers_note(name: str, levels: pl.Series) -> list[Note]:
+    """A measurement with too many words in it would otherwise leave the PCA unremarked."""
+    if len(levels) < _MANY_NUMBERS:
+        return []
+    seen = levels[:_FEW_LEVELS]
+    words = seen.filter(np.isnan(plain_values(seen.str.replace(",", ".", literal=True))))
+    if not len(words) or len(seen) - len(words) < max(_MANY_NUMBERS, len(words)):
+        return []
+    quoted = [f"“{shortened(word, 30)}”" for word in words[:3]]
+    text = (
+        f"{shortened(name)} holds many words among its numbers, such as {listed(quoted)}, and was "
+        "read as text; to analyse it, correct or empty those cells."
+    )
+    return [Note("numbers-as-text", text)]

@@ -132,3 +132,12 @@ def test_rows_are_found_by_label():
     assert [fit.find(text).tolist() for text in ("niger", "NIG", "zz")] == [[0], [0, 1], []]
     unlabelled = analyze(table_of(measurements()), Settings(excluded=(0,))).fit
     assert unlabelled.labels(unlabelled.find("row 5")) == ["Row 5"]
+
+
+def test_columns_that_are_no_measurements_share_one_note():
+    others = {"id": np.arange(60), "year": [2020, 2021] * 30, "kind": ["a", "b"] * 30}
+    result = analyze(table_of(others | measurements()), Settings(roles=(("kind", "feature"),)))
+    assert [note.text for note in result.notes if note.code == "not-a-measurement"] == [
+        "Left out of the PCA: id (a row counter); year (part of a date); "
+        "kind (text cannot be a feature)."
+    ]

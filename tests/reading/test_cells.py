@@ -173,3 +173,14 @@ def test_words_too_many_to_keep_are_counted(small_chunks, monkeypatch):
     lost = 50 - len(table.strays["x"].rows)
     assert lost > 0
     assert f"The last {lost} are too many to keep" in note(table, "stray-words").text
+
+
+def test_spaces_around_some_cells_need_no_note():
+    table = with_column(["tea", "tea ", "\ttea", "milk ", "milk"] * 12)
+    assert (list(table.text["x"].levels), codes(table)) == (["tea", "milk"], [])
+
+
+def test_numbers_read_as_text_for_their_many_words_are_named():
+    table = with_column([f"{index}.5" if index % 4 else f"ca{index}" for index in range(1, 61)])
+    assert "x" in table.text
+    assert "“ca4”" in note(table, "numbers-as-text").text
