@@ -31,4 +31,4 @@ class Source:
         if isinstance(self.data, str):
             return example_table(self.data)
         table = read_table(self.data.path, options, limits)
-        return join_annotations(table, self.annotations.path) if self.annotations else table
+        return join_annotations(table, self.annotations.path, limits) if self.annotations else table

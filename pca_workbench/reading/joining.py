@@ -25,15 +25,11 @@ class _Ids:
     is_text: bool
 
 
-def join_annotations(
-    table: Table, source: Source, key: str | None = None, limits: Limits | None = None
-) -> Table:
-    """The table with a second file's columns. `key` names that file's column of IDs."""
+def join_annotations(table: Table, source: Source, limits: Limits | None = None) -> Table:
+    """The table with a second file's columns."""
     limits = limits or Limits.from_environment()
     other = read_any(source, ReadOptions(), limits, lambda t: len(t.columns) > 1 and t.n_rows > 1)
-    if key is not None and key not in other.columns:
-        raise Refusal(f"The annotations have no column “{key}”; pick from {listed(other.columns)}.")
-    ours, theirs = _matching_ids(table, other, key)
+    ours, theirs = _matching_ids(table, other)
     added = [name for name in other.columns if name != theirs.name]
     if not added:
         raise Refusal("The annotation file holds only IDs; add the columns that describe them.")
@@ -74,10 +70,10 @@ def _candidates(table: Table, named: tuple[str, ...]) -> list[_Ids]:
     return [_ids(table, name) for name in table.columns if name in names]
 
 
-def _matching_ids(table: Table, other: Table, key: str | None) -> tuple[_Ids, _Ids]:
-    keys = [_ids(other, key)] if key else _candidates(other, table.columns)
+def _matching_ids(table: Table, other: Table) -> tuple[_Ids, _Ids]:
+    keys = _candidates(other, table.columns)
     pairs = [(a, b) for a in _candidates(table, other.columns) for b in keys]
-    fits = [_fit(ours, theirs, chosen=key is not None) for ours, theirs in pairs]
+    fits = [_fit(ours, theirs) for ours, theirs in pairs]
     if not any(fits):
         raise Refusal(
             "No column of the annotation file matches the table's IDs; "
@@ -86,18 +82,18 @@ def _matching_ids(table: Table, other: Table, key: str | None) -> tuple[_Ids, _I
     return pairs[int(np.argmax(fits))]
 
 
-def _fit(ours: _Ids, theirs: _Ids, chosen: bool) -> float:
+def _fit(ours: _Ids, theirs: _Ids) -> float:
     """How surely two columns are the same IDs; 0 if they are not."""
     shared = int(ours.distinct.is_in(theirs.distinct.implode()).sum())
     uniqueness = len(theirs.distinct) / max(theirs.keys.count(), 1)
-    if not shared or (uniqueness < 0.5 and not chosen):
+    if not shared or uniqueness < 0.5:
         return 0.0
     overlap = shared / min(len(ours.distinct), len(theirs.distinct))
     same_name = ours.name.lower() == theirs.name.lower() and not ours.name.startswith("column_")
     words = ours.is_text and theirs.is_text
     # Small whole numbers meet by chance, as ages do row numbers.
     identifies = len(ours.distinct) > 0.9 * ours.keys.count() and uniqueness > 0.8 and overlap > 0.5
-    if not (words or same_name or identifies or chosen):
+    if not (words or same_name or identifies):
         return 0.0
     return shared * overlap * uniqueness * (1 + 2 * words + same_name)
 

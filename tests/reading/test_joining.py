@@ -1,8 +1,9 @@
 import numpy as np
 import pytest
 
+from pca_workbench.analysis.source import File, Source
 from pca_workbench.notes import Refusal
-from pca_workbench.reading import join_annotations, read_table
+from pca_workbench.reading import Limits, ReadOptions, join_annotations, read_table
 from tests.reading.files import codes, csv, note, rows, values, xlsx
 
 TABLE = read_table(csv(rows(6)))
@@ -43,14 +44,15 @@ def test_numeric_ids_match_padded_ones():
     assert list(joined.text["group"].cells()) == ["a", "b", "c"]
 
 
-def test_the_key_can_be_chosen():
-    file = b"first,second,v\ns0,s2,a\ns1,s1,b\ns2,s0,c\n"
-    assert list(join_annotations(TABLE, file, "second").text["v"].cells()[:3]) == ["c", "b", "a"]
-    with pytest.raises(Refusal, match="no column “third”"):
-        join_annotations(TABLE, file, "third")
-
-
 def test_numbers_that_meet_by_chance_are_no_ids():
     table = read_table(b"name,score,x\na,1,0.5\nb,2,0.7\nc,2,0.1\nd,1,0.2\n")
     with pytest.raises(Refusal, match="matches"):
         join_annotations(table, b"who,rank\np,1\nq,2\nr,3\n")
+
+
+def test_the_annotations_are_held_to_the_same_limits_as_the_data(tmp_path):
+    data, about = (File(name, tmp_path / name) for name in ("data.csv", "about.csv"))
+    data.path.write_bytes(csv(rows(6)))
+    about.path.write_bytes(csv([["id", "site"], *([f"s{i}", "north"] for i in range(100))]))
+    with pytest.raises(Refusal, match="limit of 100 cells"):
+        Source(data, about).read(ReadOptions(), Limits(max_cells=100))
