@@ -260,3 +260,11 @@ def test_serving_hands_the_address_to_streamlit(run, monkeypatch):
     _, app, *flags = calls[0]
     assert Path(app).is_file()
     assert {"--server.address=127.0.0.1", "--server.port=8600"} <= set(flags)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems refuse such a name")
+def test_a_file_name_in_another_encoding(run):
+    name = os.fsdecode(b"donn\xe9es.csv")
+    Path("data.csv").rename(name)
+    assert run("analyze --out out", name).refusal is None
+    assert json.loads(Path("out/analysis.json").read_bytes())["data"]["name"] == "donn\ufffdes.csv"

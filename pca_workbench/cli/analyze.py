@@ -62,9 +62,7 @@ def analyze(
         check_folder(out, names, [path for path in (file, analysis, annotations) if path])
     elif reconstructed or any(report.values()):
         raise Refusal("--title, --remarks, --no-labels and --reconstructed need --out FOLDER.")
-    source = Source(
-        File(file.name, file), File(annotations.name, annotations) if annotations else None
-    )
+    source = Source(_file(file), _file(annotations) if annotations else None)
     saved = _load(analysis) if analysis else None
     result = _result(source, saved, flags)
     if out:
@@ -75,6 +73,11 @@ def analyze(
     click.echo(summary.readable(result, source.name))
     if out:
         click.echo(f"\nWritten to {one_line(str(out))}: {', '.join(names)}")
+
+
+def _file(path: Path) -> File:
+    """A name in another encoding than the system's could not be written into the exports."""
+    return File(click.format_filename(path.name), path)
 
 
 def _load(analysis: Path) -> "Saved":

@@ -114,13 +114,15 @@ class _Document(_Part):
 
     @model_validator(mode="after")
     def _within_range(self) -> Self:
-        settings, count = self.settings, self.settings.components
+        settings, count, limits = self.settings, self.settings.components, self.limits
         most = 1 if isinstance(count, float) else math.inf
         faults = {
             "settings.components": not isinstance(count, str) and not 0 < count <= most,
             "settings.solver": settings.solver not in SOLVERS,
             "settings.header_row": (settings.reading.header_row or 0) < 0,
-            "limits": any(limit is not None and limit <= 0 for limit in vars(self.limits).values()),
+            "view": min(self.view.x, self.view.y, self.view.z, self.view.component) < 0,
+            "limits": any(limit is not None and limit <= 0 for limit in vars(limits).values())
+            or (limits.q_95 is None) != (limits.q_99 is None),
         }
         for name, faulty in faults.items():
             if faulty:

@@ -115,6 +115,8 @@ def test_a_version_1_file_still_opens():
         ("model.features", ["a"] * 4, "one number for each feature"),
         ("limits.t2_99", -1.0, "limits is out of range"),
         ("limits.q_99", float("nan"), "damaged .*limits"),
+        ("limits.q_95", None, "limits is out of range"),
+        ("view.x", -9, "view is out of range"),
         ("settings.scale", "huge", "damaged .*settings.scale"),
         ("settings.scael", "center", "damaged .*settings.scael"),
         ("settings.components", 0, "components is out of range"),
