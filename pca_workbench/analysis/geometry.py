@@ -8,6 +8,8 @@ from pca_workbench.analysis.arrays import Rows, sample_rows
 
 LEAST_PER_GROUP = 25
 ELLIPSE_LEVEL = 0.95
+# With two dimensions, the chi-square and F quantiles have closed forms.
+_NORMAL_RADIUS_SQUARED = -2 * np.log(1 - ELLIPSE_LEVEL)
 
 
 def representative_rows(points: Matrix, budget: int, codes: NDArray | None = None) -> Rows:
@@ -62,11 +64,15 @@ def ellipse(points: Matrix, *, of_mean: bool) -> tuple[Vector, Matrix | None]:
     count, centre = len(points), points.mean(axis=0)
     if count < 3:
         return centre, None
-    # With two dimensions, the chi-square and F quantiles have closed forms.
-    radius_squared = -2 * np.log(1 - ELLIPSE_LEVEL)
+    radius_squared = _NORMAL_RADIUS_SQUARED
     if of_mean:
         radius_squared = (count - 1) / count * ((1 - ELLIPSE_LEVEL) ** (-2 / (count - 2)) - 1)
-    variances, directions = np.linalg.eigh(np.cov(points.T))
+    return centre, centre + outline(np.cov(points.T), radius_squared)
+
+
+def outline(covariance: Matrix, radius_squared: float = _NORMAL_RADIUS_SQUARED) -> Matrix:
+    """An ellipse around the origin; by default, it holds 95% of a normal population."""
+    variances, directions = np.linalg.eigh(covariance)
     angles = np.linspace(0, 2 * np.pi, 73)
     circle = np.column_stack([np.cos(angles), np.sin(angles)])
-    return centre, centre + circle * np.sqrt(radius_squared * variances.clip(0)) @ directions.T
+    return circle * np.sqrt(radius_squared * variances.clip(0)) @ directions.T

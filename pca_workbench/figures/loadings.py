@@ -243,9 +243,7 @@ def curves(result: Result, view: View, height: int = 420) -> go.Figure:
     places = np.arange(1.0, len(table.values) + 1) if places is None else places
     on_axis = ~np.isnan(places)
     figure = theme.canvas("Feature, by the number in its name", table.measure.name, height)
-    figure.update_layout(
-        hovermode="x unified", legend={"orientation": "h", "y": 1, "yanchor": "bottom"}
-    )
+    figure.update_layout(hovermode="x unified", legend=theme.LEGEND_ABOVE)
     figure.update_xaxes(tickformat="~f")
     figure.update_yaxes(zeroline=True, tickformat=".3~%" if table.measure.is_share else None)
     for component, title, values in zip(components, table.titles, table.values.T, strict=True):

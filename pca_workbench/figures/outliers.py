@@ -52,8 +52,7 @@ def outlier_map(
     limits = front.limits
     has_q = limits.q_99 is not None
     titles = (T2_TITLE, Q_TITLE) if has_q else ("Row", T2_TITLE)
-    figure = theme.canvas(*titles, height)
-    figure.update_layout(legend={"orientation": "h", "y": 1.02, "yanchor": "bottom"})
+    figure = theme.canvas(*titles, height, legend=theme.LEGEND_ABOVE)
     names = ("T²", "Q") if has_q else ("Row", "T²")
 
     def placed(t2: Vector, q: Vector, rows: Rows) -> Matrix:
@@ -195,9 +194,7 @@ def blame_bars(
     shares, high = parts[top] / (parts.sum() or 1), sides[top] > 0
     names = [features[index] for index in top]
     figure = theme.canvas(f"Share of the row's {distance}", "", height or 130 + 26 * len(top))
-    figure.update_layout(
-        barmode="overlay", legend={"orientation": "h", "y": 1, "yanchor": "bottom"}
-    )
+    figure.update_layout(barmode="overlay", legend=theme.LEGEND_ABOVE)
     figure.update_yaxes(theme.named_ticks(names, 22), autorange="reversed")
     figure.update_xaxes(tickformat=".2~%", showgrid=True)
     for members, word, colour in ((high, "High", theme.PRIMARY), (~high, "Low", theme.ALERT)):

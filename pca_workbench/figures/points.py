@@ -135,7 +135,7 @@ def _colourings(
     figure.layout.legend.title.text = column
     letters = len(column) + sum(len(group_name(groups, code)) + 8 for code in present)
     if letters <= ONE_LINE_LEGEND and not view.symbol:
-        figure.layout.legend.update(orientation="h", x=0, y=1, yanchor="bottom")
+        figure.layout.legend.update(theme.LEGEND_ABOVE, x=0)
     for code in present:
         # Once colours repeat, shapes tell the groups apart.
         shape = theme.SYMBOLS[max(code, 0) // len(theme.PALETTE) % len(theme.SYMBOLS)]

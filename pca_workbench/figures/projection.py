@@ -5,14 +5,13 @@ from dataclasses import replace
 import numpy as np
 import plotly.graph_objects as go
 
+from pca_workbench.analysis.geometry import outline
 from pca_workbench.analysis.projection import Projection, Reference
 from pca_workbench.analysis.result import Result
 from pca_workbench.figures import theme
 from pca_workbench.figures.outliers import NewRows, add_new_rows, outlier_map
 from pca_workbench.figures.scores import score_map
 from pca_workbench.figures.view import NONE, View
-
-CHI_SQUARE_95 = -2 * np.log(0.05)  # with two degrees of freedom
 
 
 def _new_rows(projection: Projection) -> NewRows:
@@ -40,18 +39,17 @@ def projected_map(
         figure = _outline(fitted, x, y, height)
     names = [theme.plain(fitted.name(component)) for component in (x, y)]
     add_new_rows(figure, projection.scores[:, [x, y]], _new_rows(projection), names)
-    legend = {"orientation": "h", "y": 1.02, "yanchor": "bottom", "title": {"text": ""}}
-    return figure.update_layout(legend=legend)
+    return figure.update_layout(legend=theme.LEGEND_ABOVE | {"title": {"text": ""}})
 
 
 def _outline(fitted: Reference, x: int, y: int, height: int) -> go.Figure:
     figure = theme.canvas(fitted.axis_title(x), fitted.axis_title(y), height)
     figure.update_yaxes(scaleanchor="x")
-    radii = np.sqrt(CHI_SQUARE_95 * fitted.model.variances[[x, y]]) * fitted.score_factors[[x, y]]
-    angles = np.linspace(0, 2 * np.pi, 100)
+    variances = fitted.model.variances[[x, y]] * fitted.score_factors[[x, y]] ** 2
+    across, up = outline(np.diag(variances)).T
     figure.add_scatter(
-        x=radii[0] * np.cos(angles),
-        y=radii[1] * np.sin(angles),
+        x=across,
+        y=up,
         name="Fitted rows",
         fill="toself",
         line={"color": theme.PRIMARY},

@@ -30,7 +30,7 @@ SEQUENTIAL = ((0, "#5B4BA8"), (0.35, "#2F86B5"), (0.7, "#35B779"), (1, "#E8C31E"
 DIVERGING = ((0, "rgb(213,94,0)"), (0.5, "rgba(190,190,190,0.15)"), (1, "rgb(31,127,196)"))
 
 AXIS = {"gridcolor": FAINT, "zerolinecolor": "rgba(138,144,153,0.55)", "automargin": True}
-LEGEND_ABOVE = {"orientation": "h", "yanchor": "bottom", "y": 1}
+LEGEND_ABOVE: dict[str, Any] = {"orientation": "h", "yanchor": "bottom", "y": 1}
 _TEMPLATE = go.layout.Template(layout={"colorway": PALETTE})
 
 

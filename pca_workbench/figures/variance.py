@@ -20,10 +20,8 @@ def threshold(result: Result) -> float:
 
 def _by_component(x_title: str, y_title: str, count: int, height: int) -> go.Figure:
     figure = theme.canvas(x_title, y_title, height, showlegend=False)
-    # Whole numbers only, however few the components.
-    ticks = {"dtick": 1, "tickangle": 0} if count <= 15 else {"tickformat": ",d"}
-    margin = max(0.6, count / 50)
-    return figure.update_xaxes(ticks, range=[1 - margin, count + margin], zeroline=False)
+    theme.count_axis(figure, count)
+    return figure
 
 
 def cumulative_variance(result: Result, height: int = 420) -> go.Figure:

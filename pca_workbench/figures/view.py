@@ -4,6 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Literal, Self
 
 from pca_workbench.analysis.loadings import Kind
+from pca_workbench.analysis.prediction import Scheme
 from pca_workbench.analysis.result import Result
 
 NONE = ""  # no column
@@ -28,7 +29,7 @@ class View:
     find: str = ""  # rows whose label holds this are ringed
     picture: Literal["png", "svg"] = "png"
     target: str | None = None  # the group column to predict; None follows the colour
-    scheme: Literal["holdout", "folds"] = "holdout"
+    scheme: Scheme = "holdout"
     neighbours: int = 5
     whiten: bool = False
 
