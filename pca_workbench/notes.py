@@ -43,3 +43,8 @@ def listed(names: Sequence[str], most: int = 5) -> str:
     if len(names) > most:
         words.append(f"{len(names) - most:,} more")
     return " and ".join([", ".join(words[:-1]), words[-1]]) if len(words) > 1 else "".join(words)
+
+
+def printable(text: str) -> str:
+    """On one line, and without control characters: a file's text must not steer a terminal."""
+    return "".join(letter if letter.isprintable() else " " for letter in text)

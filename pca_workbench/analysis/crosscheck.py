@@ -1,6 +1,6 @@
 """Our engine against scikit-learn's full SVD, on the data in use."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import sample_rows
 from pca_workbench.analysis.fit import Fit
 from pca_workbench.analysis.memo import once
-from pca_workbench.analysis.model import Model, fit_model
+from pca_workbench.analysis.model import Model
 from pca_workbench.analysis.trials import affordable_rows, signs_to_match
 
 TOLERANCE = 1e-6
@@ -47,8 +47,8 @@ def cross_check(fit: Fit) -> CrossCheck:
     positions = sample_rows(fit.n_rows, affordable_rows(fit, cells=5e6, work=2e9))
     model, values = fit.model, fit.values
     if len(positions) < fit.n_rows:
-        prepared = replace(fit.settings, log=False, log_columns=(), snv=False)
-        model, values = fit_model(values[positions], fit.features, prepared, with_filler=False)
+        values = values[positions]
+        model = fit.refitted(values)
     return compared(model, values, standardise=fit.settings.scale == "standard")
 
 

@@ -2,13 +2,11 @@
 
 from dataclasses import dataclass
 
-import numpy as np
-
 from pca_engine import Matrix, Vector
-from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.classes import Classes, usable_classes
 from pca_workbench.analysis.fit import Fit
 from pca_workbench.analysis.memo import once
+from pca_workbench.analysis.tracking import between_groups
 from pca_workbench.analysis.trials import affordable_rows
 from pca_workbench.notes import Note, Refusal, counted, shortened
 
@@ -54,13 +52,3 @@ def _inputs(fit: Fit, classes: Classes) -> tuple[Matrix, tuple[Note, ...]]:
         f"groups at all, so it is given only the first {counted(count, 'component')}."
     )
     return fit.model.keep(count).scores(values), (Note("lda-on-components", text),)
-
-
-def between_groups(points: Matrix, codes: Rows) -> Vector:
-    """The share of each column's variance that lies between the groups' means."""
-    _, groups, sizes = np.unique(codes, return_inverse=True, return_counts=True)
-    centred = points - points.mean(axis=0)
-    sums = np.zeros((len(sizes), points.shape[1]))
-    np.add.at(sums, groups, centred)
-    total = (centred**2).sum(axis=0)
-    return (sums**2 / sizes[:, None]).sum(axis=0) / np.where(total > 0, total, np.inf)

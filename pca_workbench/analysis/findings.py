@@ -1,7 +1,7 @@
 """The result in a few plain sentences."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -41,9 +41,8 @@ def findings(result: Result) -> tuple[Finding, ...]:
         ]
     else:
         found = [Finding(how_many(result), "variance")]
-        unrotated = replace(result, settings=replace(result.settings, rotation="none"))
         leading = range(min(2, result.fit.rank))
-        found += [Finding(described(unrotated, c), "loadings") for c in leading]
+        found += [Finding(described(result.unrotated, c), "loadings") for c in leading]
     if tracked := _tracked_columns(result):
         found.append(Finding(tracked, "scores"))
     if result.fit.n_rows >= LEAST_ROWS:

@@ -82,6 +82,11 @@ class Fit:
             return gather(self.table.numbers, self.rows, columns)
         return self.table.numbers[np.ix_(self.rows[positions], columns)]
 
+    def refitted(self, values: Matrix) -> Model:
+        """The scaling and axes learnt again, from some of the prepared rows."""
+        prepared = replace(self.settings, log=False, log_columns=(), snv=False)
+        return fit_model(values, self.features, prepared, with_filler=False)[0]
+
     def scores(self, components: Sequence[int]) -> Matrix:
         """(n, len(components)); each is projected when first asked for."""
         known = dict(self._scores)

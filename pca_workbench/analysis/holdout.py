@@ -1,6 +1,6 @@
 """Rows projected through a PCA that was fitted without them."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -8,7 +8,6 @@ from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import Rows, gather, sample_rows
 from pca_workbench.analysis.fit import Fit
 from pca_workbench.analysis.memo import once
-from pca_workbench.analysis.model import fit_model
 
 LEAST_ROWS = 5
 MOST_ROWS = 200_000
@@ -52,8 +51,7 @@ def _fold(fit: Fit, training: Rows, held_out: Rows) -> Fold | None:
     values = gather(fit.values, training, np.arange(len(fit.features)))
     if (values == values[0]).all():
         return None
-    already_prepared = replace(fit.settings, log=False, log_columns=(), snv=False)
-    model, _ = fit_model(values, fit.features, already_prepared, with_filler=False)
+    model = fit.refitted(values)
     scaled = model.scaled(fit.values[held_out])
     squares = np.square(scaled @ model.axes.T)
     lengths = np.square(scaled).sum(axis=1)

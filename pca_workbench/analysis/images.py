@@ -7,9 +7,9 @@ import numpy as np
 
 from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import Rows
+from pca_workbench.analysis.assignment import CONSTANT
 from pca_workbench.analysis.fit import Fit
 from pca_workbench.analysis.memo import once
-from pca_workbench.analysis.roles import CONSTANT
 from pca_workbench.analysis.selection import columns_of
 
 LEAST_SIDE = 3

@@ -23,7 +23,7 @@ from pca_workbench.analysis.outliers import (
     new_row_limits,
     past_limits,
 )
-from pca_workbench.analysis.result import Result, component_name
+from pca_workbench.analysis.result import Result, component_name, component_title
 from pca_workbench.analysis.roles import suggested_roles
 from pca_workbench.analysis.rotation import rotated
 from pca_workbench.analysis.selection import EMPTY, rows_without, set_aside_rows
@@ -53,8 +53,7 @@ class Reference:
         return component_name(self.settings, component)
 
     def axis_title(self, component: int) -> str:
-        share = self.model.variances[component] / self.model.total_variance
-        return f"{self.name(component)} ({share:.1%})"
+        return component_title(self.settings, self.model, component)
 
 
 def reference(result: Result) -> Reference:

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Self
 
 import numpy as np
 
@@ -64,6 +65,10 @@ class Result:
         """The kept components with their signs, ready for new rows."""
         return replace(self.fit.model_for_new_rows, axes=self.weights(self.kept).T)
 
+    @property
+    def unrotated(self) -> Self:
+        return replace(self, settings=replace(self.settings, rotation="none"))
+
     def scores(self, components: Sequence[int]) -> Matrix:
         """(n, len(components))"""
         scores = self.fit.scores(components)
@@ -89,15 +94,14 @@ class Result:
         return self.weights(components) * np.sqrt(self.eigenvalues[list(components)])
 
     def given_name(self, component: int) -> str:
-        names = self.settings.names
-        return names[component] if component < len(names) else ""
+        return _given_name(self.settings, component)
 
     def name(self, component: int) -> str:
         """`PC1`, or `PC1 Size` once the user has named it."""
         return component_name(self.settings, component)
 
     def axis_title(self, component: int) -> str:
-        return f"{self.name(component)} ({self.fit.ratios[component]:.1%})"
+        return component_title(self.settings, self.fit.model, component)
 
     @property
     def notes(self) -> tuple[Note, ...]:
@@ -130,9 +134,17 @@ class Result:
         return " · ".join(part for part in parts if isinstance(part, str))
 
 
+def _given_name(settings: Settings, component: int) -> str:
+    return settings.names[component] if component < len(settings.names) else ""
+
+
 def component_name(settings: Settings, component: int) -> str:
-    given = settings.names[component] if component < len(settings.names) else ""
-    return f"PC{component + 1} {shortened(given)}".strip()
+    return f"PC{component + 1} {shortened(_given_name(settings, component))}".strip()
+
+
+def component_title(settings: Settings, model: Model, component: int) -> str:
+    share = model.variances[component] / model.total_variance
+    return f"{component_name(settings, component)} ({share:.1%})"
 
 
 @once

@@ -68,17 +68,21 @@ def track(fit: Fit, column: str, scores: Matrix) -> Track | None:
     return _number_track(column, fit.numbers(column), scores)
 
 
-def _group_track(column: str, codes: NDArray[np.int32], scores: Matrix) -> Track | None:
+def between_groups(points: Matrix, codes: NDArray[np.integer]) -> Vector:
+    """Eta²: the share of each column's variance between the groups' means. -1 is in no group."""
     known = codes >= 0
-    codes = codes[known].astype(np.intp)
-    sizes = np.bincount(codes)
-    groups = np.count_nonzero(sizes)
-    if not 2 <= groups < len(codes):
+    groups = codes[known].astype(np.intp)
+    centred, totals = _centred(points, known)
+    sums = np.array([np.bincount(groups, weights=line) for line in centred])
+    return np.minimum(sums**2 @ (1 / np.maximum(np.bincount(groups), 1)) / totals, 1)
+
+
+def _group_track(column: str, codes: NDArray[np.int32], scores: Matrix) -> Track | None:
+    sizes = np.bincount(codes + 1)[1:]
+    rows, groups = int(sizes.sum()), int(np.count_nonzero(sizes))
+    if not 2 <= groups < rows:
         return None
-    centred, totals = _centred(scores, known)
-    sums = np.array([np.bincount(codes, weights=line) for line in centred])
-    between = sums**2 @ (1 / np.maximum(sizes, 1))
-    return Track(column, "group", np.minimum(between / totals, 1), len(codes), int(groups) - 1)
+    return Track(column, "group", between_groups(scores, codes), rows, groups - 1)
 
 
 def _number_track(column: str, values: Vector, scores: Matrix) -> Track | None:

@@ -7,9 +7,8 @@ from pathlib import Path
 import click
 
 from pca_workbench.cli.analyze import analyze
-from pca_workbench.cli.flags import one_line
 from pca_workbench.cli.project import project
-from pca_workbench.notes import Refusal
+from pca_workbench.notes import Refusal, printable
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
@@ -25,7 +24,7 @@ def main() -> None:
     except click.Abort:
         sys.exit(130)
     except Refusal as refusal:
-        sys.exit(one_line(str(refusal)))
+        sys.exit(printable(str(refusal)))
     except OSError as error:
         sys.exit(f"{error.filename or 'A file'} could not be used: {error.strerror}.")
     except MemoryError:

@@ -12,9 +12,9 @@ from pca_workbench.analysis.fit import fit_table
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source
-from pca_workbench.cli.flags import INPUT, analysis_flags, one_line, reading_flags, split
+from pca_workbench.cli.flags import INPUT, analysis_flags, reading_flags, split
 from pca_workbench.exports import summary
-from pca_workbench.notes import Refusal, listed
+from pca_workbench.notes import Refusal, listed, printable
 from pca_workbench.reading import ReadOptions
 
 if TYPE_CHECKING:
@@ -72,7 +72,7 @@ def analyze(
         return
     click.echo(summary.readable(result, source.name))
     if out:
-        click.echo(f"\nWritten to {one_line(str(out))}: {', '.join(names)}")
+        click.echo(f"\nWritten to {printable(str(out))}: {', '.join(names)}")
 
 
 def _file(path: Path) -> File:

@@ -18,11 +18,6 @@ SEPARATOR_NAMES = {"tab": "\t", "\\t": "\t", "space": " "}
 MOST_COMPONENTS = 100_000
 
 
-def one_line(text: str) -> str:
-    """A file's text must not steer the terminal."""
-    return "".join(letter if letter.isprintable() else " " for letter in text)
-
-
 def split(flags: Mapping[str, Any], reading: ReadOptions) -> tuple[ReadOptions, dict[str, Any]]:
     """The reading with the flags on top, and the other flags that were given."""
     given = {name: value for name, value in flags.items() if value not in (None, (), [], {})}

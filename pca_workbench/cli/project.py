@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from pca_workbench.cli.flags import INPUT, one_line, reading_flags, split
+from pca_workbench.cli.flags import INPUT, reading_flags, split
+from pca_workbench.notes import printable
 from pca_workbench.reading import read_table
 
 
@@ -31,4 +32,4 @@ def project(analysis: Path, file: Path, **flags: Any) -> None:
     write_csv(projection_frame(projected), sys.stdout.buffer, always_mark=False)
     sys.stdout.flush()
     for sentence in (projected.verdict, *(note.text for note in projected.notes)):
-        click.echo(one_line(sentence), err=True)
+        click.echo(printable(sentence), err=True)

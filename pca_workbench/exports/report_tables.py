@@ -1,7 +1,7 @@
 """The report's tables, cut to what a reader can take in."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -56,7 +56,7 @@ def variance_grid(result: Result) -> Grid:
 
 
 def loadings_grid(result: Result) -> Grid:
-    return _shaded(replace(result, settings=replace(result.settings, rotation="none")))
+    return _shaded(result.unrotated)
 
 
 def rotated_grid(result: Result) -> Grid | None:

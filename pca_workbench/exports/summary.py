@@ -7,7 +7,7 @@ import numpy as np
 
 from pca_workbench.analysis.adequacy import adequacy
 from pca_workbench.analysis.result import Result
-from pca_workbench.notes import listed
+from pca_workbench.notes import listed, printable
 
 MOST_LISTED = 15
 
@@ -34,7 +34,7 @@ def readable(result: Result, name: str) -> str:
 
     fit = result.fit
     lines = [f"{name}: {result.basis}", f"Features: {listed(fit.features, 8)}", ""]
-    lines += [_item(finding.text) for finding in findings(result)]
+    lines += [line for finding in findings(result) for line in _item(finding.text)]
     lines += ["", "Component   Eigenvalue   Variance   Cumulative"]
     shown, cumulative = min(fit.rank, result.k + 2, MOST_LISTED), np.cumsum(fit.ratios)
     lines += [
@@ -46,10 +46,10 @@ def readable(result: Result, name: str) -> str:
         lines.append(f"... and {fit.rank - shown:,} more")
     if result.notes:
         lines += ["", "Notes"]
-        lines += [_item(("Warning: " if n.warning else "") + n.text) for n in result.notes]
-    # A file's text must not steer the terminal.
-    return "".join(c if c.isprintable() or c == "\n" else " " for c in "\n".join(lines))
+        for note in result.notes:
+            lines += _item(("Warning: " if note.warning else "") + note.text)
+    return "\n".join(map(printable, lines))
 
 
-def _item(sentence: str) -> str:
-    return textwrap.fill(sentence, 100, initial_indent="- ", subsequent_indent="  ")
+def _item(sentence: str) -> list[str]:
+    return textwrap.wrap(sentence, 100, initial_indent="- ", subsequent_indent="  ")

@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from pca_workbench.notes import Note, Refusal, counted, listed, shortened
 from pca_workbench.reading.limits import Limits
+from pca_workbench.reading.numerals import as_text
 from pca_workbench.reading.reader import read_any
 from pca_workbench.reading.source import Source
 from pca_workbench.reading.table import ReadOptions, Table, Text
@@ -49,8 +50,7 @@ def _ids(table: Table, name: str) -> _Ids:
     if name in table.text:
         shown = pl.Series(table.text[name].cells().tolist(), dtype=pl.String)
     else:
-        shown = pl.Series(table.number(name), nan_to_null=True).cast(pl.String)
-        shown = shown.str.strip_suffix(".0")
+        shown = as_text(table.number(name))
     keys = shown.str.normalize("NFKC")
     # A spreadsheet turns 007 into 7, so zeros in front count only where they tell IDs apart.
     unpadded = keys.str.replace(r"^0+([0-9]+)$", "$1")

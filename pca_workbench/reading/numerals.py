@@ -99,3 +99,8 @@ def plain_values(cells: pl.Series, comma: NDArray[np.bool_] | bool = False) -> N
         swapped = bare.str.replace(".", "_", literal=True).str.replace(",", ".", literal=True)
         bare = swapped if np.all(comma) else swapped.zip_with(pl.Series(np.asarray(comma)), bare)
     return bare.cast(pl.Float64, strict=False).to_numpy(writable=True)
+
+
+def as_text(values: NDArray[np.float64]) -> pl.Series:
+    """Numbers written out again, with null for a gap."""
+    return pl.Series(values, nan_to_null=True).cast(pl.String).str.strip_suffix(".0")

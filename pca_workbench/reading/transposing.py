@@ -10,6 +10,7 @@ from pca_workbench.notes import Note, listed
 from pca_workbench.reading.assembly import Draft
 from pca_workbench.reading.blocks import NO_ROWS
 from pca_workbench.reading.body import Body
+from pca_workbench.reading.numerals import as_text
 from pca_workbench.reading.plan import holds_numbers
 from pca_workbench.reading.text import unique_names
 
@@ -93,8 +94,7 @@ def _annotation_rows(
     for (row,), words in strays.partition_by("column", as_dict=True).items():
         values = numbers[row, is_sample]
         if not holds_numbers(values[~np.isnan(values)], words["word"]):
-            cells = pl.Series(values, nan_to_null=True).cast(pl.String).str.strip_suffix(".0")
-            text[row] = cells.scatter(words["row"], words["word"])
+            text[row] = as_text(values).scatter(words["row"], words["word"])
     return dict(sorted(text.items()))
 
 

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from pca_workbench.analysis.discriminant import between_groups, discriminant
+from pca_workbench.analysis.discriminant import discriminant
 from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.tracking import between_groups
 from pca_workbench.figures.comparisons import pca_beside_lda
 from pca_workbench.notes import shortened
 from pca_workbench.ui import session, show
