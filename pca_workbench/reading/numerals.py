@@ -23,9 +23,11 @@ UNIT = (
 )
 # Footnote marks, and the status flags of statistical offices ("12.3 p" is provisional).
 _FLAG = r"^(?:[*†‡]+|[bdepu]{1,3}|[(\[]\w{1,2}[)\]])$"
-_PARTS = (
+_DIGITS = r"[0-9](?:[0-9., ']*[0-9])?"
+# A cell's shape has a 0 in place of its digits.
+_SHAPE = (
     rf"^(?<open>\()?(?<lead>[+-])? ?(?<before>{_CURRENCY}|%)? ?(?<sign>[+-])? ?"
-    r"(?<digits>[.,]?[0-9](?:[0-9., ']*[0-9])?[.,]?)(?<exponent>[eED][+-]?[0-9]+)?"
+    r"(?<first>[.,]?)0(?<last>[.,]?)(?<exponent>[eED][+-]?[0-9]+)?"
     rf"(?<space> ?)(?<after>[\p{{L}}{_SIGNS}℃℉*†‡][\p{{L}}{_SIGNS}/²³.*†‡]{{0,11}}|{UNIT}"
     r"|[(\[]\w{1,2}[)\]])?(?<close>\))?$"
 )
@@ -50,40 +52,55 @@ def dissect(cells: pl.Series) -> pl.DataFrame:
     meant. `affix` is the sign or unit beside the digits, and `is_unit` says that it is a word,
     which only a column that uses it throughout can vouch for. `gap` marks the ways to write a gap.
     """
-    tidy = pl.col("cell").str.replace_many(_LOOKALIKES).str.strip_chars(_WRAPPING)
-    digits, after = pl.col("digits"), pl.col("after")
+    cell = pl.col("cell")
+    tidy = pl.DataFrame({"cell": cells.str.replace_many(_LOOKALIKES).str.strip_chars(_WRAPPING)})
+    shaped = tidy.with_columns(shape=cell.str.replace(_DIGITS, "0"))
+    digits = pl.col("digits")
+
+    def value(mark: str, group: str) -> pl.Expr:
+        bare = digits.str.replace_many({group: "", " ": "", "'": "", mark: "."})
+        number = (bare + pl.col("exponent")).cast(pl.Float64, strict=False) * pl.col("factor")
+        fitting = pl.when(digits.str.contains(_written_with(mark, group))).then(number)
+        return pl.coalesce(fitting, "infinity")
+
+    return (
+        shaped.lazy()
+        .join(_described(shaped["shape"].unique()), on="shape", how="left", maintain_order="left")
+        .with_columns(digits=pl.col("first") + cell.str.extract(_DIGITS, 0) + pl.col("last"))
+        .select(
+            point=value(".", ","),
+            comma=value(",", "."),
+            affix="affix",
+            is_unit=pl.col("is_unit").fill_null(False),
+            gap=cell.str.contains(_GAP).fill_null(True),
+        )
+        .collect()
+    )
+
+
+def _described(shapes: pl.Series) -> pl.LazyFrame:
+    """What surrounds the digits. That is slow to find, but a column has few shapes."""
+    shape, after = pl.col("shape"), pl.col("after")
     bracketed = pl.col("open").is_not_null()
     negative = bracketed | (pl.coalesce("lead", "sign", pl.lit("")) == "-")
     is_sign = after.str.contains(rf"^(?:[{_SIGNS}]|{_CURRENCY})$")
-    is_flag = after.str.contains(_FLAG)
     # Letters that touch the digits make a code ("3B", "1st", "10k") unless they are a known unit.
     fits = (pl.col("space") == " ") | after.str.contains(rf"^(?:{UNIT}|[^\p{{L}}].*)$")
     sound = fits.fill_null(True) & (bracketed == pl.col("close").is_not_null())
-    exponent = pl.col("exponent").str.replace("D", "e", literal=True).fill_null("")
-
-    def value(mark: str, group: str) -> pl.Expr:
-        bare = digits.str.replace_many({group: "", " ": "", "'": "", mark: "."}) + exponent
-        number = bare.cast(pl.Float64, strict=False) * pl.when(negative).then(-1.0).otherwise(1.0)
-        return pl.when(sound & digits.str.contains(_written_with(mark, group))).then(number)
-
     return (
-        pl.LazyFrame({"cell": cells})
-        .with_columns(cell=tidy)
-        .with_columns(parts=pl.col("cell").str.extract_groups(_PARTS))
+        pl.LazyFrame({"shape": shapes})
+        .with_columns(parts=shape.str.extract_groups(_SHAPE))
         .unnest("parts")
-        .with_columns(
-            infinity=pl.when(pl.col("cell").str.contains(r"(?i)^[+-]?(?:inf|infinity|∞)$")).then(
-                np.inf
-            )
-        )
         .select(
-            point=pl.coalesce(value(".", ","), "infinity"),
-            comma=pl.coalesce(value(",", "."), "infinity"),
+            "shape",
+            "first",
+            "last",
+            exponent=pl.col("exponent").str.replace("D", "e", literal=True).fill_null(""),
+            factor=pl.when(sound).then(pl.when(negative).then(-1.0).otherwise(1.0)),
+            infinity=pl.when(shape.str.contains(r"(?i)^[+-]?(?:inf|infinity|∞)$")).then(np.inf),
             affix=pl.coalesce("after", "before"),
-            is_unit=(~is_sign & ~is_flag).fill_null(False),
-            gap=pl.col("cell").str.contains(_GAP).fill_null(True),
+            is_unit=~is_sign & ~after.str.contains(_FLAG),
         )
-        .collect()
     )
 
 
@@ -92,7 +109,7 @@ def is_gap(cells: pl.Series) -> pl.Series:
 
 
 def plain_values(cells: pl.Series, comma: NDArray[np.bool_] | bool = False) -> NDArray[np.float64]:
-    """The cells that are bare numbers, at a tenth of `dissect`'s cost; NaN for all others."""
+    """The cells that are bare numbers, far quicker than `dissect`; NaN for all others."""
     bare = cells.str.strip_chars()
     if np.any(comma):
         # Beside a decimal comma a point may group thousands, so such a cell is not bare.
