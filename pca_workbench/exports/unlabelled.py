@@ -14,7 +14,7 @@ _QUOTING_NO_CELL = frozenset(
     {
         *("variable-descriptions", "uneven-rows", "joined", "repeated-names"),
         *("no-header", "other-table", "nested-columns", "repeated-header", "empty-columns"),
-        *("infinities", "long-rows", "short-rows", "unreadable-characters"),
+        *("infinities", "long-rows", "short-rows", "unreadable-characters", "digit-codes"),
     }
 )
 _WITHOUT_CELLS = {

@@ -40,7 +40,11 @@ def encode(name: str, cells: pl.Series, gaps: Collection[str]) -> tuple[Text, li
     else:
         level_of = _positions(keys, keys.filter(first)) if not first.all() else None
         codes = _positions(cells, spellings, level_of).to_numpy()
-    notes = [*_lookalike_note(name, levels, len(cells)), *_numbers_note(name, levels)]
+    notes = [
+        *_lookalike_note(name, levels, len(cells)),
+        *_numbers_note(name, levels),
+        *_codes_note(name, levels),
+    ]
     if not first.all():
         # Spaces around a cell are layout, and need no note.
         respelt = ~first & spellings.str.strip_chars().is_first_distinct()
@@ -140,3 +144,15 @@ def _numbers_note(name: str, levels: pl.Series) -> list[Note]:
         "read as text; to analyse it, correct or empty those cells."
     )
     return [Note("numbers-as-text", text)]
+
+
+def _codes_note(name: str, levels: pl.Series) -> list[Note]:
+    if not len(levels) or not levels[0].isdigit():
+        return []
+    if not levels[:_FEW_LEVELS].str.contains(r"^[0-9]+$").all():
+        return []
+    text = (
+        f"{shortened(name)} was read as codes, not numbers, because it has leading zeros or more "
+        "digits than a number can hold."
+    )
+    return [Note("digit-codes", text)]

@@ -184,3 +184,7 @@ def test_numbers_read_as_text_for_their_many_words_are_named():
     table = with_column([f"{index}.5" if index % 4 else f"ca{index}" for index in range(1, 61)])
     assert "x" in table.text
     assert "“ca4”" in note(table, "numbers-as-text").text
+
+
+def test_digits_read_as_codes_are_named():
+    assert codes(with_column(["05", "13", "22"] * 20)) == ["digit-codes"]
