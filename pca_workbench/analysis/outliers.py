@@ -47,11 +47,11 @@ class Blame:
     deviations: Matrix  # from the mean, scaled
     residuals: Matrix  # from what the kept components predict, scaled
 
-    def of(self, distance: str, row: int = 0) -> tuple[Vector, Vector]:
-        """One row's parts of `T²` or `Q`, and the differences whose signs say high or low."""
+    def of(self, distance: str) -> tuple[Vector, Vector]:
+        """The first row's parts of `T²` or `Q`, and the differences whose signs say high or low."""
         if distance == "Q":
-            return self.q[row], self.residuals[row]
-        return self.t2[row], self.deviations[row]
+            return self.q[0], self.residuals[0]
+        return self.t2[0], self.deviations[0]
 
 
 def distances(model: Model, values: Matrix) -> tuple[Vector, Vector]:

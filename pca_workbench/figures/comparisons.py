@@ -48,10 +48,8 @@ def standardised_beside_unscaled(fit: Fit, view: View, both: Scalings) -> go.Fig
     return _side_by_side(fit, view, both.positions, panels)
 
 
-def _side_by_side(
-    fit: Fit, view: View, positions: Rows, panels: tuple[Panel, ...], height: int = 370
-) -> go.Figure:
-    figure = theme.canvas(height=height)
+def _side_by_side(fit: Fit, view: View, positions: Rows, panels: tuple[Panel, ...]) -> go.Figure:
+    figure = theme.canvas(height=370)
     view = replace(view, symbol=NONE, size=NONE, point_labels=False)
     for number, (panel, domain) in enumerate(zip(panels, DOMAINS, strict=True), 1):
         single = panel.points.shape[1] == 1

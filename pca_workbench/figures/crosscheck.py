@@ -9,8 +9,8 @@ from pca_workbench.figures import theme
 FLOOR = 1e-17  # a logarithmic axis has no zero
 
 
-def differences(check: CrossCheck, height: int = 300) -> go.Figure:
-    figure = theme.canvas("Component", "Difference", height)
+def differences(check: CrossCheck) -> go.Figure:
+    figure = theme.canvas("Component", "Difference", height=300)
     top = np.log10(max(check.largest, TOLERANCE)) + 1.5
     figure.update_yaxes(type="log", exponentformat="power", range=[np.log10(FLOOR) - 0.5, top])
     theme.count_axis(figure, len(check.ours))

@@ -10,11 +10,11 @@ from pca_workbench.notes import counted
 MOST_BARS = 16
 
 
-def likelihood_curves(contest: Contest, height: int = 380) -> go.Figure:
+def likelihood_curves(contest: Contest) -> go.Figure:
     figure = theme.canvas(
         "Components or factors",
         "Log-likelihood of a held-out row",
-        height,
+        height=380,
         legend=theme.LEGEND_ABOVE,
     )
     figure.update_yaxes(zeroline=False)
@@ -49,14 +49,14 @@ def _frame_the_peaks(figure: go.Figure, contest: Contest) -> None:
         theme.set_caption(figure, "Far lower values run off the chart.")
 
 
-def noise_bars(contest: Contest, height: int = 380) -> go.Figure:
+def noise_bars(contest: Contest) -> go.Figure:
     """The noise that each model assumes, at the count that suits factor analysis best."""
     place = contest.factors.peak
     noise = contest.factors.noise[place]
     ranks = np.linspace(0, len(noise) - 1, min(len(noise), MOST_BARS)).round().astype(int)
     shown = np.argsort(noise)[ranks]
     names = [contest.features[index] for index in shown]
-    figure = theme.canvas("Noise variance", "", height, legend=theme.LEGEND_ABOVE)
+    figure = theme.canvas("Noise variance", "", height=380, legend=theme.LEGEND_ABOVE)
     figure.update_yaxes(theme.named_ticks(names, 22), range=[-0.6, len(shown) - 0.4])
     figure.add_bar(
         x=noise[shown],

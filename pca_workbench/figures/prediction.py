@@ -9,7 +9,7 @@ from pca_workbench.figures import theme
 BAND = "rgba(31,127,196,0.16)"
 
 
-def accuracy_curve(comparison: Comparison, kept: Outcome, height: int = 330) -> go.Figure:
+def accuracy_curve(comparison: Comparison, kept: Outcome) -> go.Figure:
     """`kept` is the outcome with the components that the analysis keeps."""
     tried = (*comparison.curve, comparison.usual, kept)
     by_count = {o.counts[0]: o for o in tried if len(set(o.counts)) == 1}
@@ -17,7 +17,7 @@ def accuracy_curve(comparison: Comparison, kept: Outcome, height: int = 330) -> 
     means = np.array([by_count[count].accuracy for count in counts])
     spreads = np.array([by_count[count].spread for count in counts])
 
-    figure = theme.canvas("Components", "Test rows put in the right group", height)
+    figure = theme.canvas("Components", "Test rows put in the right group", height=330)
     figure.update_yaxes(tickformat=".0%", zeroline=False)
     theme.count_axis(figure, counts[-1])
     if spreads.any():

@@ -17,9 +17,9 @@ MOST_BARS = 15
 MOST_NAMED = 30
 
 
-def error_curve(result: Result, height: int = 360) -> go.Figure:
+def error_curve(result: Result) -> go.Figure:
     lost, k = lost_shares(result.fit), result.k
-    figure = theme.canvas("Components", "Error: variance lost", height, showlegend=False)
+    figure = theme.canvas("Components", "Error: variance lost", height=360, showlegend=False)
     figure.update_yaxes(tickformat=".0%", rangemode="tozero")
     theme.count_axis(figure, result.fit.rank)
     figure.add_scatter(
@@ -46,12 +46,12 @@ def error_curve(result: Result, height: int = 360) -> go.Figure:
     return figure
 
 
-def kept_bars(result: Result, height: int = 360) -> go.Figure:
+def kept_bars(result: Result) -> go.Figure:
     """The features that are rebuilt worst, worst first."""
     kept = communalities(result)
     worst = np.argsort(kept, kind="stable")[:MOST_BARS]
     names = [result.fit.features[index] for index in worst]
-    figure = theme.canvas("Share of the feature that is kept", "", height)
+    figure = theme.canvas("Share of the feature that is kept", "", height=360)
     figure.update_xaxes(tickformat=".0%", range=[0, 1.02], showgrid=True)
     figure.update_yaxes(theme.named_ticks(names), autorange="reversed")
     figure.add_bar(
@@ -67,13 +67,13 @@ def kept_bars(result: Result, height: int = 360) -> go.Figure:
     return figure
 
 
-def row_profile(result: Result, row: Rebuilt, height: int = 400) -> go.Figure:
+def row_profile(result: Result, row: Rebuilt) -> go.Figure:
     """One row and its reconstruction, feature by feature."""
     fit, axis = result.fit, axis_places(result.fit)
     few = axis is None and len(fit.features) <= MOST_NAMED
     one_unit = axis is not None or fit.settings.scale == "center"
     y_title = "Value" if one_unit else "Scaled value"
-    figure = theme.canvas("" if few else "Feature", y_title, height, legend=theme.LEGEND_ABOVE)
+    figure = theme.canvas("" if few else "Feature", y_title, height=400, legend=theme.LEGEND_ABOVE)
     if few:
         figure.update_xaxes(
             theme.named_ticks(fit.features, 18), tickangle=-45, ticklabeloverflow="allow"

@@ -87,12 +87,12 @@ def score_cloud(result: Result, view: View, height: int = 560) -> go.Figure:
     return figure
 
 
-def scatter_matrix(result: Result, view: View, height: int = 600) -> go.Figure:
+def scatter_matrix(result: Result, view: View) -> go.Figure:
     """Every pair of the leading components; needs two or more."""
     count = min(MATRIX_COMPONENTS, result.fit.rank)
     scores = result.scores(range(count))
     drawn = representative_rows(scores, MATRIX_BUDGET)
-    figure = theme.canvas(height=height)
+    figure = theme.canvas(height=600)
     figure.layout.grid = {"rows": count - 1, "columns": count - 1, "xgap": 0.06, "ygap": 0.06}
     # One panel is drawn the usual way; the others are its traces at other coordinates.
     panel = theme.canvas()

@@ -8,11 +8,11 @@ from pca_workbench.analysis.turning import Cloud, direction
 from pca_workbench.figures import theme
 
 
-def line_and_shadows(fit: Fit, cloud: Cloud, angle: float, height: int = 360) -> go.Figure:
+def line_and_shadows(fit: Fit, cloud: Cloud, angle: float) -> go.Figure:
     points, shadows = cloud.points, cloud.shadows(angle)
     # The frame stays still while the line turns.
     reach = 1.05 * float(np.linalg.norm(points, axis=1).max())
-    figure = theme.canvas(*cloud.names, height, showlegend=False)
+    figure = theme.canvas(*cloud.names, height=360, showlegend=False)
     figure.update_xaxes(range=[-reach, reach], showgrid=True, zeroline=True)
     figure.update_yaxes(range=[-reach, reach], scaleanchor="x")
     drops = np.stack([points, shadows, np.full_like(points, np.nan)], axis=1).reshape(-1, 2)
@@ -44,9 +44,9 @@ def line_and_shadows(fit: Fit, cloud: Cloud, angle: float, height: int = 360) ->
     return figure
 
 
-def variance_by_angle(cloud: Cloud, angle: float, height: int = 360) -> go.Figure:
+def variance_by_angle(cloud: Cloud, angle: float) -> go.Figure:
     angles = np.arange(181.0)
-    figure = theme.canvas("Angle of the line", "Variance", height, legend=theme.LEGEND_ABOVE)
+    figure = theme.canvas("Angle of the line", "Variance", height=360, legend=theme.LEGEND_ABOVE)
     figure.update_xaxes(ticksuffix="°", dtick=45, range=[-4, 184])
     figure.update_yaxes(range=[-0.03 * cloud.total, 1.12 * cloud.total])
     for name, measure, colour in (

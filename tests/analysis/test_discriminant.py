@@ -4,9 +4,10 @@ from scipy.linalg import eigh
 from sklearn.datasets import load_wine
 
 from pca_workbench.analysis.builtin import example_table
-from pca_workbench.analysis.discriminant import between_groups, discriminant
+from pca_workbench.analysis.discriminant import discriminant
 from pca_workbench.analysis.fit import fit_table
 from pca_workbench.analysis.settings import Settings
+from pca_workbench.analysis.tracking import between_groups
 from pca_workbench.notes import Refusal
 from tests.tables import measurements, table_of
 
