@@ -1,7 +1,8 @@
 import streamlit as st
 
 from pca_workbench.analysis.loadings import described
-from pca_workbench.exports.tables import csv_bytes, loadings_frame
+from pca_workbench.exports.csv_file import csv_bytes
+from pca_workbench.exports.tables import loadings_frame
 from pca_workbench.figures.loadings import component_in_view
 from pca_workbench.ui import controls, loadings, session, show
 

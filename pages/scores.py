@@ -1,6 +1,7 @@
 import streamlit as st
 
-from pca_workbench.exports.tables import csv_bytes, scores_frame
+from pca_workbench.exports.csv_file import csv_bytes
+from pca_workbench.exports.tables import scores_frame
 from pca_workbench.figures.scores import scatter_matrix, score_cloud, score_map
 from pca_workbench.ui import controls, scores, selection, session, show
 

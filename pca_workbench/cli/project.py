@@ -19,8 +19,9 @@ def project(analysis: Path, file: Path, **flags: Any) -> None:
     """Print FILE's rows as CSV, with their scores, T2 and Q in a saved ANALYSIS."""
     from pca_workbench.analysis import projection
     from pca_workbench.analysis.matching import read_alike
+    from pca_workbench.exports.csv_file import write_csv
     from pca_workbench.exports.saved import load_analysis
-    from pca_workbench.exports.tables import projection_frame, write_csv
+    from pca_workbench.exports.tables import projection_frame
 
     fitted = load_analysis(analysis).reference
     reading, _ = split(flags, fitted.settings.reading)

@@ -9,6 +9,7 @@ from typing import BinaryIO
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.source import Source
 from pca_workbench.exports import tables
+from pca_workbench.exports.csv_file import write_csv
 from pca_workbench.exports.report import ReportOptions, report_html
 from pca_workbench.exports.saved import analysis_json
 from pca_workbench.exports.script import reproduce_script
@@ -34,10 +35,10 @@ def writers(
     """By file name. Nothing is built until a writer is called."""
     options = report or ReportOptions()
     return {
-        "scores.csv": lambda file: tables.write_csv(tables.scores_frame(result), file),
-        "loadings.csv": lambda file: tables.write_csv(tables.loadings_frame(result), file),
-        "variance.csv": lambda file: tables.write_csv(tables.variance_frame(result), file),
-        RECONSTRUCTED: lambda file: tables.write_csv(tables.reconstructed_frame(result), file),
+        "scores.csv": lambda file: write_csv(tables.scores_frame(result), file),
+        "loadings.csv": lambda file: write_csv(tables.loadings_frame(result), file),
+        "variance.csv": lambda file: write_csv(tables.variance_frame(result), file),
+        RECONSTRUCTED: lambda file: write_csv(tables.reconstructed_frame(result), file),
         "results.xlsx": lambda file: file.write(workbook_bytes(result, source.name)),
         "report.html": lambda file: file.write(report_html(result, view, source, options)),
         "reproduce.py": lambda file: file.write(reproduce_script(result, source, folder)),

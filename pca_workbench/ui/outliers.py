@@ -8,7 +8,7 @@ from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.outliers import blame, excess, outliers
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.unusual import main_distances, main_features, row_verdict
-from pca_workbench.exports.tables import csv_bytes
+from pca_workbench.exports.csv_file import csv_bytes
 from pca_workbench.figures.outliers import blame_bars, outlier_map
 from pca_workbench.figures.view import View
 from pca_workbench.notes import counted, shortened

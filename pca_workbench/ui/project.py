@@ -12,8 +12,9 @@ from pca_workbench.analysis.outliers import excess
 from pca_workbench.analysis.projection import Projection, Reference, reference
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.source import File
+from pca_workbench.exports.csv_file import csv_bytes, write_csv
 from pca_workbench.exports.saved import Saved
-from pca_workbench.exports.tables import csv_bytes, projection_frame, write_csv
+from pca_workbench.exports.tables import projection_frame
 from pca_workbench.figures.outliers import blame_bars
 from pca_workbench.figures.projection import distance_map, projected_map
 from pca_workbench.notes import Refusal, counted, listed, shortened

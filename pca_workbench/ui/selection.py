@@ -12,7 +12,8 @@ from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.contrast import contrast
 from pca_workbench.analysis.geometry import inside_polygon
 from pca_workbench.analysis.result import Result
-from pca_workbench.exports.tables import csv_bytes, rows_frame
+from pca_workbench.exports.csv_file import csv_bytes
+from pca_workbench.exports.tables import rows_frame
 from pca_workbench.figures.scores import map_points
 from pca_workbench.figures.view import View
 from pca_workbench.notes import counted, listed, shortened

@@ -9,7 +9,8 @@ from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.retention import METHODS, advice, count_components
 from pca_workbench.analysis.settings import Rule
 from pca_workbench.analysis.stability import LEAST_ROWS, stability
-from pca_workbench.exports.tables import csv_bytes, variance_frame
+from pca_workbench.exports.csv_file import csv_bytes
+from pca_workbench.exports.tables import variance_frame
 from pca_workbench.figures.variance import threshold
 from pca_workbench.notes import listed
 from pca_workbench.ui import controls, session, show

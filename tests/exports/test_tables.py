@@ -9,11 +9,12 @@ from sklearn.preprocessing import StandardScaler
 
 from pca_workbench.analysis.projection import project, reference
 from pca_workbench.exports import tables
+from pca_workbench.exports.csv_file import csv_bytes
 from tests.exports.cases import analysed, measurements
 
 
 def cells(frame):
-    return list(csv.reader(io.StringIO(tables.csv_bytes(frame).decode("utf-8-sig"), newline="")))
+    return list(csv.reader(io.StringIO(csv_bytes(frame).decode("utf-8-sig"), newline="")))
 
 
 @pytest.mark.parametrize("text", ["=1+1", "@x", "+A1", "-2+3", "\t=1", " =1", "\r=1", "＝1"])
@@ -27,7 +28,7 @@ def test_numbers_and_harmless_text_are_unchanged():
     frame = pd.DataFrame(
         {"x": [-1.5, 0.1 + 0.2], "id": [12345678901234.0, np.nan], "t": ["-3.5", '产 "a",\nb']}
     )
-    assert tables.csv_bytes(frame).startswith(b"\xef\xbb\xbf")
+    assert csv_bytes(frame).startswith(b"\xef\xbb\xbf")
     assert cells(frame)[1:] == [
         ["-1.5", "12345678901234", "-3.5"],
         ["0.30000000000000004", "", '产 "a",\nb'],
