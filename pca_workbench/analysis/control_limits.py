@@ -57,7 +57,7 @@ def new_q_limit(level: float, held_out: Vector) -> float:
     count = len(held_out)
     if count >= ENOUGH_FOR_QUANTILES:
         return float(np.quantile(held_out, level))
-    roots = np.cbrt(held_out)  # nearly normal (Wilson and Hilferty, 1931)
+    roots = np.cbrt(held_out)  # nearly normal
     reach = stdtrit(count - 1, level) * np.sqrt(1 + 1 / count)
     return float((roots.mean() + reach * roots.std(ddof=1)) ** 3)
 

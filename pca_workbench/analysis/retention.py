@@ -43,7 +43,7 @@ def _minka(fit: Fit) -> int:
     variances, width = fit.model.variances, len(fit.features)
     if not fit.complete:
         variances = np.append(variances, _likely_tail(fit))
-    # A wide table is read by its columns, which share its eigenvalues (Hoyle, 2008). The zero
+    # A wide table is read by its columns, which share its eigenvalues. The zero
     # eigenvalues of repeated or derived columns say nothing about where the noise begins.
     return min(minka_dimension(variances, max(fit.n_rows, width)), fit.rank)
 
