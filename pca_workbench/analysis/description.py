@@ -80,5 +80,5 @@ def correlations(fit: Fit) -> Correlations:
         ]
     rows = sample_rows(fit.n_rows, CORRELATION_ROWS)
     with np.errstate(invalid="ignore"):
-        matrix = np.corrcoef(fit.values.T[np.ix_(chosen, rows)])
+        matrix = np.asarray(np.corrcoef(fit.values.T[np.ix_(chosen, rows)]))
     return Correlations(tuple(fit.features[index] for index in chosen), matrix, len(rows))

@@ -77,7 +77,7 @@ def test_parquet_types():
     assert table.text["id"].cells()[0] == str(2**60 + 1)
     assert list(table.text["group"].cells()) == ["a", None, "b"]
     assert table.text["when"].is_date
-    assert (table.unnamed, codes(table)) == ({"column_7"}, ["nested-columns"])
+    assert (table.unnamed, codes(table)) == ({"column_7"}, ["nested-columns", "digit-codes"])
 
 
 def test_reading_text_loads_no_slow_library():
