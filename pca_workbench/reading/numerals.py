@@ -26,8 +26,8 @@ _FLAG = r"^(?:[*†‡]+|[bdepu]{1,3}|[(\[]\w{1,2}[)\]])$"
 _DIGITS = r"[0-9](?:[0-9., ']*[0-9])?"
 # A cell's shape has a 0 in place of its digits.
 _SHAPE = (
-    rf"^(?<open>\()?(?<lead>[+-])? ?(?<before>{_CURRENCY}|%)? ?(?<sign>[+-])? ?"
-    r"(?<first>[.,]?)0(?<last>[.,]?)(?<exponent>[eED][+-]?[0-9]+)?"
+    rf"^(?<head>(?<open>\()?(?<lead>[+-])? ?(?<before>{_CURRENCY}|%)? ?(?<sign>[+-])? ?)"
+    r"(?<body>[.,]?0[.,]?)(?<exponent>[eED][+-]?[0-9]+)?"
     rf"(?<space> ?)(?<after>[\p{{L}}{_SIGNS}℃℉*†‡][\p{{L}}{_SIGNS}/²³.*†‡]{{0,11}}|{UNIT}"
     r"|[(\[]\w{1,2}[)\]])?(?<close>\))?$"
 )
@@ -66,7 +66,7 @@ def dissect(cells: pl.Series) -> pl.DataFrame:
     return (
         shaped.lazy()
         .join(_described(shaped["shape"].unique()), on="shape", how="left", maintain_order="left")
-        .with_columns(digits=pl.col("first") + cell.str.extract(_DIGITS, 0) + pl.col("last"))
+        .with_columns(digits=cell.str.slice("head", cell.str.len_chars() - pl.col("around")))
         .select(
             point=value(".", ","),
             comma=value(",", "."),
@@ -93,8 +93,8 @@ def _described(shapes: pl.Series) -> pl.LazyFrame:
         .unnest("parts")
         .select(
             "shape",
-            "first",
-            "last",
+            head=pl.col("head").str.len_chars(),
+            around=shape.str.len_chars() - pl.col("body").str.len_chars(),
             exponent=pl.col("exponent").str.replace("D", "e", literal=True).fill_null(""),
             factor=pl.when(sound).then(pl.when(negative).then(-1.0).otherwise(1.0)),
             infinity=pl.when(shape.str.contains(r"(?i)^[+-]?(?:inf|infinity|∞)$")).then(np.inf),
