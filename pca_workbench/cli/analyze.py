@@ -12,9 +12,9 @@ from pca_workbench.analysis.fit import fit_table
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source
-from pca_workbench.cli.flags import INPUT, analysis_flags, one_line, reading_flags, split
+from pca_workbench.cli.flags import INPUT, analysis_flags, reading_flags, split
 from pca_workbench.exports import summary
-from pca_workbench.notes import Refusal, listed
+from pca_workbench.notes import Refusal, listed, printable
 from pca_workbench.reading import ReadOptions
 
 if TYPE_CHECKING:
@@ -62,9 +62,7 @@ def analyze(
         check_folder(out, names, [path for path in (file, analysis, annotations) if path])
     elif reconstructed or any(report.values()):
         raise Refusal("--title, --remarks, --no-labels and --reconstructed need --out FOLDER.")
-    source = Source(
-        File(file.name, file), File(annotations.name, annotations) if annotations else None
-    )
+    source = Source(_file(file), _file(annotations) if annotations else None)
     saved = _load(analysis) if analysis else None
     result = _result(source, saved, flags)
     if out:
@@ -74,7 +72,12 @@ def analyze(
         return
     click.echo(summary.readable(result, source.name))
     if out:
-        click.echo(f"\nWritten to {one_line(str(out))}: {', '.join(names)}")
+        click.echo(f"\nWritten to {printable(str(out))}: {', '.join(names)}")
+
+
+def _file(path: Path) -> File:
+    """A name in another encoding than the system's could not be written into the exports."""
+    return File(click.format_filename(path.name), path)
 
 
 def _load(analysis: Path) -> "Saved":

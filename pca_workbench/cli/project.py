@@ -6,7 +6,8 @@ from typing import Any
 
 import click
 
-from pca_workbench.cli.flags import INPUT, one_line, reading_flags, split
+from pca_workbench.cli.flags import INPUT, reading_flags, split
+from pca_workbench.notes import printable
 from pca_workbench.reading import read_table
 
 
@@ -18,8 +19,9 @@ def project(analysis: Path, file: Path, **flags: Any) -> None:
     """Print FILE's rows as CSV, with their scores, T2 and Q in a saved ANALYSIS."""
     from pca_workbench.analysis import projection
     from pca_workbench.analysis.matching import read_alike
+    from pca_workbench.exports.csv_file import write_csv
     from pca_workbench.exports.saved import load_analysis
-    from pca_workbench.exports.tables import projection_frame, write_csv
+    from pca_workbench.exports.tables import projection_frame
 
     fitted = load_analysis(analysis).reference
     reading, _ = split(flags, fitted.settings.reading)
@@ -31,4 +33,4 @@ def project(analysis: Path, file: Path, **flags: Any) -> None:
     write_csv(projection_frame(projected), sys.stdout.buffer, always_mark=False)
     sys.stdout.flush()
     for sentence in (projected.verdict, *(note.text for note in projected.notes)):
-        click.echo(one_line(sentence), err=True)
+        click.echo(printable(sentence), err=True)
