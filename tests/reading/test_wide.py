@@ -5,6 +5,7 @@ import pandas as pd
 import pytest
 
 from pca_workbench.reading import delimited, read_table
+from tests.reading.files import strays
 
 ROWS, WIDTH = 30, 2_100
 
@@ -48,4 +49,4 @@ def test_odd_rows_and_cells_in_a_very_wide_file(frame):
     expected = pd.read_csv(io.StringIO("".join(lines)), na_values=["oops"])
     np.testing.assert_allclose(table.numbers, expected.iloc[:, 1:-1])
     assert table.text["sample"].cells()[24] == "a, b"
-    assert table.strays == {"gene5": {17: "oops"}}
+    assert strays(table) == {"gene5": {17: "oops"}}
