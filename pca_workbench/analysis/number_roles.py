@@ -35,13 +35,24 @@ _CLASS = _ending_in(
     "|variety|cultivar|cluster|batch|plate|site|region|origin|sex|gender|treatment|condition"
     "|cohort|diagnosis|outcome|status|segment|channel|类别|分组|性别"
 )
+# Who or what was measured, and on which occasion. Each could name a quantity too.
+_DESIGN = re.compile(
+    r"^(?:index|sample|subject|subj|patient|participant|judge|juge|panell?ist|assessor|rater|plot"
+    r"|block|bloc|rep|replicate|replication|répétition|session|séance|seance|trial|run|wave)"
+    r"(?: (?:no|nr|num|number))?$"
+)
 _QUANTITY = re.compile(r"\b(?:n|num|number|count|counts|total|score|rating|of|per)\b")
 _YEAR = _ending_in("year|yr|année|annee|año|ano|jahr|年|年份")
-_CALENDAR = re.compile(r"^(?:month|day|weekday|day of week|week|quarter|月|月份)$")
+_PERIOD = re.compile(r"^(?:time|period|time period|date)$")
+_CALENDAR = re.compile(r"^(?:month|mon|mois|day|weekday|day of week|week|quarter|月|月份)$")
 _MOMENT = _ending_in("date|time|timestamp|datetime|epoch|created|updated|at|日期")
 _TELLING = re.compile(
-    "|".join(p.pattern for p in (_ID, _ID_IF_DISTINCT, _CLASS, _YEAR, _CALENDAR, _MOMENT))
+    "|".join(
+        p.pattern
+        for p in (_ID, _ID_IF_DISTINCT, _CLASS, _DESIGN, _YEAR, _PERIOD, _CALENDAR, _MOMENT)
+    )
 )
+_NAMED_AS_CODE = Assignment("ignore", "named as a code, not a measurement")
 
 
 def words_of(name: str) -> str:
@@ -62,6 +73,8 @@ class _WholeNumbers:
     unnamed: bool
     on_shared_scale: bool  # several columns run over just this range, as items and ranks do
     unlike_the_rest: bool  # most other columns have many values, as a survey's items do not
+    lone_binary: bool  # no other column has just two values
+    largest_after_first: float  # in magnitude, over the table's other number columns
 
     @property
     def distinct(self) -> bool:
@@ -85,7 +98,25 @@ def _is_date(column: _WholeNumbers) -> bool:
 def _is_counter(column: _WholeNumbers) -> bool:
     # In a tiny table, 1, 2, 3 is as likely to be a measurement.
     enough = len(column.values) >= (6 if column.first else 12)
-    return enough and bool((np.diff(column.values) == 1).all())
+    # Deleted rows leave holes in a counter, and ties make a ranking pause.
+    steps = np.diff(column.values)
+    return enough and bool((steps >= 0).all() and np.mean(steps == 1) >= 0.85)
+
+
+def _is_serial_number(column: _WholeNumbers) -> bool:
+    """With no name to go by: long numbers that lead each row, seldom repeat and dwarf the rest."""
+    if not (column.first and column.unnamed and len(column.values) >= 12):
+        return False
+    seldom_repeats = len(column.level_sizes) >= 0.85 * len(column.values)
+    least = max(1e4, 50 * column.largest_after_first)
+    return seldom_repeats and bool(np.median(column.values) > least)
+
+
+def _is_design_code(column: _WholeNumbers) -> bool:
+    """Judges, plots or replicates, numbered from the start with hardly a number skipped."""
+    if not _DESIGN.search(column.words) or column.distinct:
+        return False
+    return column.values.min() in (0, 1) and column.within(0, 1.2 * len(column.level_sizes))
 
 
 def _is_identifier(column: _WholeNumbers) -> bool:
@@ -106,17 +137,20 @@ def _is_class_code(column: _WholeNumbers) -> bool:
         return False
     if _CLASS.search(column.words):
         return len(sizes) <= 5 * FEW_LEVELS or len(column.values) >= 20 * len(sizes)
-    if not column.unlike_the_rest or len(sizes) > FEW_LEVELS or len(column.values) < 12:
+    if len(sizes) > FEW_LEVELS or len(column.values) < 12:
         return False
-    if np.count_nonzero(np.diff(column.values)) == len(sizes) - 1:
-        return bool(sizes.min() >= 3 and column.within(0, len(sizes)))  # listed class by class
     at_edge = column.first or column.last
+    if not column.unlike_the_rest:
+        return at_edge and column.unnamed and column.lone_binary
+    if np.count_nonzero(np.diff(column.values)) == len(sizes) - 1:  # listed class by class
+        return bool(sizes.min() >= 3 and column.within(0, len(sizes) + at_edge))
     three_classes = len(sizes) == 3 and column.within(0, 3) and sizes.min() > 0.15 * sizes.sum()
     return at_edge and bool(column.unnamed or len(sizes) == 2 or three_classes)
 
 
 def _whole_number_role(column: _WholeNumbers) -> Assignment:
     is_year = _YEAR.search(column.words) and column.within(1000, 2200)
+    is_year = is_year or (_PERIOD.search(column.words) and column.within(1900, 2100))
     if is_year or (_CALENDAR.search(column.words) and column.within(0, 53)):
         repeats = len(column.values) >= 2 * len(column.level_sizes)
         return Assignment("group" if repeats else "label", "part of a date")
@@ -128,9 +162,11 @@ def _whole_number_role(column: _WholeNumbers) -> Assignment:
         return MEASUREMENT  # a survey's "Health status" is no class
     if _is_identifier(column):
         return Assignment("label", "an ID: a different whole number in every row")
-    if _ID.search(column.words):
+    if _is_serial_number(column):
+        return Assignment("label", "long numbers in the first column that look like IDs")
+    if _ID.search(column.words) or _is_design_code(column):
         few = len(column.level_sizes) <= min(5 * FEW_LEVELS, len(column.values) / 2)
-        return CLASS_CODE if few else Assignment("ignore", "named as a code, not a measurement")
+        return CLASS_CODE if few else _NAMED_AS_CODE
     return CLASS_CODE if _is_class_code(column) else MEASUREMENT
 
 
@@ -145,6 +181,9 @@ def number_roles(table: Table) -> dict[str, Assignment]:
 
     ranges = list(zip(columns.low.tolist(), columns.high.tolist(), strict=True))
     range_counts = Counter(ranges)
+    binaries = int((whole & (columns.high - columns.low == 1)).sum())
+    magnitudes = np.fmax(np.abs(columns.low), np.abs(columns.high))
+    largest_after_first = float(np.fmax.reduce(magnitudes[1:], initial=0))
 
     roles = dict.fromkeys(names, MEASUREMENT)
     for index in np.flatnonzero(whole & ~constant):
@@ -162,13 +201,26 @@ def number_roles(table: Table) -> dict[str, Assignment]:
             sizes = np.unique(values, return_counts=True)[1]
             unnamed = name in table.unnamed
             shared = range_counts[ranges[index]] > 3
+            is_zero_one = columns.high[index] - columns.low[index] == 1
             column = _WholeNumbers(
-                words, values, sizes, first, last, unnamed, shared, coded_are_rare
+                words,
+                values,
+                sizes,
+                first,
+                last,
+                unnamed,
+                on_shared_scale=shared,
+                unlike_the_rest=coded_are_rare,
+                lone_binary=len(sizes) == 2 and binaries == is_zero_one and len(names) > 4,
+                largest_after_first=largest_after_first,
             )
             row_names = unnamed and has_header and name == table.columns[0] and column.distinct
             roles[name] = (
                 Assignment("label", "row names") if row_names else _whole_number_role(column)
             )
+    for name in names:
+        if name.casefold() == "id" and roles[name] is MEASUREMENT:  # even with 6.1 after 6
+            roles[name] = _NAMED_AS_CODE
     for name in table.annotations & roles.keys():
         if roles[name] is MEASUREMENT:
             coded = few_valued[table.number_index[name]]

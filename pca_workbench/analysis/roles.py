@@ -14,16 +14,19 @@ from pca_workbench.analysis.assignment import (
     Assignment,
 )
 from pca_workbench.analysis.memo import once
-from pca_workbench.analysis.number_roles import number_roles
+from pca_workbench.analysis.number_roles import number_roles, words_of
 from pca_workbench.analysis.settings import Settings
+from pca_workbench.analysis.survey_roles import survey_roles
 from pca_workbench.notes import Refusal, listed
 from pca_workbench.reading import Table, Text
 
 
-def _text_role(text: Text) -> Assignment:
+def _text_role(text: Text, unnamed: bool) -> Assignment:
     levels, filled = len(text.levels), int(np.count_nonzero(text.codes >= 0))
     if levels < 2 and filled in (0, len(text.codes)):
         return CONSTANT
+    if unnamed and filled < len(text.codes) / 2:
+        return MOSTLY_EMPTY  # flags or remarks beside the numbers
     if text.is_date:
         return Assignment("label" if levels > filled / 2 else "ignore", "dates")
     # Many groups must be well filled, or the column is closer to a name than to a grouping.
@@ -35,18 +38,22 @@ def _text_role(text: Text) -> Assignment:
     return MANY_VALUES
 
 
-def _label_rank(table: Table, name: str) -> int:
+def _label_rank(table: Table, name: str) -> tuple[int, bool]:
     """On a chart, a name says most, then a date, then a number; text that repeats says least."""
     if name not in table.text:
-        return 2
+        return 2, False
     text = table.text[name]
-    return 3 if len(text.levels) < table.n_rows / 4 else int(text.is_date)
+    kind = 3 if len(text.levels) < table.n_rows / 4 else int(text.is_date)
+    # A network address can identify a person, and does not belong on a chart.
+    is_address = words_of(name).replace(" ", "") in ("ip", "ipaddr", "ipaddress")
+    return 4 if is_address else kind, len(text.levels) < table.n_rows / 2
 
 
 @once
 def suggested_roles(table: Table) -> Mapping[str, Assignment]:
     """A role for every column, in the file's order, with one label at most."""
-    roles = number_roles(table) | {name: _text_role(text) for name, text in table.text.items()}
+    roles = number_roles(table) | survey_roles(table)
+    roles |= {name: _text_role(text, name in table.unnamed) for name, text in table.text.items()}
     labels = [name for name in table.columns if roles[name].role == "label"]
     labels.sort(key=lambda name: _label_rank(table, name))
     roles.update({name: Assignment("ignore", roles[name].reason) for name in labels[1:]})

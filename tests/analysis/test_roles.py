@@ -85,3 +85,67 @@ def test_names_beat_counters_as_the_label_until_the_user_says_otherwise():
 def test_a_role_for_an_unknown_column_is_refused_by_name():
     with pytest.raises(Refusal, match="no column named v9"):
         assigned_roles(table_of(measurements()), Settings(roles=(("v9", "ignore"),)))
+
+
+@pytest.mark.parametrize(
+    ("name", "values", "role"),
+    [
+        ("Overall rank", np.where(np.arange(ROWS) == 7, 7, np.arange(1, ROWS + 1)), "label"),
+        ("Judge", np.arange(ROWS) // 6 + 1, "group"),
+        ("index", np.arange(ROWS) % 20 + 1, "group"),
+        ("Sample", np.arange(ROWS) // 2 + 1, "group"),
+        ("run", 40 + np.arange(ROWS) * 7 % 25, "feature"),
+        ("ID", np.arange(ROWS) // 2 + np.arange(ROWS) % 2 / 10, "ignore"),
+        ("TIME", 2000 + np.arange(ROWS) % 15, "group"),
+        ("time", 100 + np.arange(ROWS) * 7 % 45, "feature"),
+    ],
+)
+def test_numbers_that_describe_the_design_stay_out(name, values, role):
+    assert role_of(name, values) == role
+
+
+def headless_roles(*columns):
+    named = {f"column_{place}": values for place, values in enumerate(columns, 1)}
+    roles = suggested_roles(table_of(named, unnamed=frozenset(named)))
+    return [role for role, _ in roles.values()]
+
+
+def test_without_a_header_serial_numbers_and_a_two_class_code_stay_out():
+    serials = rng.choice(10**7, ROWS)
+    serials[5] = serials[4]
+    items = rng.integers(1, 11, (6, ROWS))
+    classes = rng.choice([2, 4], ROWS)
+    assert headless_roles(serials, *items, classes) == ["label", *["feature"] * 6, "group"]
+    assert set(headless_roles(serials, serials[::-1] // 3, *items)) == {"feature"}
+    assert set(headless_roles(*rng.integers(0, 2, (8, ROWS)))) == {"feature"}
+
+
+def test_class_codes_may_skip_a_number():
+    classes = np.repeat([1, 2, 3, 5, 6, 7], 10)
+    assert headless_roles(*measurements().values(), classes)[-1] == "group"
+
+
+def test_a_survey_tools_own_columns_stay_out():
+    recorded = {
+        "IPAddress": [f"10.0.0.{i}" for i in range(ROWS)],
+        "Progress": rng.integers(50, 101, ROWS),
+        "Duration (in seconds)": rng.integers(60, 900, ROWS),
+        "ResponseId": [f"R_{i}" for i in range(ROWS)],
+        "LocationLatitude": rng.normal(40, 3, ROWS),
+        "Q9_Page Submit": rng.normal(20, 3, ROWS),
+    }
+    items = {f"Q{i}": rng.integers(1, 6, ROWS) for i in range(5)}
+    roles = suggested_roles(table_of(recorded | items))
+    used = {name: role for name, (role, _) in roles.items() if role != "ignore"}
+    assert used == {"ResponseId": "label"} | dict.fromkeys(items, "feature")
+    assert role_of("Progress", recorded["Progress"]) == "feature"
+
+
+def test_sparse_flags_without_a_name_are_no_group():
+    flags = ["b", "p", "", "", "", ""] * 10
+    assert role_of("column_3", flags, unnamed=frozenset({"column_3"})) == "ignore"
+
+
+def test_the_label_is_the_text_that_tells_most_rows_apart():
+    names = {"maker": [f"m{i % 25}" for i in range(ROWS)], "car": [f"c{i}" for i in range(ROWS)]}
+    assert suggested_roles(table_of(names | measurements()))["car"].role == "label"
