@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from pca_workbench.notes import Note, counted, listed, shortened
 from pca_workbench.reading.body import Body, compacted
+from pca_workbench.reading.ratings import worded_answers_note
 from pca_workbench.reading.sample import Row
 from pca_workbench.reading.table import Strays, Table, Text
 from pca_workbench.reading.text import encode, unique_names
@@ -52,6 +53,7 @@ def assemble(draft: Draft) -> Table:
         *_stray_note(body, names, set_aside),
         *_summary_note(summaries),
         *_ragged_notes(body),
+        *worded_answers_note(text),
     ]
     return Table(
         tuple(name for name in names if name in kept),

@@ -90,8 +90,12 @@ def _best_separator(lines: list[str]) -> str:
     text = "".join(lines)
     fits = {mark: _fit(lines, mark) for mark in _PREFERENCE if mark in text or mark == " "}
     scores = {mark: score for mark, (score, _) in fits.items()}
-    # Any prose splits at spaces, so they must fit clearly better, unless they only pad tabs.
-    if "\t" not in fits or fits["\t"][1] != fits[" "][1] or "\t\t" not in text:
+    # Any prose splits at spaces, so they must fit clearly better, unless they pad or mix with tabs.
+    padded = "\t\t" in text and fits["\t"][1] == fits[" "][1]
+    mixed = (
+        "\t" in fits and scores["\t"] < 0.9 and scores[" "] >= 1 and fits[" "][1] > fits["\t"][1]
+    )
+    if not (padded or mixed):
         scores[" "] *= 0.7
     best = max(scores, key=scores.__getitem__)
     return best if scores[best] > 0.1 or (scores[best] and best != " ") else ","

@@ -10,7 +10,10 @@ from numpy.typing import NDArray
 from pca_workbench.reading.numerals import UNIT
 from pca_workbench.reading.sample import Sample
 
-_UNIT_CELL = rf"^(?:{UNIT}|[(\[].*[)\]]|.*[/%°].*|-|(?i:years?|days?|count|sec|deg.*|units?))$"
+_TYPE = r"[cd]|(?i:continuous|discrete|numeric|integer|int|float|double)"
+_UNIT_CELL = (
+    rf"^(?:{UNIT}|{_TYPE}|[(\[].*[)\]]|.*[/%°].*|-|(?i:years?|days?|count|sec|deg.*|units?))$"
+)
 _LONG_RUN = 8  # this many numbers are not in order by chance
 
 

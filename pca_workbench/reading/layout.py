@@ -15,6 +15,7 @@ from pca_workbench.reading.table import ReadOptions
 
 _EDGE_COLUMNS = 100  # of a wide table, this many at each side tell the layout
 _DIRECTIVE = re.compile(r"(?i)!\w|@attribute\s")  # metadata lines, as in GEO and ARFF files
+_PLACEHOLDERS = ("Response", "Open-Ended Response")  # SurveyMonkey's, under the question
 
 
 @dataclass(frozen=True)
@@ -266,6 +267,10 @@ def _has_row_labels(body: list[Row], width: int) -> bool:
 
 def _with_groups(names: Row, above: Row) -> Row:
     """Complete empty and repeated names from the merged cells above them."""
+    names = [
+        "" if over and name in _PLACEHOLDERS else name
+        for name, over in zip(names, above, strict=True)
+    ]
     once = len(set(filter(None, names))) == sum(map(bool, names))
     completed, group = [], ""
     for name, over in zip(names, above, strict=True):

@@ -9,7 +9,9 @@ from pca_workbench.notes import Note, counted, shortened
 from pca_workbench.reading.sample import Row, Sample
 
 FOOTER_ROWS = 60
-PROSE = re.compile(r"(?i)^(?:[^\w\s]|_|(?:notes?|sources?|end)\b)|: |:$|\S+ +\S+ +\S+ +\S")
+PROSE = re.compile(
+    r"(?i)^(?:[^\w\s]|_|(?:notes?|sources?|end)\b|注|\w{0,2}来源)|: |:$|：|\S+ +\S+ +\S+ +\S"
+)
 _NOTE = re.compile(r"(?i)(?:notes?|sources?|quelle) ?:")
 
 

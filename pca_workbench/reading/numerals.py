@@ -4,6 +4,8 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pca_workbench.reading.ratings import ANSWER
+
 # Gaps wherever they stand.
 CERTAIN_GAPS = (
     *("", "n/a", "N/A", "n.a.", "N.A.", "NaN", "nan", "NAN", "null", "NULL", "<NA>", "NaT", "?"),
@@ -24,12 +26,20 @@ UNIT = (
 # Footnote marks, and the status flags of statistical offices ("12.3 p" is provisional).
 _FLAG = r"^(?:[*†‡]+|[bdepu]{1,3}|[(\[]\w{1,2}[)\]])$"
 _DIGITS = r"[0-9](?:[0-9., ']*[0-9])?"
+# These multiply only money: elsewhere 3B is a code and 300K a temperature.
+_POWERS = {
+    **dict.fromkeys(("k", "thousand"), "e3"),
+    **dict.fromkeys(("m", "mn", "million"), "e6"),
+    **dict.fromkeys(("b", "bn", "billion"), "e9"),
+    **dict.fromkeys(("t", "tn", "trillion"), "e12"),
+}
 # A cell's shape has a 0 in place of its digits.
 _SHAPE = (
     rf"^(?<head>(?<open>\()?(?<lead>[+-])? ?(?<before>{_CURRENCY}|%)? ?(?<sign>[+-])? ?)"
     r"(?<body>[.,]?0[.,]?)(?<exponent>[eED][+-]?[0-9]+)?"
     rf"(?<space> ?)(?<after>[\p{{L}}{_SIGNS}℃℉*†‡][\p{{L}}{_SIGNS}/²³.*†‡]{{0,11}}|{UNIT}"
-    r"|[(\[]\w{1,2}[)\]])?(?<close>\))?$"
+    r"|[(\[]\w{1,2}[)\]])?(?<close>\))?"
+    rf"(?: ?[-=:] ?{ANSWER}| ?\({ANSWER}\))?$"  # "5 - Strongly agree"
 )
 _LOOKALIKES = {chr(0xFF01 + i): chr(0x21 + i) for i in range(94)} | {
     **dict.fromkeys("−–‐‑", "-"),
@@ -86,7 +96,10 @@ def _described(shapes: pl.Series) -> pl.LazyFrame:
     is_sign = after.str.contains(rf"^(?:[{_SIGNS}]|{_CURRENCY})$")
     # Letters that touch the digits make a code ("3B", "1st", "10k") unless they are a known unit.
     fits = (pl.col("space") == " ") | after.str.contains(rf"^(?:{UNIT}|[^\p{{L}}].*)$")
-    sound = fits.fill_null(True) & (bracketed == pl.col("close").is_not_null())
+    named = after.str.to_lowercase().replace_strict(_POWERS, default=None, return_dtype=pl.String)
+    power = pl.when(pl.col("before") != "%").then(named)
+    scaled = power.is_not_null() & pl.col("exponent").is_null()
+    sound = (fits.fill_null(True) | scaled) & (bracketed == pl.col("close").is_not_null())
     return (
         pl.LazyFrame({"shape": shapes})
         .with_columns(parts=shape.str.extract_groups(_SHAPE))
@@ -95,11 +108,11 @@ def _described(shapes: pl.Series) -> pl.LazyFrame:
             "shape",
             head=pl.col("head").str.len_chars(),
             around=shape.str.len_chars() - pl.col("body").str.len_chars(),
-            exponent=pl.col("exponent").str.replace("D", "e", literal=True).fill_null(""),
+            exponent=pl.coalesce(pl.col("exponent").str.replace("D", "e"), power, pl.lit("")),
             factor=pl.when(sound).then(pl.when(negative).then(-1.0).otherwise(1.0)),
             infinity=pl.when(shape.str.contains(r"(?i)^[+-]?(?:inf|infinity|∞)$")).then(np.inf),
-            affix=pl.coalesce("after", "before"),
-            is_unit=~is_sign & ~after.str.contains(_FLAG),
+            affix=pl.coalesce(pl.when(~scaled).then(after), "before"),
+            is_unit=~is_sign & ~scaled & ~after.str.contains(_FLAG),
         )
     )
 

@@ -9,6 +9,7 @@ from pca_workbench.reading.delimited import DelimitedText
 from pca_workbench.reading.layout import find_layout
 from pca_workbench.reading.limits import Limits, OverLimit
 from pca_workbench.reading.parsing import parse_grid, sample_evidence
+from pca_workbench.reading.ratings import worded_answers_note
 from pca_workbench.reading.sample import Row
 from pca_workbench.reading.source import Source, format_of, size_of
 from pca_workbench.reading.table import ReadOptions, Table
@@ -47,6 +48,8 @@ def read_any(
 
 
 def _why_no_numbers(table: Table, options: ReadOptions) -> str:
+    if worded := worded_answers_note(table.text):
+        return worded[0].text
     place = f"The sheet “{table.assumed.sheet}”" if table.sheets else "The table"
     if len(table.columns) == 1 and any(mark in table.columns[0] for mark in ",;|"):
         return (

@@ -10,7 +10,8 @@ from pca_workbench.reading.table import Strays, Text
 
 _SUM = (
     r"(?:grand |sub-? ?)?totals?|sum|totale|totaal|totaux|total général|total general|summe|gesamt"
-    r"|insgesamt|gesamtergebnis|somme|suma|razem|итого|всего|合计|总计|小计|合計|総計|합계"
+    r"|insgesamt|gesamtergebnis|somme|suma|razem|итого|всего"
+    r"|[合总小] ?计|全 ?国|合 ?計|総 ?計|합 ?계"
 )
 _MEAN = r"mean|averages?|avg|moyenne|mittelwert|durchschnitt|promedio|média|среднее|平均值?"
 _OTHER = (
@@ -32,8 +33,11 @@ def summary_rows(
     edge = np.union1d([0], np.arange(max(height - _EDGE_ROWS, 1), height))
     found = _labelled_at_edge(_lone_labels(text, strays, edge), height)
     found |= _subtotals(values, text, found)
-    if not found and height > 4 and values.shape[1] > 1 and _is_sum(values[-1], values[:-1], 0.9):
-        found[height - 1] = ""
+    if not found and height > 4 and values.shape[1] > 1:
+        if _is_sum(values[-1], values[:-1], 0.9):
+            found[height - 1] = ""
+        elif _is_sum(values[0], values[1:], 0.9):  # yearbooks put the whole country first
+            found[0] = ""
     return dict(sorted(found.items()))
 
 

@@ -1,5 +1,6 @@
 """Variables in rows, turned into columns."""
 
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -15,13 +16,20 @@ from pca_workbench.reading.plan import holds_numbers
 from pca_workbench.reading.text import unique_names
 
 _TILE = 256
+_ID = re.compile(r"(?i)(?:^|[\W_]|gene|otu|probe)id$")
+# Numbers that say where a gene or a peak lies, and belong to no sample.
+_DESCRIPTION = re.compile(
+    r"(?i)(?:(?:row|gene|average|exact)[ _.]?)?(?:start|end|stop|length|chr|chrom(?:osome)?"
+    r"|position|strand|m[/.]?z|mass|rt|retention[ _.]?time|entrez\w*)(?:med|min|max)?(?: ?[(\[].*)?"
+)
 
 
 def transposed(draft: Draft) -> tuple[Draft, list[Note]]:
     """The header becomes the first column, and one column gives the new header."""
     body = draft.body
     label = _label_column(draft)
-    is_sample = (body.number_columns != label) & _is_used(draft)
+    placing = _describing_numbers(draft, label)
+    is_sample = ~np.isin(body.number_columns, [label, *placing]) & _is_used(draft)
     samples = body.number_columns[is_sample]
     strays = body.strays.filter(pl.col("column").is_in(samples.tolist()))
     strays = pl.DataFrame(
@@ -52,7 +60,10 @@ def transposed(draft: Draft) -> tuple[Draft, list[Note]]:
     describing = [column for column in body.text if column != label]
     annotations = [row + shift for row in {*text, *_undescribed_rows(body, describing)}]
     names = [*corner, *_labels(body, label)]
-    notes = [*_describing_note(draft, describing), *_ragged_note(body, names[shift:])]
+    notes = [
+        *_describing_note(draft, sorted(describing + placing)),
+        *_ragged_note(body, names[shift:]),
+    ]
     return Draft(turned, names, draft.gaps, annotations), notes
 
 
@@ -64,9 +75,23 @@ def _is_used(draft: Draft) -> NDArray[np.bool_]:
     return np.array(used, dtype=bool)
 
 
+def _describing_numbers(draft: Draft, label: int) -> list[int]:
+    """Number columns named as properties of the variables, if samples outnumber them."""
+    columns = [column for column in draft.body.number_columns.tolist() if column != label]
+    names = [draft.names[column].strip() for column in columns]
+    found = [
+        column
+        for column, name in zip(columns, names, strict=True)
+        if _DESCRIPTION.fullmatch(name) or _ID.search(name)
+    ]
+    return found if 2 * len(found) <= len(columns) else []
+
+
 def _label_column(draft: Draft) -> int:
     """The column that names the variables, or -1: text that varies, or a scale that comes first."""
     body = draft.body
+    if 0 not in body.text and _ID.search(draft.names[0].strip()):
+        return 0
     for column, cells in body.text.items():
         if 2 * cells.n_unique() > body.height:
             return column
@@ -120,7 +145,7 @@ def _describing_note(draft: Draft, columns: list[int]) -> list[Note]:
     if not columns:
         return []
     names, _ = unique_names(draft.names)
-    text = f"Set aside text that describes the variables: {listed([names[c] for c in columns])}."
+    text = f"Set aside columns that describe the variables: {listed([names[c] for c in columns])}."
     return [Note("variable-descriptions", text)]
 
 

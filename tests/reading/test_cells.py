@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from pca_workbench.notes import Refusal
 from pca_workbench.reading import ReadOptions, Text, body, read_table
 from tests.reading.files import codes, csv, note, rows, strays, values
 
@@ -32,6 +33,10 @@ def with_column(cells, separator="\t", beside="1"):
         (["1,5E-02", "2,5"], [0.015, 2.5]),
         (["'12", '="13"'], [12, 13]),
         (["05", "7"], [5, 7]),
+        (["€110.5M", "€565K", "€0", "€1.1bn"], [110_500_000, 565_000, 0, 1_100_000_000]),
+        (["$2.1 trillion", "$950 billion"], [2.1e12, 950e9]),
+        (["1.5 m", "2 m"], [1.5, 2]),
+        (["1 - Strongly disagree", "2", "3 (Neutral)", "5 = Very likely"], [1, 2, 3, 5]),
     ],
 )
 def test_numbers_as_people_write_them(cells, expected):
@@ -188,3 +193,17 @@ def test_numbers_read_as_text_for_their_many_words_are_named():
 
 def test_digits_read_as_codes_are_named():
     assert codes(with_column(["05", "13", "22"] * 20)) == ["digit-codes"]
+
+
+@pytest.mark.parametrize("cells", [["1 - North", "2 - South"], ["3B", "4K"]])
+def test_codes_with_letters_stay_text(cells):
+    assert "x" in with_column(cells * 20).text
+
+
+def test_answers_in_words_get_advice():
+    scale = ["Strongly disagree", "Neither agree nor disagree", "Agree", "Don't know"]
+    answers = [["q1", "q2", "q3"], *([scale[(i + j) % 4] for j in range(3)] for i in range(30))]
+    beside = [row + more for row, more in zip(rows(), answers, strict=True)]
+    assert codes(read_table(csv(beside))) == ["worded-answers"]
+    with pytest.raises(Refusal, match="export the survey with numeric values"):
+        read_table(csv(answers))

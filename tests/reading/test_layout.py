@@ -29,6 +29,8 @@ AROUND = {
     "one unit": ([NAMES, ["", "(cm)", "", "", ""], *BODY], ["second-header"]),
     "labelled units": ([NAMES, ["Unit", "pt", "pt", "pt", ""], *BODY], ["second-header"]),
     "dashes for units": ([NAMES, ["", "-", "H", "-", ""], *BODY], ["second-header"]),
+    "types": ([NAMES, ["string", "c", "c", "d", "d"], *BODY], ["second-header"]),
+    "Chinese notes": ([*rows(), ["注：按当年价格计算。"], ["数据来源：统计局"]], ["lines-below"]),
     "metadata rows": ([["!batch", 1, 1, 2, 2], ["!begin"], *rows()], ["lines-above"]),
     "logger details": ([[*"abcdefgh"], *rows()], ["lines-above"]),
     "note with commas": ([*rows(), ["Note: 1, 2, and 3, are, only, guesses"]], ["lines-below"]),
@@ -196,3 +198,25 @@ def test_a_totals_label_in_a_column_of_numeric_ids_is_no_stray():
     cells = [[index, *row[1:4]] for index, row in enumerate(BODY)]
     table = read_table(csv([NAMES[:4], *cells, ["Total", *SUMS]]))
     assert (list(table.set_aside), codes(table)) == ([30], ["totals-row"])
+
+
+@pytest.mark.parametrize(("label", "summary"), [("Freedonia", np.sum), ("全  国", np.mean)])
+def test_the_whole_country_in_the_first_row_is_set_aside(label, summary):
+    whole = [label, *summary(values(), axis=0).round(2), ""]
+    assert list(read_table(csv([NAMES, whole, *BODY])).set_aside) == [0]
+
+
+def test_a_question_names_its_column_in_place_of_a_placeholder():
+    questions = ["name", "height", "Rate these", "", "kind"]
+    choices = ["", "Open-Ended Response", "weight", "score", "Response"]
+    table = read_table(csv([questions, choices, *BODY]))
+    assert table.number_columns == ("height", "weight", "score")
+
+
+def test_tabs_and_spaces_may_both_separate():
+    gaps = ["\t", "   ", "\t\t", " "]
+    lines = [
+        "".join(f"{cell}{gaps[(row + place) % (3 + row % 2)]}" for place, cell in enumerate(cells))
+        for row, cells in enumerate(rows())
+    ]
+    assert_is_known_table(read_table("\n".join(lines).encode()))

@@ -71,3 +71,12 @@ def test_a_stray_word_moves_with_its_cell():
     cells = [list(row) for row in TURNED]
     cells[2][5] = "oops"
     assert strays(read_table(csv(cells), TURN)) == {"weight": {4: "oops"}}
+
+
+def test_numbers_that_describe_the_variables_are_no_samples():
+    header = ["row ID", "row m/z", "Length", *"abcdef", "formula"]
+    peaks = [[900 - i, 100.5 + i, 7 * i, *row, f"C{i}H"] for i, row in enumerate(GENES)]
+    table = read_table(csv([header, *peaks]), TURN)
+    np.testing.assert_array_equal(table.numbers, GENES.T)
+    assert table.number_columns[:2] == ("900", "899")
+    assert codes(table) == ["variable-descriptions"]
