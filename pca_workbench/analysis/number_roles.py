@@ -114,7 +114,7 @@ def _is_serial_number(column: _WholeNumbers) -> bool:
 
 def _is_design_code(column: _WholeNumbers) -> bool:
     """Judges, plots or replicates, numbered from the start with hardly a number skipped."""
-    if not _DESIGN.search(column.words) or column.distinct:
+    if not _DESIGN.search(column.words) or column.distinct or column.within(0, 1):
         return False
     return column.values.min() in (0, 1) and column.within(0, 1.2 * len(column.level_sizes))
 

@@ -149,3 +149,8 @@ def test_sparse_flags_without_a_name_are_no_group():
 def test_the_label_is_the_text_that_tells_most_rows_apart():
     names = {"maker": [f"m{i % 25}" for i in range(ROWS)], "car": [f"c{i}" for i in range(ROWS)]}
     assert suggested_roles(table_of(names | measurements()))["car"].role == "label"
+
+
+def test_a_yes_or_no_column_is_no_design_code():
+    answers = {name: rng.integers(0, 2, ROWS) for name in ("dem", "rep", "female", "union")}
+    assert suggested_roles(table_of(answers))["rep"].role == "feature"
