@@ -10,7 +10,7 @@ tab, body = controls.tabs("scores", ["Map", "3D", "All pairs", "What components 
 
 with body:
     if tab == "Map":
-        scores.map_controls(result, ("x", "y"))
+        scores.map_controls(result, scores.MAP_AXES)
         figure = score_map(result, view, height=440).update_layout(dragmode="lasso")
         event = show.figure(figure, "map", on_select="rerun")
         selection.panel(result, selection.selected_rows(result, view, figure, event.selection))
@@ -22,10 +22,10 @@ with body:
             "It takes at least three features and four rows."
         )
     elif tab == "3D":
-        scores.map_controls(result, ("x", "y", "z"))
-        show.figure(score_cloud(result, view, height=460), "cloud")
+        scores.map_controls(result, scores.CLOUD_AXES)
+        show.figure(score_cloud(result, view, height=440), "cloud")
     else:
-        scores.map_controls(result, ())
+        scores.map_controls(result, {})
         show.figure(scatter_matrix(result, view), "pairs")
 
 with st.container(horizontal=True, vertical_alignment="center"):

@@ -32,9 +32,9 @@ def counted(count: int, noun: str) -> str:
 
 
 def shortened(text: str, width: int = 40) -> str:
-    """The text on one line, cut to the width."""
-    line = " ".join(text.split())
-    return line if len(line) <= width else line[: width - 1] + "…"
+    """The text on one line, cut to the width. Long names often differ only in their ends."""
+    line, tail = " ".join(text.split()), max(1, width // 4)
+    return line if len(line) <= width else f"{line[: width - tail - 1]}…{line[-tail:]}"
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:

@@ -53,8 +53,8 @@ def _evidence(fit: Fit) -> str | None:
         _VARIABLE.match(label) for label in first_labels
     )
     names = [words_of(name) for name in fit.features[:200]]
-    columns_are_samples = np.mean([bool(_SAMPLE.match(name)) for name in names]) > 0.8
-    if rows_are_variables and columns_are_samples:
+    named_as_samples = np.mean([bool(_SAMPLE.match(name)) for name in names])
+    if rows_are_variables and named_as_samples > 0.5:
         return "the rows are named like variables and the columns like samples"
 
     sample = fit.values[sample_rows(fit.n_rows, 500), :200]
@@ -64,7 +64,7 @@ def _evidence(fit: Fit) -> str | None:
         return "the rows are named like variables"
     if fit.label_column not in table.text or (whole.all() and span.max() <= 10):
         return None  # numbered respondents, or a survey's items S1, S2, ...
-    if columns_are_samples:
+    if named_as_samples > 0.8:
         return "the columns are named like samples"
     rows_differ = sample.mean(axis=1).var() > 0.6 * sample.var()
     dated = any(re.search(r"(?:19|20)\d\d|^\d+(?: \d+)?$", name) for name in names)

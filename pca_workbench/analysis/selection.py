@@ -43,7 +43,7 @@ def select(table: Table, settings: Settings) -> tuple[Selection, Matrix]:
     roles = dict(assigned_roles(table, settings))
     features = tuple(name for name, (role, _) in roles.items() if role == "feature")
     if table.n_rows > 1:
-        _require_two(features, roles)
+        _require_two(table, features, roles)
     columns = columns_of(table, features)
     rows, left_out = _rows(table, columns, settings)
     if len(rows) < 2:
@@ -60,14 +60,16 @@ def select(table: Table, settings: Settings) -> tuple[Selection, Matrix]:
     if constant.any():
         roles.update({features[index]: CONSTANT for index in np.flatnonzero(constant)})
         features = tuple(features[index] for index in np.flatnonzero(~constant))
-        _require_two(features, roles)
+        _require_two(table, features, roles)
         raw = gather(table.numbers, rows, columns[~constant])
     return Selection(roles, features, rows, left_out, int(seen.gaps[own][~constant].sum())), raw
 
 
-def _require_two(features: tuple[str, ...], roles: Mapping[str, Assignment]) -> None:
+def _require_two(table: Table, features: tuple[str, ...], roles: Mapping[str, Assignment]) -> None:
     if len(features) >= 2:
         return
+    if worded := [note for note in table.notes if note.code == "worded-answers"]:
+        raise Refusal(worded[0].text)
     found = f"only {shortened(features[0])} is usable" if features else "none is usable"
     others = [name for name, (role, _) in roles.items() if role != "feature"]
     causes = "; ".join(f"{shortened(name)}: {roles[name].reason}" for name in others[:3])

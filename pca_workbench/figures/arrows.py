@@ -5,13 +5,14 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from pca_engine import Matrix
+from pca_engine import Matrix, Vector
 from pca_workbench.figures import theme
 
 NAME_WIDTH = 22
 # Of the chart's half-height, at the font size below.
 LINE_HEIGHT = 0.075
 LETTER_WIDTH = 0.032
+HALF_VIEW = np.pi / 8  # of Plotly's 3D camera
 
 
 def add_arrows(
@@ -30,15 +31,12 @@ def add_arrows(
     }
     if tips.shape[1] == 3:
         figure.add_scatter3d(mode="lines", line={"color": colour, "width": 5}, **lines)
-        # Unlike a trace's text, annotations are never hidden behind the points.
-        figure.layout.scene.annotations = [
-            dict(zip("xyz", tip, strict=True)) | _name(name)
-            for tip, name in zip(tips, names, strict=True)
-        ]
+        _add_names_in_space(figure, tips, names)
         return
     heads = {"symbol": "arrow", "angleref": "previous", "size": [0, 9, 0] * len(tips)}
+    heads |= {"color": colour, "line": {"width": 0}}
     line = {"color": colour, "width": 1.4}
-    figure.add_scatter(mode="lines+markers", line=line, marker=heads | {"color": colour}, **lines)
+    figure.add_scatter(mode="lines+markers", line=line, marker=heads, **lines)
     add_names(figure, tips, names, reach)
 
 
@@ -63,19 +61,55 @@ def add_names(figure: go.Figure, tips: Matrix, names: Sequence[str], reach: floa
     )
 
 
+def _add_names_in_space(figure: go.Figure, tips: Matrix, names: Sequence[str]) -> None:
+    """Names set apart for the opening view, on leaders that follow when the scene is turned."""
+    scene = figure.layout.scene
+    eye = np.array([scene.camera.eye[axis] for axis in "xyz"])
+    across = np.cross([0, 0, 1], eye)
+    screen = np.array([side / np.linalg.norm(side) for side in (across, np.cross(eye, across))])
+    stretch = np.array([scene.aspectratio[a] / np.ptp(scene[f"{a}axis"].range) for a in "xyz"])
+    depths = (eye - tips * stretch) @ eye / np.linalg.norm(eye)
+    seen = tips * stretch @ screen.T / (depths[:, None] * np.tan(HALF_VIEW))
+    lifts = (_uncrowded_heights(seen, names) - seen[:, 1]) * figure.layout.height / 2
+    leader = {"showarrow": True, "arrowhead": 0, "arrowwidth": 0.7, "arrowcolor": theme.MUTED}
+    # Unlike a trace's text, annotations are never hidden behind the points.
+    scene.annotations = [
+        dict(zip("xyz", tip, strict=True))
+        | _name(name)
+        | leader
+        | {"ax": 12 * side, "ay": -lift, "xanchor": "left" if side > 0 else "right"}
+        for tip, name, lift, side in zip(
+            tips, names, lifts, np.where(seen[:, 0] >= 0, 1, -1), strict=True
+        )
+    ]
+
+
 def _name(name: str) -> dict[str, object]:
     text = theme.plain(name, NAME_WIDTH)
     return {"text": text, "showarrow": False, "font": {"size": 12, "shadow": "auto"}}
 
 
-def _uncrowded_heights(tips: Matrix, names: Sequence[str]) -> np.ndarray:
-    """Each name takes the free height nearest its own."""
-    placed: list[tuple[float, float, float]] = []
-    for (x, y), name in zip(tips, names, strict=True):
-        width = LETTER_WIDTH * sum(1 if letter < "⺀" else 2 for letter in name[:NAME_WIDTH])
-        left, right = (x, x + width) if x >= 0 else (x - width, x)
-        taken = [height for start, end, height in placed if start < right and left < end]
-        options = [y, *(height + step * LINE_HEIGHT for height in taken for step in (1, -1))]
-        free = [o for o in options if all(abs(o - t) > 0.99 * LINE_HEIGHT for t in taken)]
-        placed.append((left, right, min(free, key=lambda option: abs(option - y))))
-    return np.array([height for _, _, height in placed])
+def _uncrowded_heights(tips: Matrix, names: Sequence[str]) -> Vector:
+    """Names that share a stretch of the x axis move apart, keeping their order and the frame."""
+    order = np.argsort(tips[:, 1], kind="stable")
+    x, y = tips[order].T
+    letters = np.array([sum(1 + (c >= "⺀") for c in names[i][:NAME_WIDTH]) for i in order])
+    widths = LETTER_WIDTH * (letters + 2)
+    left = np.where(x >= 0, x, x - widths)
+    clash = left[:, None] < left + widths
+    clash &= clash.T
+
+    def raised(heights: Vector, clash: np.ndarray) -> Vector:
+        heights = heights.copy()
+        for index, height in enumerate(heights):
+            below = heights[:index][clash[index, :index]]
+            heights[index] = (below + LINE_HEIGHT).max(initial=height)
+        return heights
+
+    def lowered(heights: Vector) -> Vector:
+        return -raised(-heights[::-1], clash[::-1, ::-1])[::-1]
+
+    # Both ways clear every clash, so their mean does too, and it moves each name least.
+    spread = (raised(y, clash) + lowered(y)) / 2
+    bottom, top = y.min(initial=LINE_HEIGHT - 1), y.max(initial=1 - LINE_HEIGHT)
+    return raised(lowered(spread.clip(max=top)).clip(min=bottom), clash)[np.argsort(order)]

@@ -27,8 +27,6 @@ MOST_ARROWS = 30
 MOST_SUPPLEMENTARY = 8
 MOST_DOTS = 2_000
 NAME_WIDTH = 34
-# Opaque, so that Plotly can pick a legible colour for each cell's number on a dark page too.
-_SHADES = ((0, theme.ALERT), (0.5, "#F1F2F4"), (1, theme.PRIMARY))
 
 
 def component_in_view(result: Result, component: int) -> int:
@@ -133,9 +131,9 @@ def _error_bars(
 def _colour_range(table: Loadings, values: Matrix) -> dict[str, Any]:
     reach = float(np.abs(values).max(initial=0)) or 1.0
     if table.measure.is_share:
-        shades = ((0, _SHADES[1][1]), _SHADES[2])
+        shades = ((0, theme.DIVERGING[1][1]), theme.DIVERGING[2])
         return {"colorscale": shades, "zmin": 0, "zmax": reach}
-    return {"colorscale": _SHADES, "zmin": -reach, "zmax": reach}
+    return {"colorscale": theme.DIVERGING, "zmin": -reach, "zmax": reach}
 
 
 def heat_map(result: Result, view: View) -> go.Figure:

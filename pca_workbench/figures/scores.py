@@ -66,8 +66,8 @@ def score_cloud(result: Result, view: View, height: int = 560) -> go.Figure:
     sides = extents if view.equal_axes else np.ones(3)
     figure.update_scenes(
         aspectmode="manual",
-        aspectratio=dict(zip("xyz", 1.3 * sides / sides.max(), strict=True)),
-        camera={"eye": {"x": 0.6, "y": -1.7, "z": 0.9}, "center": {"z": -0.15}},
+        aspectratio=dict(zip("xyz", 1.2 * sides / sides.max(), strict=True)),
+        camera={"eye": {"x": 0.5, "y": -1.6, "z": 1.4}, "center": {"z": -0.15}},
         **{
             f"{axis}axis": {
                 "title": {"text": theme.plain(result.axis_title(component))},

@@ -27,7 +27,8 @@ PRIMARY, SECONDARY, ALERT = PALETTE[0], PALETTE[1], PALETTE[5]
 MUTED = "#8A9099"
 FAINT = "rgba(138,144,153,0.2)"
 SEQUENTIAL = ((0, "#5B4BA8"), (0.35, "#2F86B5"), (0.7, "#35B779"), (1, "#E8C31E"))
-DIVERGING = ((0, "rgb(213,94,0)"), (0.5, "rgba(190,190,190,0.15)"), (1, "rgb(31,127,196)"))
+# Opaque, so that Plotly can pick a legible colour for each cell's number on a dark page too.
+DIVERGING = ((0, ALERT), (0.5, "#F1F2F4"), (1, PRIMARY))
 
 AXIS = {"gridcolor": FAINT, "zerolinecolor": "rgba(138,144,153,0.55)", "automargin": True}
 LEGEND_ABOVE: dict[str, Any] = {"orientation": "h", "yanchor": "bottom", "y": 1}

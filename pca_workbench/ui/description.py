@@ -48,6 +48,6 @@ def correlation_map(result: Result) -> None:
         show.lead(
             f"The closest pair here is {shortened(found.features[first])} and "
             f"{shortened(found.features[second])}, with a correlation of "
-            f"{between[first, second]:.2f}."
+            f"{between[first, second]:.3f}."
         )
     show.figure(correlation_chart(result.fit), "correlations")

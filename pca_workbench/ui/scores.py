@@ -1,5 +1,6 @@
 """Parts of the Scores page."""
 
+from collections.abc import Mapping
 from functools import partial
 
 import pandas as pd
@@ -10,7 +11,8 @@ from pca_workbench.analysis.tracking import Track, tracking
 from pca_workbench.notes import listed, shortened
 from pca_workbench.ui import controls, session, show
 
-AXIS_LABELS = {"x": "Across", "y": "Up", "z": "Depth"}
+MAP_AXES = {"x": "Across", "y": "Up"}
+CLOUD_AXES = {"x": "Across", "y": "Depth", "z": "Up"}
 ELLIPSES = {"none": "None", "rows": "95% of each group's rows", "mean": "95% for each group's mean"}
 MOST_TRACKED = 8
 
@@ -25,12 +27,12 @@ def headline(result: Result) -> str:
     )
 
 
-def map_controls(result: Result, axes: tuple[str, ...]) -> None:
+def map_controls(result: Result, axes: Mapping[str, str]) -> None:
     fit = result.fit
     others = [name for name, given in fit.selection.roles.items() if given.role != "feature"]
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False):
-        for axis in axes:
-            controls.component(AXIS_LABELS[axis], result, axis)
+        for axis, label in axes.items():
+            controls.component(label, result, axis)
         width = "stretch" if axes else 260
         controls.column("Colour by", result, "colour", [*others, *fit.features], width=width)
         if not axes:
@@ -45,7 +47,7 @@ def map_controls(result: Result, axes: tuple[str, ...]) -> None:
             _style_controls(result, axes, others)
 
 
-def _style_controls(result: Result, axes: tuple[str, ...], others: list[str]) -> None:
+def _style_controls(result: Result, axes: Mapping[str, str], others: list[str]) -> None:
     fit, view = result.fit, session.view(result)
     if len(axes) == 2:
         controls.choose("Group ellipses", ELLIPSES, **controls.view(result, "ellipses"))

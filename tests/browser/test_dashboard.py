@@ -58,7 +58,7 @@ def test_an_upload_is_drawn_on_each_page(visit, plants, tmp_path):
     user.go("Scores").choose("Up", "PC3")
     assert user.points("map") == close(scores[:, [0, 2]])
     assert trace(user.chart("map"), "shore")["text"][:2] == ["plant 1", "plant 4"]
-    user.tab("3D").choose("Depth", "PC4")
+    user.tab("3D").choose("Up", "PC4")
     assert user.points("cloud", "xyz") == close(scores[:, [0, 2, 3]])
     saved = pd.read_csv(user.download("Scores (CSV)", tmp_path))
     assert saved["PC1"].to_numpy() == close(scores[:, 0])
