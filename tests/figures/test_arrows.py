@@ -15,7 +15,7 @@ def heights(tips, names):
 
 @pytest.mark.parametrize("centre", [-0.95, 0, 0.95])
 def test_crowded_names_part_in_order_within_the_frame(centre):
-    tips = [0.5, centre] + np.random.default_rng(0).normal(scale=0.01, size=(15, 2))
+    tips = np.random.default_rng(0).normal([0.5, centre], 0.01, size=(15, 2))
     placed = heights(tips, [f"feature {i}" for i in range(15)])
     assert all(abs(a - b) > 0.99 * LINE_HEIGHT for a, b in combinations(placed, 2))
     assert (np.argsort(placed) == np.argsort(tips[:, 1])).all()
