@@ -14,6 +14,7 @@ SETTLED = 1e-3  # root mean square move of the filled cells, in standard deviati
 LEARNING_CELLS = 1_000_000
 LEAST_LEARNING_ROWS = 500
 LEAST_NOISE = 1e-6  # keeps the equations solvable for exactly collinear columns
+FREAK = 4  # standard deviations
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,11 +28,14 @@ class Filler:
     spread: Vector  # (p,)
     loadings: Matrix  # (r, p)
     noise: float  # a variance
+    bounds: Matrix  # (2, p): the measured range, in spreads from the centre
 
     def fill(self, values: Matrix) -> None:
         """Write into each gap its expected value, given the rest of its row."""
         factors, width = self.loadings.shape
         pairs = (self.loadings[:, None, :] * self.loadings).reshape(factors**2, width).T
+        (low, high), zero = self.bounds, -self.centre / self.spread
+        floor = np.where(low > zero - 1e-9, zero, -np.inf)
         for rows in blocks(len(values), max(width, factors**2), least=64):
             block = values[rows]
             gaps = np.isnan(block)
@@ -39,10 +43,26 @@ class Filler:
                 continue
             known = (block - self.centre) / self.spread
             known[gaps] = 0
+            # One freak value must not carry a row's gaps to the impossible, but a row that is
+            # far out as a whole, like a bright spectrum, keeps its level.
+            level = _row_levels(known, gaps)
+            known.clip(-FREAK * level, FREAK * level, out=known)
             precision = ((~gaps).astype(float) @ pairs).reshape(len(block), factors, factors)
             precision += self.noise * np.eye(factors)
             scores = np.linalg.solve(precision, (known @ self.loadings.T)[..., None])[..., 0]
-            np.copyto(block, scores @ self.loadings * self.spread + self.centre, where=gaps)
+            row, column = np.nonzero(gaps)
+            reach = 2 * (level[row, 0] - 1)
+            expected = (scores @ self.loadings)[gaps].clip(
+                np.minimum(low[column], -reach).clip(min=floor[column]),
+                np.maximum(high[column], reach),
+            )
+            block[gaps] = expected * self.spread[column] + self.centre[column]
+
+
+def _row_levels(standardised: Matrix, gaps: np.ndarray) -> Matrix:
+    """(n, 1): how far out each row's typical cell lies, at least 1. Square roots mute a freak."""
+    counts = np.count_nonzero(~gaps, axis=1, keepdims=True).clip(min=1)
+    return np.square(np.sqrt(np.abs(standardised)).sum(axis=1, keepdims=True) / counts).clip(min=1)
 
 
 def learn_filler(values: Matrix, method: Missing) -> Filler:
@@ -51,7 +71,9 @@ def learn_filler(values: Matrix, method: Missing) -> Filler:
     centre, spread = np.zeros(width), np.ones(width)
     for columns in column_blocks(values):
         centre[columns], spread[columns] = _centre_and_spread(values[:, columns], method)
-    by_centre = Filler(centre, spread, np.empty((0, width)), 1.0)
+    ends = np.array([np.fmin.reduce(values), np.fmax.reduce(values)])
+    bounds = np.nan_to_num((ends - centre) / spread)
+    by_centre = Filler(centre, spread, np.empty((0, width)), 1.0, bounds)
     if method in ("mean", "median") or len(values) < 4:
         return by_centre
     rows = sample_rows(len(values), max(LEAST_LEARNING_ROWS, LEARNING_CELLS // width))
@@ -92,10 +114,12 @@ def _iterate(standardised: Matrix, start: Filler) -> Filler:
         loadings = np.sqrt(signal)[:, None] * pca.components_[:factors]
         previous = filled[gaps]
         filled = standardised.copy()
-        Filler(pca.mean_, np.ones(width), loadings, noise).fill(filled)
+        bounds = start.bounds - pca.mean_
+        Filler(pca.mean_, np.ones(width), loadings, noise, bounds).fill(filled)
         if not gaps.any() or np.sqrt(np.mean((filled[gaps] - previous) ** 2)) < SETTLED:
             break
-    return Filler(start.centre + pca.mean_ * start.spread, start.spread, loadings, float(noise))
+    centre = start.centre + pca.mean_ * start.spread
+    return Filler(centre, start.spread, loadings, float(noise), bounds)
 
 
 def _signal_to_noise(eigenvalues: Vector, aspect: float) -> Vector:

@@ -70,6 +70,7 @@ class _Filler(_Part):
     spread: list[Positive]
     loadings: list[list[float]]
     noise: Positive
+    bounds: list[list[float]] = Field(min_length=2, max_length=2)
 
 
 class _Model(_Part):
@@ -91,7 +92,7 @@ class _Model(_Part):
     def _parts_agree(self) -> Self:
         k, filler, turn = len(self.axes), self.filler, self.rotation or []
         lines: list[Any] = [set(self.features), self.log_offsets, self.mean, self.scale, *self.axes]
-        lines += [filler.centre, filler.spread, *filler.loadings]
+        lines += [filler.centre, filler.spread, *filler.loadings, *filler.bounds]
         if any(len(line) != len(self.features) for line in lines):
             raise ValueError("its lists do not hold one number for each feature")
         square = all(len(line) == len(turn) <= k for line in turn)
@@ -161,6 +162,7 @@ def _stored(fitted: Reference) -> _Model:
             spread=filler.spread.tolist(),
             loadings=filler.loadings.tolist(),
             noise=filler.noise,
+            bounds=filler.bounds.tolist(),
         ),
         snv=model.recipe.snv,
         mean=model.mean.tolist(),
@@ -216,6 +218,7 @@ def _revived(stored: _Model) -> Model:
         np.array(stored.filler.spread),
         np.array(stored.filler.loadings).reshape(-1, len(stored.features)),
         stored.filler.noise,
+        np.array(stored.filler.bounds),
     )
     return Model(
         tuple(stored.features),

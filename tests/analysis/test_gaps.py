@@ -60,3 +60,25 @@ def test_an_exactly_dependent_cell_is_recovered():
     values = np.column_stack([a, b, a + b, a - b])
     values[0, 2] = np.nan
     assert filled(values, "iterative")[0, 2] == pytest.approx(a[0] + b[0], abs=0.01)
+
+
+def test_one_freak_value_does_not_carry_its_rows_gaps_out_of_range():
+    values = np.exp(matrix_of(measurements(200, 8, factors=2)) / 20)
+    values[0, 0], values[0, 3:] = 50 * values[:, 0].max(), np.nan
+    guess, others = filled(values, "iterative")[0, 3:], values[1:, 3:]
+    assert (guess >= others.min(axis=0) - 1e-9).all()
+    assert (guess <= others.max(axis=0) + 1e-9).all()
+
+
+def test_a_column_without_negative_values_gets_none():
+    rng = np.random.default_rng(0)
+    values, _ = hide(np.exp(2 * rng.normal(size=(300, 1)) + rng.normal(size=(300, 10))))
+    assert filled(values, "iterative").min() > -1e-9
+
+
+def test_a_row_that_is_far_out_as_a_whole_keeps_its_level():
+    rng = np.random.default_rng(0)
+    truth = np.append(rng.normal(size=59), 8)[:, None] + rng.normal(0, 0.05, (60, 40))
+    values = truth.copy()
+    values[-1, 5] = np.nan
+    assert filled(values, "iterative")[-1, 5] == pytest.approx(8, abs=0.3)
