@@ -13,7 +13,7 @@ words, picture = st.columns([11, 10], gap="medium")
 
 # The map is sent first, so that nothing delays the first picture.
 with picture:
-    figure = score_map(result, view, height=460)
+    figure = score_map(result, view, height=460, named=overview.named_rows(result))
     set_caption(figure, "Each point is a row; points that lie close together have similar values.")
     show.figure(figure, "map")
 with warnings:

@@ -12,7 +12,7 @@ with body:
     if tab == "Map":
         scores.map_controls(result, scores.MAP_AXES)
         figure = score_map(result, view, height=440).update_layout(dragmode="lasso")
-        event = show.figure(figure, "map", on_select="rerun")
+        event = show.tall_figure(figure, "map", on_select="rerun")
         selection.panel(result, selection.selected_rows(result, view, figure, event.selection))
     elif tab == "What components track":
         scores.tracking_table(result)
@@ -23,7 +23,7 @@ with body:
         )
     elif tab == "3D":
         scores.map_controls(result, scores.CLOUD_AXES)
-        show.figure(score_cloud(result, view, height=440), "cloud")
+        show.tall_figure(score_cloud(result, view, height=440), "cloud")
     else:
         scores.map_controls(result, {})
         show.figure(scatter_matrix(result, view), "pairs")

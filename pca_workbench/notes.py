@@ -33,8 +33,12 @@ def counted(count: int, noun: str) -> str:
 
 def shortened(text: str, width: int = 40) -> str:
     """The text on one line, cut to the width. Long names often differ only in their ends."""
-    line, tail = " ".join(text.split()), max(1, width // 4)
-    return line if len(line) <= width else f"{line[: width - tail - 1]}…{line[-tail:]}"
+    line = " ".join(text.split())
+    if len(line) <= width:
+        return line
+    end = line[-max(1, width // 2 - 1) :]
+    end = end[end.find(" ") :] if " " in end else end[-max(1, width // 4) :]
+    return f"{line[: width - len(end) - 1].rstrip()}…{end}"
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:

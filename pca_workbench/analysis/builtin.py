@@ -57,6 +57,15 @@ EXAMPLES: Mapping[str, Example] = {
         Settings(roles=(("sex", "feature"), ("progression", "supplementary"))),
     ),
 }
+# Findings such as "PC1 rises with s4" would tell nobody anything.
+BLOOD_TESTS = {
+    "s1": "s1 cholesterol",
+    "s2": "s2 LDL",
+    "s3": "s3 HDL",
+    "s4": "s4 cholesterol/HDL",
+    "s5": "s5 triglycerides",
+    "s6": "s6 glucose",
+}
 
 
 @cache
@@ -65,7 +74,7 @@ def example_table(key: str) -> Table:
 
     options = {"scaled": False} if key == "diabetes" else {}
     bunch, target = getattr(datasets, f"load_{key}")(**options), EXAMPLES[key].target
-    names = tuple(str(name) for name in bunch.feature_names)
+    names = tuple(BLOOD_TESTS.get(name, str(name)) for name in bunch.feature_names)
     if "target_names" not in bunch:
         numbers = np.asfortranarray(np.column_stack([bunch.data, bunch.target]))
         return Table((*names, target), numbers, (*names, target), {})

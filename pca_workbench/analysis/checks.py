@@ -8,6 +8,7 @@ from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import sample_rows
 from pca_workbench.analysis.fit import Fit
 from pca_workbench.analysis.orientation import transposed_note
+from pca_workbench.analysis.spectra import axis_places, span_of
 from pca_workbench.notes import Fix, Note, listed, shortened
 
 SAMPLE_CELLS = 500_000
@@ -19,10 +20,26 @@ def warnings_on(fit: Fit) -> Iterator[Note]:
         yield transposed
         return  # the other warnings would be about the wrong table
     sample = fit.values[sample_rows(fit.n_rows, max(200, SAMPLE_CELLS // len(fit.features)))]
+    yield from _off_axis_columns(fit)
     yield from _dominant_column(fit)
     yield from _dominant_row(fit)
     yield from _duplicate_columns(fit, sample)
     yield from _skewed_columns(fit, sample)
+
+
+def _off_axis_columns(fit: Fit) -> Iterator[Note]:
+    if (places := axis_places(fit)) is None or not np.isnan(places).any():
+        return
+    names = [fit.features[index] for index in np.flatnonzero(np.isnan(places))]
+    verb, subject = ("is", "it is") if len(names) == 1 else ("are", "they are")
+    yield Note(
+        "off-axis-column",
+        f"{listed(names, 3)} {verb} not part of the series "
+        f"{span_of(np.nanmin(places), np.nanmax(places), places)}, yet {subject} fitted with it. "
+        "A supplementary column is compared with the components without shaping them.",
+        warning=True,
+        fix=Fix("Make supplementary", {"roles": dict.fromkeys(names, "supplementary")}),
+    )
 
 
 def _dominant_column(fit: Fit) -> Iterator[Note]:

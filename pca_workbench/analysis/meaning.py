@@ -5,12 +5,12 @@ import numpy as np
 from pca_engine import Matrix, Vector
 from pca_workbench.analysis.images import pixel_grid
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.spectra import axis_places
+from pca_workbench.analysis.spectra import axis_places, span_of, stretches
 from pca_workbench.notes import listed, shortened
 
 NOTABLE = 0.5  # of the largest weight
 MOST_NAMED = 3
-NAME_WIDTH = 32
+NAME_WIDTH = 44
 _REGIONS = (
     *("top left", "top", "top right"),
     *("left", "centre", "right"),
@@ -37,7 +37,7 @@ def meaning(result: Result, title: str, weights: Vector, correlations: Vector) -
     for verb, side in (("rises", weights), ("falls", -weights)):
         members = notable & (side > 0)
         if places is not None and (members & ~np.isnan(places)).any():
-            sides.append(f"{verb} with the values at {_ranges(places, side, members)}")
+            sides.append(f"{verb} with the values at {stretches(places, side, members)}")
         elif members.any():
             sides.append(f"{verb} with {_names(fit.features, side, members)}")
     if sign < 0:
@@ -50,7 +50,7 @@ def _of_level(result: Result, title: str, weights: Vector, together: np.ndarray)
     move = "rise" if weights[strengths.argmax()] > 0 else "fall"
     nearly = "" if together.all() else "nearly "
     if (places := axis_places(fit)) is not None:
-        span = _span(np.nanmin(places), np.nanmax(places), places)
+        span = span_of(np.nanmin(places), np.nanmax(places), places)
         return f"{title} is the overall level: {nearly}all values across {span} {move} with it."
     if len(weights) <= MOST_NAMED:
         names = _names(fit.features, strengths, np.ones(len(weights), dtype=bool))
@@ -70,21 +70,6 @@ def _names(features: tuple[str, ...], strengths: Vector, members: np.ndarray) ->
     if len(order) > 5 * MOST_NAMED:
         return f"{len(order):,} features, led by {listed(names)}"
     return listed(names + [""] * (len(order) - len(names)), most)
-
-
-def _ranges(places: Vector, strengths: Vector, members: np.ndarray) -> str:
-    """The weightiest stretches of the axis. Stretches with only a short break are joined."""
-    inside = np.flatnonzero(members & ~np.isnan(places))
-    runs = np.split(inside, np.flatnonzero(np.diff(inside) > max(1, len(places) // 40)) + 1)
-    masses = np.array([strengths[run] @ strengths[run] for run in runs])
-    chosen = [runs[i] for i in np.argsort(-masses)[:MOST_NAMED] if masses[i] > 0.15 * masses.max()]
-    ends = sorted((places[run].min(), places[run].max()) for run in chosen)
-    return listed([_span(low, high, places) for low, high in ends])
-
-
-def _span(low: float, high: float, places: Vector) -> str:
-    style = ".0f" if np.nanmax(places) - np.nanmin(places) >= len(places) else ".6g"
-    return f"{low:{style}}" if low == high else f"{low:{style}}–{high:{style}}"
 
 
 def _of_picture(title: str, picture: Matrix) -> str:

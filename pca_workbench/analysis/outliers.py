@@ -20,6 +20,7 @@ from pca_workbench.analysis.memo import once
 from pca_workbench.analysis.model import Model
 
 FAR_RATE = 0.02  # of ordinary tables have a row that counts as far out
+STANDS_OUT = 0.2  # a feature with this share of a distance is named as its cause
 _CANCELLED = 1e-6  # a Q below this share of the row's squared length has lost digits
 _ROUNDING = 1e-12
 

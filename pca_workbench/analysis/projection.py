@@ -15,6 +15,7 @@ from pca_workbench.analysis.matching import matched_columns, namesake
 from pca_workbench.analysis.memo import once
 from pca_workbench.analysis.model import Model
 from pca_workbench.analysis.outliers import (
+    STANDS_OUT,
     Blame,
     blame,
     chance_rate,
@@ -28,6 +29,7 @@ from pca_workbench.analysis.roles import suggested_roles
 from pca_workbench.analysis.rotation import rotated
 from pca_workbench.analysis.selection import EMPTY, rows_without, set_aside_rows
 from pca_workbench.analysis.settings import Settings
+from pca_workbench.analysis.spectra import measured_places, spread_cause
 from pca_workbench.notes import Note, Refusal, counted, listed
 from pca_workbench.reading import Table
 
@@ -147,17 +149,21 @@ class Projection:
             shares[block] = worse.max(axis=1) / np.maximum(worse.sum(axis=1), np.finfo(float).tiny)
         return features, shares
 
+    def _cause(self, position: Rows) -> str:
+        (feature,), (share,) = self.causes(position)
+        features, distance = self.reference.model.features, "Q" if self.led_by_q[position] else "T²"
+        if share >= STANDS_OUT:
+            return f"{share:.0%} of its {distance} comes from {listed([features[feature]])}"
+        parts, _ = self.blame(position).of(distance)
+        return f"its {distance} comes mostly from {spread_cause(measured_places(features), parts)}"
+
     @property
     def verdict(self) -> str:
         count, unusual = len(self.rows), len(self.ranked)
         if not unusual:
             subject = "The new row is" if count == 1 else f"All {count:,} new rows are"
             return f"{subject} within the 99% limits of the analysis."
-        (feature,), (share,) = self.causes(self.ranked[:1])
-        cause = (
-            f"{share:.0%} of its {'Q' if self.led_by_q[self.ranked[0]] else 'T²'} comes from "
-            f"{listed([self.reference.model.features[feature]])}"
-        )
+        cause = self._cause(self.ranked[:1])
         if count == 1:
             return f"The new row is past a 99% limit: {cause}."
         expected = count * chance_rate(self.reference.limits)

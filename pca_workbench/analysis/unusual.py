@@ -4,8 +4,9 @@ import numpy as np
 
 from pca_workbench.analysis.arrays import Rows, blocks
 from pca_workbench.analysis.meaning import NAME_WIDTH
-from pca_workbench.analysis.outliers import blame, excess, led_by_q, outliers
+from pca_workbench.analysis.outliers import STANDS_OUT, blame, excess, led_by_q, outliers
 from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.spectra import axis_places, spread_cause
 from pca_workbench.notes import shortened
 
 
@@ -49,8 +50,8 @@ def row_cause(result: Result, position: int) -> str:
     distance = main_distances(result, np.array([position]))[0]
     parts, sides = blame(fit.model.keep(result.k), fit.values[[position]]).of(distance)
     feature = int(parts.argmax())
-    if parts[feature] < 0.2 * parts.sum():
-        return "for many features together"
+    if parts[feature] < STANDS_OUT * parts.sum():
+        return f"for {spread_cause(axis_places(fit), parts)}"
     name = shortened(fit.features[feature], NAME_WIDTH)
     if not any(letter.isalpha() for letter in name):
         name = f"value at {name}"

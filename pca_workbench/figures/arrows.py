@@ -8,7 +8,7 @@ import plotly.graph_objects as go
 from pca_engine import Matrix, Vector
 from pca_workbench.figures import theme
 
-NAME_WIDTH = 22
+NAME_WIDTH = 26
 # Of the chart's half-height, at the font size below.
 LINE_HEIGHT = 0.075
 LETTER_WIDTH = 0.032
@@ -34,9 +34,9 @@ def add_arrows(
         _add_names_in_space(figure, tips, names)
         return
     heads = {"symbol": "arrow", "angleref": "previous", "size": [0, 9, 0] * len(tips)}
-    heads |= {"color": colour, "line": {"width": 0}}
     line = {"color": colour, "width": 1.4}
-    figure.add_scatter(mode="lines+markers", line=line, marker=heads, **lines)
+    marker = {**heads, "color": colour, "line": {"width": 0}}
+    figure.add_scatter(mode="lines+markers", line=line, marker=marker, **lines)
     add_names(figure, tips, names, reach)
 
 

@@ -201,7 +201,9 @@ def _ring(figure: go.Figure, result: Result, points: Matrix, found: Rows, reach:
         }
     )
     if not is_3d and 0 < len(shown) <= MOST_NAMED:
-        _name_points(figure, points[shown], labels, reach)
+        _name_points(figure, points[shown], labels, 1.3 * reach)
+        for name in figure.layout.annotations[-len(shown) :]:
+            name.update(bgcolor=theme.ALERT, font={"color": "white", "shadow": None})
     theme.set_caption(
         figure,
         f"The search finds {counted(len(found), 'row')}"

@@ -150,7 +150,7 @@ def _circle(result: Result, view: View) -> None:
     with choices:
         _plane(result, view)
     with picture:
-        show.figure(figures.correlation_circle(result, view, height=440), "circle")
+        show.tall_figure(figures.correlation_circle(result, view, height=440), "circle")
 
 
 def _table(result: Result, view: View) -> None:

@@ -10,6 +10,7 @@ from pca_workbench.ui import controls, session, show
 
 MOST_WARNINGS = 2
 MOST_NAMED = 6
+NAMED_ROWS, FEW_ROWS = 4, 2_000
 
 
 def headline_numbers(result: Result) -> None:
@@ -32,6 +33,12 @@ def headline_numbers(result: Result) -> None:
             f"{result.fit.ratios[list({view.x, view.y})].sum():.1%}",
             help="The share of the variance that the map's two components show.",
         )
+
+
+def named_rows(result: Result) -> int:
+    """How many of the furthest rows the map names: names help, and serial numbers do not."""
+    fit = result.fit
+    return NAMED_ROWS if fit.label_column in fit.table.text and fit.n_rows <= FEW_ROWS else 0
 
 
 def findings_list(result: Result) -> None:

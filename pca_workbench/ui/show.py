@@ -109,11 +109,27 @@ def notes(items: Iterable[Note], key: str = "note") -> None:
 
 def figure(chart: go.Figure, name: str, **options: Any) -> Any:
     """Draw a chart and its caption. `name` is unique on the page, and names the picture file."""
+    event = _plot(chart, name, **options)
+    _chart_caption(chart)
+    return event
+
+
+def tall_figure(chart: go.Figure, name: str, **options: Any) -> Any:
+    """A page's main chart, which grows with the window. The style sheet sets the height."""
+    with st.container(key=f"tall-{name}", height=440, border=False):
+        event = _plot(chart, name, height="stretch", **options)
+    _chart_caption(chart)
+    return event
+
+
+def _plot(chart: go.Figure, name: str, **options: Any) -> Any:
     config = theme.toolbar(session.chosen_view().picture, name)
-    event = st.plotly_chart(chart, key=name, config=config, **options)
+    return st.plotly_chart(chart, key=name, config=config, **options)
+
+
+def _chart_caption(chart: go.Figure) -> None:
     if words := theme.caption(chart):
         caption(words)
-    return event
 
 
 def table_height(count: int, most: int) -> Literal["content"] | int:
@@ -135,6 +151,8 @@ def table(
     if isinstance(formats, str):
         formats = dict.fromkeys(frame.select_dtypes("float").columns, formats)
     helps = helps or {}
+    # Stretched columns would part each number, set right, from its heading, set left.
+    options.setdefault("width", "content")
     options.setdefault("height", table_height(len(frame), most_rows))
     columns = {name: st.column_config.Column(help=words) for name, words in helps.items()} | {
         name: st.column_config.NumberColumn(format=style, help=helps.get(name))

@@ -60,3 +60,16 @@ def test_clean_data_raises_no_warning(shape):
     for seed in range(5):
         names = {"name": [f"plant {i}" for i in range(shape[0])]}
         assert not warnings_of(table_of(names | measurements(*shape, seed=seed)), Settings())
+
+
+def spectra(rows=40):
+    rng = np.random.default_rng(0)
+    curves = rng.normal(size=(rows, 1)) + rng.normal(0, 0.05, (rows, 100))
+    return {str(900 + 2 * index): column for index, column in enumerate(curves.T)}
+
+
+def test_a_response_beside_a_spectrum_is_offered_the_supplementary_role():
+    assert not warnings_of(table_of(spectra()), Settings())
+    note = warnings_of(table_of({"Protein": np.linspace(8, 14, 40)} | spectra()), Settings())
+    assert note["off-axis-column"].fix.changes == {"roles": {"Protein": "supplementary"}}
+    assert "900–1098" in note["off-axis-column"].text

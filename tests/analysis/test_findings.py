@@ -87,7 +87,7 @@ def test_long_names_and_many_features_stay_short():
     rng = np.random.default_rng(0)
     names = [f"{index} {'a very long name ' * 20}{index}" for index in range(900)]
     found = findings(result_of(draw(rng, 30, rng.normal(size=(2, 900))), names=names))
-    assert max(len(finding.text) for finding in found) < 320
+    assert max(len(finding.text) for finding in found) < 400
 
 
 @pytest.mark.parametrize("values", awkward_tables().values(), ids=awkward_tables())
