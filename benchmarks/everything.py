@@ -76,6 +76,8 @@ def _tour(visitor: Visitor) -> Timings:
     titles = [text.split("\n")[-1] for text in links]
     for title in [*titles[1:], titles[0]]:
         yield f"{title}: open", timed(partial(visitor.go, title))
+        if title == "Export":
+            yield "Export: build the report", timed(partial(visitor.click, "Build the report"))
         yield from _downloads(visitor, title)
         tabs = visitor.main.get_by_role("tab").all_inner_texts() or [""]
         for tab in tabs:

@@ -13,7 +13,7 @@ from playwright.sync_api import Browser, sync_playwright
 
 from tests.browser.driver import CHROMIUM, CHROMIUM_FLAGS, IS_IDLE, Visitor
 
-PATIENCE_MS = 600_000
+PATIENCE_MS = 180_000
 NEXT_PAINT = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 # The page's last change, once painted, is when a control or page switch has finished.
 WATCH_PAINTS = """new MutationObserver(() => requestAnimationFrame(() => requestAnimationFrame(

@@ -1,5 +1,6 @@
 """The command line. Each command imports only what it needs, to start quickly."""
 
+import math
 import os
 import sys
 from pathlib import Path
@@ -42,12 +43,13 @@ def commands(context: click.Context, port: int | None, host: str) -> None:
         return
     from streamlit.web.cli import main as streamlit
 
-    from pca_workbench.reading import Limits
+    from pca_workbench.reading.limits import MEGABYTE, Limits
 
     package = Path(__file__).parents[1]
     installed = package / "dashboard" / "app.py"
     app = installed if installed.exists() else package.parent / "app.py"
-    megabytes = Limits.from_environment().max_file_mb
+    # Outside Windows, the upload box counts in decimal megabytes.
+    megabytes = math.ceil(Limits.from_environment().max_file_mb * MEGABYTE / 1e6)
     flags = [f"--server.address={host}", f"--server.maxUploadSize={megabytes}"]
     if port:
         flags.append(f"--server.port={port}")
