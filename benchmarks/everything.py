@@ -84,8 +84,8 @@ def _tour(visitor: Visitor) -> Timings:
             view = f"{title}, {tab}" if tab else title
             if tab != tabs[0]:
                 yield f"{view}: open", timed(partial(visitor.tab, tab))
-            # Stepping the reading options would only time a file being misread.
-            if view != "Data, Table":
+            # Stepping the reading options or every column's role would only time a refusal.
+            if view not in ("Data, Table", "Data, Columns"):
                 yield from _controls(visitor, view)
 
 

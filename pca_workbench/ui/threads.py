@@ -11,24 +11,25 @@ from contextlib import contextmanager
 from threadpoolctl import threadpool_info, threadpool_limits
 
 LARGE_FIT = 2e10  # multiplications: about a second on one core
-_spare_cores = 1
+_cores = 1
 
 
 def use_one_thread() -> None:
     """Call before scikit-learn and SciPy are imported: they read the environment as they load."""
-    global _spare_cores
-    _spare_cores = max([1, *(pool["num_threads"] - 1 for pool in threadpool_info())])
+    global _cores
+    _cores = max([1, *(pool["num_threads"] for pool in threadpool_info())])
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     threadpool_limits(1)
 
 
 @contextmanager
-def cores_to_fit(rows: int, columns: int) -> Iterator[None]:
-    """All cores but one, if the table is large enough to gain from them."""
-    if _spare_cores == 1 or rows * columns * min(rows, columns) < LARGE_FIT:
+def cores_to_fit(rows: int, columns: int, *, alone: bool) -> Iterator[None]:
+    """More cores, if the table is large enough to gain from them. One is left for any others."""
+    cores = _cores if alone else _cores - 1
+    if cores <= 1 or rows * columns * min(rows, columns) < LARGE_FIT:
         yield
         return
-    threadpool_limits(_spare_cores, "blas")
+    threadpool_limits(cores, "blas")
     try:
         yield
     finally:

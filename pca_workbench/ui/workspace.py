@@ -64,9 +64,16 @@ class Workspace:
                 # Undo is instant where earlier fits are cheap to keep.
                 small = table.numbers.nbytes < SMALL_TABLE_BYTES
                 self._fits = dict(list(self._fits.items())[-1:] if small else [])
-                with BUDGET.reserve(working_bytes(table)), cores_to_fit(*table.numbers.shape):
+                cores = cores_to_fit(*table.numbers.shape, alone=self._is_alone())
+                with BUDGET.reserve(working_bytes(table)), cores:
                     fit = self._fits[key] = fit_table(table, settings)
             return fit
+
+    def _is_alone(self) -> bool:
+        return all(other is self or other.is_idle() for other in list(WORKSPACES.values()))
+
+    def is_idle(self) -> bool:
+        return time.monotonic() - self.used_at > IDLE_SECONDS
 
     def new_table(self, file: File, features: tuple[str, ...], options: ReadOptions) -> Table:
         """A second file, whose rows are to be projected."""
@@ -118,7 +125,7 @@ WORKSPACES: dict[str, Workspace] = {}  # by session id
 
 def _forget_idle() -> None:
     for workspace in list(WORKSPACES.values()):
-        if time.monotonic() - workspace.used_at > IDLE_SECONDS:
+        if workspace.is_idle():
             workspace.forget()
 
 
