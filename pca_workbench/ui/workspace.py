@@ -12,6 +12,7 @@ from typing import BinaryIO
 
 from pca_workbench.analysis.fit import Fit, fit_table
 from pca_workbench.analysis.matching import read_alike
+from pca_workbench.analysis.profile import table_profile
 from pca_workbench.analysis.projection import Projection, Reference, project
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source
@@ -65,7 +66,7 @@ class Workspace:
                 small = table.numbers.nbytes < SMALL_TABLE_BYTES
                 self._fits = dict(list(self._fits.items())[-1:] if small else [])
                 cores = cores_to_fit(*table.numbers.shape, alone=self._is_alone())
-                with BUDGET.reserve(working_bytes(table)), cores:
+                with BUDGET.reserve(working_bytes(table, settings)), cores:
                     fit = self._fits[key] = fit_table(table, settings)
             return fit
 
@@ -115,9 +116,18 @@ def _room_to_read(data: File | str) -> Iterator[Limits]:
         yield replace(Limits.from_environment(), memory_bytes=room)
 
 
-def working_bytes(table: Table) -> int:
-    """A prepared copy and the axes, plus LAPACK's room for the smaller side's square."""
-    return 2 * table.numbers.nbytes + 4 * 8 * min(table.numbers.shape) ** 2
+def working_bytes(table: Table, settings: Settings) -> int:
+    """A copy of the table for each step that needs one, plus LAPACK's room for a square."""
+    rows, columns = table.numbers.shape
+    changed = settings.log or settings.log_columns or settings.snv
+    steps = (
+        True,  # picking rows and columns
+        bool(changed or table_profile(table).gaps.any()),
+        settings.scale in ("robust", "pareto"),
+        rows < 4 * columns,  # the engine centres only a tall table on the fly
+        settings.solver == "full",
+    )
+    return sum(steps) * table.numbers.nbytes + 4 * 8 * min(rows, columns) ** 2
 
 
 WORKSPACES: dict[str, Workspace] = {}  # by session id
