@@ -5,6 +5,7 @@ a half-second job take ten. Each job gets one thread, and only a very large fit 
 """
 
 import os
+import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -12,6 +13,7 @@ from threadpoolctl import threadpool_info, threadpool_limits
 
 LARGE_FIT = 2e10  # multiplications: about a second on one core
 _cores = 1
+_LENT = threading.Lock()  # the limit is the whole process's, so one fit at a time lifts it
 
 
 def use_one_thread() -> None:
@@ -19,18 +21,22 @@ def use_one_thread() -> None:
     global _cores
     _cores = max([1, *(pool["num_threads"] for pool in threadpool_info())])
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
-    threadpool_limits(1)
+    # Only the thread that set a limit may change it while it lives, so this one must end.
+    setter = threading.Thread(target=threadpool_limits, args=(1,))
+    setter.start()
+    setter.join()
 
 
 @contextmanager
 def cores_to_fit(rows: int, columns: int, *, alone: bool) -> Iterator[None]:
     """More cores, if the table is large enough to gain from them. One is left for any others."""
     cores = _cores if alone else _cores - 1
-    if cores <= 1 or rows * columns * min(rows, columns) < LARGE_FIT:
+    gains = cores > 1 and rows * columns * min(rows, columns) >= LARGE_FIT
+    if not (gains and _LENT.acquire(blocking=False)):
         yield
         return
-    threadpool_limits(cores, "blas")
     try:
-        yield
+        with threadpool_limits(cores, "blas"):
+            yield
     finally:
-        threadpool_limits(1, "blas")
+        _LENT.release()
