@@ -1,9 +1,11 @@
 """Every page, tab, control and export, on every shape."""
 
+import re
 import tempfile
 import time
 from collections.abc import Iterator
 from functools import partial
+from statistics import median
 
 from playwright.sync_api import Browser, Locator
 
@@ -114,8 +116,37 @@ def _on_command_line(shape: Shape) -> Timings:
         yield "`project`", measuring.run_command(project)
 
 
+def _summary(timings: list[tuple[str, float]]) -> list[str]:
+    def of(pattern: str) -> list[float]:
+        return [figure for step, figure in timings if re.search(pattern, step)]
+
+    return [
+        *(
+            f"{median(of(kind)):.2f} / {max(of(kind)):.1f}"
+            for kind in (": control|^Change", "open$")
+        ),
+        *(
+            f"{max(of(kind)):.1f}"
+            for kind in (": download|: build", "memory", "--out", "`project`")
+        ),
+    ]
+
+
 def time_everything(browser: Browser, shapes: tuple[Shape | None, ...] = SHAPES) -> None:
+    summaries = []
     for shape in shapes:
+        name = shape.name if shape else "Wine"
         timings = [*_in_browser(browser, shape), *_on_command_line(shape or SMALL)]
         rows = [(step, f"{seconds:.2f}") for step, seconds in timings]
-        measuring.print_table(shape.name if shape else "Wine", ["Step", "Seconds"], rows)
+        measuring.print_table(name, ["Step", "Seconds"], rows)
+        summaries.append([name, *_summary(timings)])
+    header = [
+        "Table",
+        "Control",
+        "Page or tab",
+        "Slowest export",
+        "Peak, GB",
+        "`--out`",
+        "`project`",
+    ]
+    measuring.print_table("Summary: median / slowest", header, summaries)
