@@ -5,7 +5,9 @@ from pca_workbench.ui import controls, export, scores, selection, session, show
 
 result = show.page("Which rows are alike?")
 view = session.view(result)
-show.lead(scores.headline(result))
+answer = st.empty()
+with answer:
+    show.lead(scores.headline(result))
 tab, body = controls.tabs("scores", ["Map", "3D", "All pairs", "What components track"])
 
 with body:
@@ -13,7 +15,11 @@ with body:
         scores.map_controls(result, scores.MAP_AXES)
         figure = score_map(result, view, height=440).update_layout(dragmode="lasso")
         event = show.tall_figure(figure, "map", on_select="rerun")
-        selection.panel(result, selection.selected_rows(result, view, figure, event.selection))
+        selected = selection.selected_rows(result, view, figure, event.selection)
+        if len(selected):
+            with answer:  # on a small screen the panel is out of sight
+                show.lead(selection.pointer(selected))
+        selection.panel(result, selected)
     elif tab == "What components track":
         scores.tracking_table(result)
     elif result.fit.rank < 3:

@@ -13,6 +13,7 @@ from pca_workbench.notes import Fix, Note, listed, shortened
 
 SAMPLE_CELLS = 500_000
 STRONG_SKEW = 3.0
+SKEW_MATTERS = 0.005  # of the total variance
 
 
 def warnings_on(fit: Fit) -> Iterator[Note]:
@@ -127,7 +128,9 @@ def _skewed_columns(fit: Fit, sample: Matrix) -> Iterator[Note]:
     with np.errstate(invalid="ignore", divide="ignore"):
         logged = np.log(raw + np.where(raw.min(axis=0) == 0, smallest, 0))
         helped = np.abs(_skewness(logged)) < STRONG_SKEW / 2
-    if names := [fit.features[index] for index in suspects[helped]]:
+    # Among thousands of columns a few are skewed by chance, and change nothing.
+    if fit.column_variances[suspects[helped]].sum() >= SKEW_MATTERS * fit.model.total_variance:
+        names = [fit.features[index] for index in suspects[helped]]
         everywhere = len(names) > max(20, len(fit.features) / 4)
         changes = (
             {"log": True} if everywhere else {"log_columns": (*fit.settings.log_columns, *names)}

@@ -149,8 +149,9 @@ def component_title(settings: Settings, model: Model, component: int) -> str:
 
 @once
 def _notes(fit: Fit) -> tuple[Note, ...]:
-    notes = (*warnings_on(fit), *fit.table.notes, *fit_notes(fit))
-    return tuple(sorted(notes, key=lambda note: not note.warning))
+    # A doubt about the table itself comes before one about its fit.
+    notes = (*fit.table.notes, *warnings_on(fit), *fit_notes(fit))
+    return tuple(sorted(notes, key=lambda note: (not note.warning, note.code != "transposed")))
 
 
 def analyze(table: Table, settings: Settings) -> Result:

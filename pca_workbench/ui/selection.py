@@ -38,6 +38,11 @@ def selected_rows(result: Result, view: View, figure: go.Figure, chosen: Mapping
     return np.unique(np.array(clicked, dtype=np.intp))
 
 
+def pointer(positions: Rows) -> str:
+    them = "it" if len(positions) == 1 else "them"
+    return f"{counted(len(positions), 'row')} selected. See below the map what sets {them} apart."
+
+
 def panel(result: Result, positions: Rows) -> None:
     fit = result.fit
     if len(positions):

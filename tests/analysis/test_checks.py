@@ -73,3 +73,9 @@ def test_a_response_beside_a_spectrum_is_offered_the_supplementary_role():
     note = warnings_of(table_of({"Protein": np.linspace(8, 14, 40)} | spectra()), Settings())
     assert note["off-axis-column"].fix.changes == {"roles": {"Protein": "supplementary"}}
     assert "900–1098" in note["off-axis-column"].text
+
+
+def test_one_skewed_column_among_thousands_raises_no_warning():
+    skewed = {"income": np.exp(2 * np.random.default_rng(0).normal(size=300))}
+    assert "skewed-column" in warnings_of(table_of(measurements(300, 8) | skewed), Settings())
+    assert not warnings_of(table_of(measurements(300, 2000) | skewed), Settings())

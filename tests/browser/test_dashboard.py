@@ -166,3 +166,13 @@ def test_an_upload_past_the_memory_budget_is_refused_and_others_keep_their_work(
         assert "not enough free memory" in user.page.inner_text("body")
         assert len(user.points("map")) == 178
         assert len(neighbour.go("Scores").points("map")) == 60
+
+
+def test_no_setting_outlives_its_data(visit):
+    user = visit().type("Name of PC1", "Richness").type("Components kept", 9)
+    user.go("Outliers").click("Exclude this row and refit")
+    user.go("Scores").choose("Up", "PC7").press("Biplot").choose("Example data", "Iris")
+    assert "Iris · 150 rows · 4 features · standardised" in user.text()
+    chart = user.chart("map")
+    assert (chart["x_title"], chart["y_title"]) == ("PC1 (73.0%)", "PC2 (22.9%)")
+    assert [trace["name"] for trace in chart["traces"]] == ["setosa", "versicolor", "virginica"]
