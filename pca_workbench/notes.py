@@ -2,6 +2,8 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from os.path import commonprefix
+from unicodedata import east_asian_width
 
 
 class Refusal(Exception):
@@ -31,14 +33,35 @@ def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
+def breadth(text: str) -> int:
+    """The room that text takes, in Latin letters. A Chinese character takes two."""
+    return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)
+
+
 def shortened(text: str, width: int = 40) -> str:
     """The text on one line, cut to the width. Long names often differ only in their ends."""
     line = " ".join(text.split())
-    if len(line) <= width:
+    if breadth(line) <= width:
         return line
+    width = max(3, width * len(line) // breadth(line))
     end = line[-max(1, width // 2 - 1) :]
     end = end[end.find(" ") :] if " " in end else end[-max(1, width // 4) :]
     return f"{line[: width - len(end) - 1].rstrip()}…{end}"
+
+
+def shortened_apart(names: Sequence[str], width: int) -> list[str]:
+    """Each name shortened. Those that would then look alike show the part in which they differ."""
+    short = [shortened(name, width) for name in names]
+    alike: dict[str, list[int]] = {}
+    for index, text in enumerate(short):
+        alike.setdefault(text, []).append(index)
+    for members in alike.values():
+        if len({names[index] for index in members}) > 1:
+            shared = commonprefix([names[index] for index in members])  # noqa: RUF071
+            start = shared.rfind(" ") + 1 or len(shared)
+            for index in members:
+                short[index] = "…" + shortened(names[index][start:], width - 1)
+    return short
 
 
 def listed(names: Sequence[str], most: int = 5) -> str:

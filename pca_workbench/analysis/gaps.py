@@ -15,6 +15,7 @@ LEARNING_CELLS = 1_000_000
 LEAST_LEARNING_ROWS = 500
 LEAST_NOISE = 1e-6  # keeps the equations solvable for exactly collinear columns
 FREAK = 4  # standard deviations
+MARGIN = 0.5  # of one, by which a fill may pass the measured range
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,8 +35,8 @@ class Filler:
         """Write into each gap its expected value, given the rest of its row."""
         factors, width = self.loadings.shape
         pairs = (self.loadings[:, None, :] * self.loadings).reshape(factors**2, width).T
-        (low, high), zero = self.bounds, -self.centre / self.spread
-        floor = np.where(low > zero - 1e-9, zero, -np.inf)
+        low, high = self.bounds[0] - MARGIN, self.bounds[1] + MARGIN
+        floor = np.where(self.bounds[0] > -self.centre / self.spread - 1e-9, 0, -np.inf)
         for rows in blocks(len(values), max(width, factors**2), least=64):
             block = values[rows]
             gaps = np.isnan(block)
@@ -53,10 +54,9 @@ class Filler:
             row, column = np.nonzero(gaps)
             reach = 2 * (level[row, 0] - 1)
             expected = (scores @ self.loadings)[gaps].clip(
-                np.minimum(low[column], -reach).clip(min=floor[column]),
-                np.maximum(high[column], reach),
+                np.minimum(low[column], -reach), np.maximum(high[column], reach)
             )
-            block[gaps] = expected * self.spread[column] + self.centre[column]
+            block[gaps] = (expected * self.spread[column] + self.centre[column]).clip(floor[column])
 
 
 def _row_levels(standardised: Matrix, gaps: np.ndarray) -> Matrix:

@@ -6,7 +6,7 @@ from pca_engine import Matrix, Vector
 from pca_workbench.analysis.images import pixel_grid
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.spectra import axis_places, span_of, stretches
-from pca_workbench.notes import listed, shortened
+from pca_workbench.notes import listed, shortened, shortened_apart
 
 NOTABLE = 0.5  # of the largest weight
 MOST_NAMED = 3
@@ -55,7 +55,8 @@ def _of_level(result: Result, title: str, weights: Vector, together: np.ndarray)
     if len(weights) <= MOST_NAMED:
         names = _names(fit.features, strengths, np.ones(len(weights), dtype=bool))
         return f"{title} is an overall level: {names} {move} with it."
-    leaders = [shortened(fit.features[i], NAME_WIDTH) for i in np.argsort(-strengths)[:MOST_NAMED]]
+    strongest = np.argsort(-strengths)[:MOST_NAMED]
+    leaders = shortened_apart([fit.features[index] for index in strongest], NAME_WIDTH)
     return (
         f"{title} is an overall level: {nearly}all {len(weights):,} features {move} with it, "
         f"led by {listed(leaders)}."
@@ -66,7 +67,7 @@ def _names(features: tuple[str, ...], strengths: Vector, members: np.ndarray) ->
     order = np.flatnonzero(members)[np.argsort(-strengths[members], kind="stable")]
     # "and 1 more" takes as much room as the name would.
     most = MOST_NAMED + (len(order) == MOST_NAMED + 1)
-    names = [shortened(features[index], NAME_WIDTH) for index in order[:most]]
+    names = shortened_apart([features[index] for index in order[:most]], NAME_WIDTH)
     if len(order) > 5 * MOST_NAMED:
         return f"{len(order):,} features, led by {listed(names)}"
     return listed(names + [""] * (len(order) - len(names)), most)

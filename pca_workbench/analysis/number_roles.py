@@ -44,7 +44,7 @@ _DESIGN = re.compile(
 _QUANTITY = re.compile(r"\b(?:n|num|number|count|counts|total|score|rating|of|per)\b")
 _YEAR = _ending_in("year|yr|année|annee|año|ano|jahr|年|年份")
 _PERIOD = re.compile(r"^(?:time|period|time period|date)$")
-_CALENDAR = re.compile(r"^(?:month|mon|mois|day|weekday|day of week|week|quarter|月|月份)$")
+_CALENDAR = re.compile(r"^(?:month|mois|day|weekday|day of week|week|quarter|月|月份)$")
 _MOMENT = _ending_in("date|time|timestamp|datetime|epoch|created|updated|at|日期")
 _TELLING = re.compile(
     "|".join(
@@ -100,7 +100,9 @@ def _is_counter(column: _WholeNumbers) -> bool:
     enough = len(column.values) >= (6 if column.first else 12)
     # Deleted rows leave holes in a counter, and ties make a ranking pause.
     steps = np.diff(column.values)
-    return enough and bool((steps >= 0).all() and np.mean(steps == 1) >= 0.85)
+    # One that starts elsewhere may be a sorted age or temperature.
+    share = 0.85 if column.values[0] in (0, 1) or column.unnamed else 1
+    return enough and bool((steps >= 0).all() and np.mean(steps == 1) >= share)
 
 
 def _is_serial_number(column: _WholeNumbers) -> bool:

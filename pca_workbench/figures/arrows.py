@@ -7,6 +7,7 @@ import plotly.graph_objects as go
 
 from pca_engine import Matrix, Vector
 from pca_workbench.figures import theme
+from pca_workbench.notes import breadth, shortened_apart
 
 NAME_WIDTH = 26
 # Of the chart's half-height, at the font size below.
@@ -40,12 +41,20 @@ def add_arrows(
     add_names(figure, tips, names, reach)
 
 
-def add_names(figure: go.Figure, tips: Matrix, names: Sequence[str], reach: float) -> None:
-    """Write each name outward of its point, moved up or down with a leader where crowded."""
-    heights = _uncrowded_heights(tips / reach, names) * reach
+def add_names(
+    figure: go.Figure, tips: Matrix, names: Sequence[str], reach: float, *, of_points: bool = False
+) -> None:
+    """Write each name beside its place, moved up or down with a leader where crowded.
+
+    An arrow's name goes outward. A point's goes inward, or it would widen the axes.
+    """
+    names = shortened_apart(names, NAME_WIDTH)
+    sides = np.where((tips[:, 0] >= 0) != of_points, 1, -1)
+    if of_points:
+        tips = tips + np.outer(sides, [0.04 * reach, 0])
+    heights = _uncrowded_heights(tips / reach, names, sides) * reach
     moved = np.abs(heights - tips[:, 1]) > 0.4 * LINE_HEIGHT * reach
-    outward = np.where(tips[:, 0] >= 0, 1, -1)
-    starts = tips[:, 0] + outward * reach * np.where(moved, 0.04, 0.01)
+    starts = tips[:, 0] + sides * reach * np.where(moved, 0.04, 0.01)
     gap = np.full(moved.sum(), np.nan)
     figure.add_scatter(
         x=np.column_stack([tips[moved, 0], starts[moved], gap]).ravel(),
@@ -57,7 +66,7 @@ def add_names(figure: go.Figure, tips: Matrix, names: Sequence[str], reach: floa
     )
     figure.layout.annotations += tuple(
         {"x": x, "y": y, "xanchor": "left" if side > 0 else "right"} | _name(name)
-        for name, x, y, side in zip(names, starts, heights, outward, strict=True)
+        for name, x, y, side in zip(names, starts, heights, sides, strict=True)
     )
 
 
@@ -70,7 +79,8 @@ def _add_names_in_space(figure: go.Figure, tips: Matrix, names: Sequence[str]) -
     stretch = np.array([scene.aspectratio[a] / np.ptp(scene[f"{a}axis"].range) for a in "xyz"])
     depths = (eye - tips * stretch) @ eye / np.linalg.norm(eye)
     seen = tips * stretch @ screen.T / (depths[:, None] * np.tan(HALF_VIEW))
-    lifts = (_uncrowded_heights(seen, names) - seen[:, 1]) * figure.layout.height / 2
+    names, sides = shortened_apart(names, NAME_WIDTH), np.where(seen[:, 0] >= 0, 1, -1)
+    lifts = (_uncrowded_heights(seen, names, sides) - seen[:, 1]) * figure.layout.height / 2
     leader = {"showarrow": True, "arrowhead": 0, "arrowwidth": 0.7, "arrowcolor": theme.MUTED}
     # Unlike a trace's text, annotations are never hidden behind the points.
     scene.annotations = [
@@ -78,24 +88,20 @@ def _add_names_in_space(figure: go.Figure, tips: Matrix, names: Sequence[str]) -
         | _name(name)
         | leader
         | {"ax": 12 * side, "ay": -lift, "xanchor": "left" if side > 0 else "right"}
-        for tip, name, lift, side in zip(
-            tips, names, lifts, np.where(seen[:, 0] >= 0, 1, -1), strict=True
-        )
+        for tip, name, lift, side in zip(tips, names, lifts, sides, strict=True)
     ]
 
 
 def _name(name: str) -> dict[str, object]:
-    text = theme.plain(name, NAME_WIDTH)
-    return {"text": text, "showarrow": False, "font": {"size": 12, "shadow": "auto"}}
+    return {"text": theme.plain(name), "showarrow": False, "font": {"size": 12, "shadow": "auto"}}
 
 
-def _uncrowded_heights(tips: Matrix, names: Sequence[str]) -> Vector:
+def _uncrowded_heights(tips: Matrix, names: Sequence[str], sides: Vector) -> Vector:
     """Names that share a stretch of the x axis move apart, keeping their order and the frame."""
     order = np.argsort(tips[:, 1], kind="stable")
     x, y = tips[order].T
-    letters = np.array([sum(1 + (c >= "⺀") for c in names[i][:NAME_WIDTH]) for i in order])
-    widths = LETTER_WIDTH * (letters + 2)
-    left = np.where(x >= 0, x, x - widths)
+    widths = LETTER_WIDTH * (np.array([breadth(names[index]) for index in order]) + 2)
+    left = np.where(sides[order] > 0, x, x - widths)
     clash = left[:, None] < left + widths
     clash &= clash.T
 

@@ -51,7 +51,7 @@ def score_map(result: Result, view: View, height: int = 520, *, named: int = 0) 
         _ring(figure, result, points, result.fit.find(view.find), reach)
     elif named and result.fit.label_column and not (view.biplot or view.point_labels):
         far = np.argsort(-np.square(points / points.std(axis=0).clip(1e-300)).sum(axis=1))[:named]
-        _name_points(figure, points[far], result.fit.labels(far), reach)
+        add_names(figure, points[far], result.fit.labels(far), reach, of_points=True)
     return figure
 
 
@@ -176,10 +176,6 @@ def _add_variables(
     )
 
 
-def _name_points(figure: go.Figure, points: Matrix, labels: Sequence[str], reach: float) -> None:
-    add_names(figure, points + [[0.04 * reach, 0]] * np.sign(points[:, :1]), labels, reach)
-
-
 def _ring(figure: go.Figure, result: Result, points: Matrix, found: Rows, reach: float) -> None:
     shown = found[:MOST_FOUND]
     labels, is_3d = result.fit.labels(shown), points.shape[1] == 3
@@ -201,7 +197,7 @@ def _ring(figure: go.Figure, result: Result, points: Matrix, found: Rows, reach:
         }
     )
     if not is_3d and 0 < len(shown) <= MOST_NAMED:
-        _name_points(figure, points[shown], labels, 1.3 * reach)
+        add_names(figure, points[shown], labels, 1.5 * reach, of_points=True)
         for name in figure.layout.annotations[-len(shown) :]:
             name.update(bgcolor=theme.ALERT, font={"color": "white", "shadow": None})
     theme.set_caption(

@@ -6,7 +6,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from pca_workbench.notes import shortened
+from pca_workbench.notes import shortened, shortened_apart
 
 # Okabe and Ito's colour-blind-safe set, less black and yellow, then four of like lightness.
 PALETTE = (
@@ -64,7 +64,7 @@ def named_ticks(names: Sequence[str], width: int = 28) -> dict[str, Any]:
     return {
         "tickmode": "array",
         "tickvals": list(range(len(names))),
-        "ticktext": [plain(name, width) for name in names],
+        "ticktext": [plain(name, 2 * width) for name in shortened_apart(names, width)],
         "showgrid": False,
         "zeroline": False,
     }

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pca_workbench.reading.decimals import Votes, count_votes
 from pca_workbench.reading.layout import Layout
-from pca_workbench.reading.numerals import dissect, is_gap, plain_values
+from pca_workbench.reading.numerals import ANSWER_WORDS, dissect, is_gap, plain_values
 from pca_workbench.reading.plan import Plan, fits_unit
 from pca_workbench.reading.sample import Row, flattened
 
@@ -127,7 +127,7 @@ def parse_cells(
     number = ~np.isnan(read) & fits_unit(parts, column, plan.units)
     values[rest[number]] = read[number]
     habits.votes += count_votes(parts.filter(number), column[number], plan.width)
-    affixes = parts.select("affix", column=column).filter(number).drop_nulls()
+    affixes = parts.select("affix", column=column).filter(number, pl.col("affix") != ANSWER_WORDS)
     counts = affixes.group_by("column", "affix").len()
     habits.affixes.update({(index, affix): count for index, affix, count in counts.iter_rows()})
     stray = ~number & ~parts["gap"].to_numpy()

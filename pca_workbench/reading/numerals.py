@@ -26,6 +26,7 @@ UNIT = (
 # Footnote marks, and the status flags of statistical offices ("12.3 p" is provisional).
 _FLAG = r"^(?:[*†‡]+|[bdepu]{1,3}|[(\[]\w{1,2}[)\]])$"
 _DIGITS = r"[0-9](?:[0-9., ']*[0-9])?"
+ANSWER_WORDS = "answer text"  # the affix of any words after a rating
 # These multiply only money: elsewhere 3B is a code and 300K a temperature.
 _POWERS = {
     **dict.fromkeys(("k", "thousand"), "e3"),
@@ -39,7 +40,7 @@ _SHAPE = (
     r"(?<body>[.,]?0[.,]?)(?<exponent>[eED][+-]?[0-9]+)?"
     rf"(?<space> ?)(?<after>[\p{{L}}{_SIGNS}℃℉*†‡][\p{{L}}{_SIGNS}/²³.*†‡]{{0,11}}|{UNIT}"
     r"|[(\[]\w{1,2}[)\]])?(?<close>\))?"
-    rf"(?: ?[-=:] ?{ANSWER}| ?\({ANSWER}\))?$"  # "5 - Strongly agree"
+    r"(?: ?(?:[-=:] ?|\()(?<answer>\p{L}[\p{L} ,'/]*)\)?)?$"  # "5 - Strongly agree"
 )
 _LOOKALIKES = {chr(0xFF01 + i): chr(0x21 + i) for i in range(94)} | {
     **dict.fromkeys("−–‐‑", "-"),
@@ -90,7 +91,7 @@ def dissect(cells: pl.Series) -> pl.DataFrame:
 
 def _described(shapes: pl.Series) -> pl.LazyFrame:
     """What surrounds the digits. That is slow to find, but a column has few shapes."""
-    shape, after = pl.col("shape"), pl.col("after")
+    shape, after, answer = pl.col("shape"), pl.col("after"), pl.col("answer")
     bracketed = pl.col("open").is_not_null()
     negative = bracketed | (pl.coalesce("lead", "sign", pl.lit("")) == "-")
     is_sign = after.str.contains(rf"^(?:[{_SIGNS}]|{_CURRENCY})$")
@@ -111,8 +112,14 @@ def _described(shapes: pl.Series) -> pl.LazyFrame:
             exponent=pl.coalesce(pl.col("exponent").str.replace("D", "e"), power, pl.lit("")),
             factor=pl.when(sound).then(pl.when(negative).then(-1.0).otherwise(1.0)),
             infinity=pl.when(shape.str.contains(r"(?i)^[+-]?(?:inf|infinity|∞)$")).then(np.inf),
-            affix=pl.coalesce(pl.when(~scaled).then(after), "before"),
-            is_unit=~is_sign & ~scaled & ~after.str.contains(_FLAG),
+            affix=pl.coalesce(
+                pl.when(answer.is_not_null()).then(pl.lit(ANSWER_WORDS)),
+                pl.when(~scaled).then(after),
+                "before",
+            ),
+            is_unit=pl.coalesce(
+                ~answer.str.contains(f"^{ANSWER}$"), ~is_sign & ~scaled & ~after.str.contains(_FLAG)
+            ),
         )
     )
 

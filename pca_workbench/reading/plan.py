@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from pca_workbench.reading.decimals import Votes, count_bare_votes, count_votes, tally
-from pca_workbench.reading.numerals import dissect, plain_values
+from pca_workbench.reading.numerals import ANSWER_WORDS, dissect, plain_values
 from pca_workbench.reading.sample import holds_words
 
 _EXACT_DIGITS = 15
@@ -95,9 +95,14 @@ def _usual_units(
     parts: pl.DataFrame, columns: NDArray[np.intp], filled: NDArray[np.intp]
 ) -> dict[int, str]:
     numbers = pl.col("point").is_not_null() | pl.col("comma").is_not_null()
-    with_unit = parts.with_columns(column=columns).filter("is_unit", numbers)
-    counts = with_unit.group_by("column", "affix").len()
-    return {column: unit for column, unit, count in counts.rows() if 2 * count > filled[column]}
+    # Known answers vouch for the other words of their scale; "1 - Control" has none beside it.
+    vouches = pl.col("is_unit") != (pl.col("affix") == ANSWER_WORDS)
+    counts = parts.with_columns(column=columns).filter(vouches, numbers).group_by("column", "affix")
+    return {
+        column: unit
+        for column, unit, count in counts.len().rows()
+        if (5 if unit == ANSWER_WORDS else 2) * count > filled[column]
+    }
 
 
 def _number_columns(

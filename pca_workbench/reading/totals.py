@@ -105,9 +105,11 @@ def _is_sum(row: NDArray[np.float64], parts: NDArray[np.float64], share: float) 
     """Whether the row is the parts' sum, to rounding, in over that share of its columns."""
     telling = np.flatnonzero(~np.isnan(row) & (row != 0))
     allowed = (1 - share) * len(telling)
-    for column in telling:
+    # A zero proves nothing where it matches, but counts against the row where it does not.
+    for column in (*telling, *np.flatnonzero(row == 0)):
         with np.errstate(over="ignore", invalid="ignore"):
-            allowed -= not np.isclose(np.nansum(parts[:, column]), row[column], rtol=1e-3, atol=0)
+            total = np.nansum(parts[:, column])
+            allowed -= not np.isclose(total, row[column], rtol=1e-3, atol=1e-9 * (row[column] == 0))
         if allowed < 0:
             return False
     return len(telling) > (share > 0.5)

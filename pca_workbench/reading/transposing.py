@@ -16,6 +16,7 @@ from pca_workbench.reading.plan import holds_numbers
 from pca_workbench.reading.text import unique_names
 
 _TILE = 256
+_JUDGED_ROWS = 500
 _ID = re.compile(r"(?i)(?:^|[\W_]|gene|otu|probe)id$")
 # Numbers that say where a gene or a peak lies, and belong to no sample.
 _DESCRIPTION = re.compile(
@@ -84,7 +85,14 @@ def _describing_numbers(draft: Draft, label: int) -> list[int]:
         for column, name in zip(columns, names, strict=True)
         if _DESCRIPTION.fullmatch(name) or _ID.search(name)
     ]
-    return found if 2 * len(found) <= len(columns) else []
+    if not found or 2 * len(found) > len(columns):
+        return []
+    # "Start" or "RT" can name a sample too, and then its numbers are like the others'.
+    top = np.abs(draft.body.numbers[:_JUDGED_ROWS])
+    means = np.nansum(top, axis=0) / np.count_nonzero(~np.isnan(top), axis=0).clip(min=1)
+    size = dict(zip(draft.body.number_columns.tolist(), means, strict=True))
+    usual = [size[column] for column in set(columns) - set(found)]
+    return [column for column in found if not min(usual) / 1.5 <= size[column] <= max(usual) * 1.5]
 
 
 def _label_column(draft: Draft) -> int:

@@ -1,16 +1,18 @@
 """Parts of the Overview page."""
 
 from functools import partial
+from statistics import median
 
 import streamlit as st
 
 from pca_workbench.analysis.findings import findings
 from pca_workbench.analysis.result import Result
+from pca_workbench.notes import breadth
 from pca_workbench.ui import controls, session, show
 
 MOST_WARNINGS = 2
 MOST_NAMED = 6
-NAMED_ROWS, FEW_ROWS = 4, 2_000
+NAMED_ROWS, FEW_ROWS, SHORT_NAME = 4, 2_000, 14
 
 
 def headline_numbers(result: Result) -> None:
@@ -36,9 +38,11 @@ def headline_numbers(result: Result) -> None:
 
 
 def named_rows(result: Result) -> int:
-    """How many of the furthest rows the map names: names help, and serial numbers do not."""
+    """How many of the furthest rows the map names: only short names suit so small a chart."""
     fit = result.fit
-    return NAMED_ROWS if fit.label_column in fit.table.text and fit.n_rows <= FEW_ROWS else 0
+    if fit.label_column not in fit.table.text or fit.n_rows > FEW_ROWS:
+        return 0
+    return NAMED_ROWS if median(map(breadth, fit.labels(range(fit.n_rows)))) <= SHORT_NAME else 0
 
 
 def findings_list(result: Result) -> None:

@@ -66,14 +66,14 @@ def test_one_freak_value_does_not_carry_its_rows_gaps_out_of_range():
     values = np.exp(matrix_of(measurements(200, 8, factors=2)) / 20)
     values[0, 0], values[0, 3:] = 50 * values[:, 0].max(), np.nan
     guess, others = filled(values, "iterative")[0, 3:], values[1:, 3:]
-    assert (guess >= others.min(axis=0) - 1e-9).all()
-    assert (guess <= others.max(axis=0) + 1e-9).all()
+    assert (guess >= others.min(axis=0) - others.std(axis=0)).all()
+    assert (guess <= others.max(axis=0) + others.std(axis=0)).all()
 
 
 def test_a_column_without_negative_values_gets_none():
     rng = np.random.default_rng(0)
     values, _ = hide(np.exp(2 * rng.normal(size=(300, 1)) + rng.normal(size=(300, 10))))
-    assert filled(values, "iterative").min() > -1e-9
+    assert filled(values, "iterative").min() >= 0
 
 
 def test_a_row_that_is_far_out_as_a_whole_keeps_its_level():

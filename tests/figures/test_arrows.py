@@ -31,3 +31,17 @@ def test_long_names_keep_the_ends_that_tell_them_apart():
     names = [f"Percentage of the population aged {ages}" for ages in ("0-14", "15-64")]
     add_names(figure, np.eye(2), names, reach=1)
     assert [note.text[-3:] for note in figure.layout.annotations] == ["-14", "-64"]
+
+
+def test_names_that_differ_in_the_middle_stay_apart():
+    figure = theme.canvas()
+    names = [f"Concentration of {metal} in soil (mg/kg)" for metal in ("lead", "zinc")]
+    add_names(figure, np.eye(2), names, reach=1)
+    assert [note.text[:5] for note in figure.layout.annotations] == ["…lead", "…zinc"]
+
+
+def test_a_points_name_lies_inward_and_a_chinese_one_is_cut_sooner():
+    figure = theme.canvas()
+    add_names(figure, np.array([[0.9, 0]]), ["医院" * 10], reach=1, of_points=True)
+    (note,) = figure.layout.annotations
+    assert (note.xanchor, len(note.text)) == ("right", 13)
