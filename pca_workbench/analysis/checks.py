@@ -8,7 +8,7 @@ from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import sample_rows
 from pca_workbench.analysis.fit import Fit
 from pca_workbench.analysis.orientation import transposed_note
-from pca_workbench.analysis.spectra import axis_places, span_of
+from pca_workbench.analysis.spectra import axis_places, whole_span
 from pca_workbench.notes import Fix, Note, listed, shortened
 
 SAMPLE_CELLS = 500_000
@@ -36,7 +36,7 @@ def _off_axis_columns(fit: Fit) -> Iterator[Note]:
     yield Note(
         "off-axis-column",
         f"{listed(names, 3)} {verb} not part of the series "
-        f"{span_of(np.nanmin(places), np.nanmax(places), places)}, yet {subject} fitted with it. "
+        f"{whole_span(places)}, yet {subject} fitted with it. "
         "A supplementary column is compared with the components without shaping them.",
         warning=True,
         fix=Fix("Make supplementary", {"roles": dict.fromkeys(names, "supplementary")}),

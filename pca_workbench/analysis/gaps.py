@@ -6,6 +6,7 @@ import numpy as np
 
 from pca_engine import PCA, Matrix, Vector
 from pca_workbench.analysis.arrays import blocks, column_blocks, sample_rows
+from pca_workbench.analysis.profile import profile
 from pca_workbench.analysis.settings import Missing
 
 MOST_FACTORS = 10
@@ -42,6 +43,9 @@ class Filler:
             gaps = np.isnan(block)
             if not gaps.any():
                 continue
+            if not factors:
+                np.copyto(block, self.centre, where=gaps)
+                continue
             known = (block - self.centre) / self.spread
             known[gaps] = 0
             # One freak value must not carry a row's gaps to the impossible, but a row that is
@@ -71,8 +75,8 @@ def learn_filler(values: Matrix, method: Missing) -> Filler:
     centre, spread = np.zeros(width), np.ones(width)
     for columns in column_blocks(values):
         centre[columns], spread[columns] = _centre_and_spread(values[:, columns], method)
-    ends = np.array([np.fmin.reduce(values), np.fmax.reduce(values)])
-    bounds = np.nan_to_num((ends - centre) / spread)
+    measured = profile(values)
+    bounds = np.nan_to_num((np.array([measured.low, measured.high]) - centre) / spread)
     by_centre = Filler(centre, spread, np.empty((0, width)), 1.0, bounds)
     if method in ("mean", "median") or len(values) < 4:
         return by_centre

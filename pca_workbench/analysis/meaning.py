@@ -5,7 +5,7 @@ import numpy as np
 from pca_engine import Matrix, Vector
 from pca_workbench.analysis.images import pixel_grid
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.spectra import axis_places, span_of, stretches
+from pca_workbench.analysis.spectra import axis_places, stretches, whole_span
 from pca_workbench.notes import listed, shortened, shortened_apart
 
 NOTABLE = 0.5  # of the largest weight
@@ -50,7 +50,7 @@ def _of_level(result: Result, title: str, weights: Vector, together: np.ndarray)
     move = "rise" if weights[strengths.argmax()] > 0 else "fall"
     nearly = "" if together.all() else "nearly "
     if (places := axis_places(fit)) is not None:
-        span = span_of(np.nanmin(places), np.nanmax(places), places)
+        span = whole_span(places)
         return f"{title} is the overall level: {nearly}all values across {span} {move} with it."
     if len(weights) <= MOST_NAMED:
         names = _names(fit.features, strengths, np.ones(len(weights), dtype=bool))

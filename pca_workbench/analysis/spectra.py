@@ -80,10 +80,14 @@ def stretches(places: Vector, strengths: Vector, members: np.ndarray) -> str:
         runs[i] for i in np.argsort(-masses)[:MOST_STRETCHES] if masses[i] > 0.15 * masses.max()
     ]
     ends = sorted((places[run].min(), places[run].max()) for run in chosen)
-    return listed([span_of(low, high, places) for low, high in ends])
+    return listed([_span(low, high, places) for low, high in ends])
 
 
-def span_of(low: float, high: float, places: Vector) -> str:
+def whole_span(places: Vector) -> str:
+    return _span(np.nanmin(places), np.nanmax(places), places)
+
+
+def _span(low: float, high: float, places: Vector) -> str:
     style = ".0f" if np.nanmax(places) - np.nanmin(places) >= len(places) else ".6g"
     return f"{low:{style}}" if low == high else f"{low:{style}}–{high:{style}}"
 

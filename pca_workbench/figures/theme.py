@@ -36,8 +36,12 @@ _TEMPLATE = go.layout.Template(layout={"colorway": PALETTE})
 
 
 def plain(text: str, width: int = 60) -> str:
-    """Users' text made inert for a title, legend, tick or hover template."""
-    return html.escape(shortened(text, width), quote=False).replace("%{", "&#37;{")
+    """Users' text, shortened and made inert for a title, legend, tick or hover template."""
+    return _inert(shortened(text, width))
+
+
+def _inert(text: str) -> str:
+    return html.escape(text, quote=False).replace("%{", "&#37;{")
 
 
 def canvas(x_title: str = "", y_title: str = "", height: int = 420, **layout: Any) -> go.Figure:
@@ -64,7 +68,7 @@ def named_ticks(names: Sequence[str], width: int = 28) -> dict[str, Any]:
     return {
         "tickmode": "array",
         "tickvals": list(range(len(names))),
-        "ticktext": [plain(name, 2 * width) for name in shortened_apart(names, width)],
+        "ticktext": [_inert(name) for name in shortened_apart(names, width)],
         "showgrid": False,
         "zeroline": False,
     }

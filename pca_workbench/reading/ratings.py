@@ -1,8 +1,7 @@
 """Survey answers written as words: "Strongly agree", "Not at all likely"."""
 
+import re
 from collections.abc import Mapping
-
-import polars as pl
 
 from pca_workbench.notes import Note, counted, listed
 from pca_workbench.reading.table import Text
@@ -34,5 +33,6 @@ def worded_answers_note(text: Mapping[str, Text]) -> list[Note]:
 def _is_item(column: Text) -> bool:
     if not 2 <= len(column.levels) <= _MOST_POINTS:
         return False
-    answers = pl.Series(column.levels.tolist(), dtype=pl.String).str.contains(f"^{ANSWER}$")
-    return 2 * int(answers.sum()) > len(answers)
+    return 2 * sum(bool(re.fullmatch(ANSWER, level)) for level in column.levels) > len(
+        column.levels
+    )

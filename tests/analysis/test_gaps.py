@@ -66,8 +66,8 @@ def test_one_freak_value_does_not_carry_its_rows_gaps_out_of_range():
     values = np.exp(matrix_of(measurements(200, 8, factors=2)) / 20)
     values[0, 0], values[0, 3:] = 50 * values[:, 0].max(), np.nan
     guess, others = filled(values, "iterative")[0, 3:], values[1:, 3:]
-    assert (guess >= others.min(axis=0) - others.std(axis=0)).all()
-    assert (guess <= others.max(axis=0) + others.std(axis=0)).all()
+    assert (guess >= others.min(axis=0) - 0.51 * others.std(axis=0)).all()
+    assert (guess <= others.max(axis=0) + 0.51 * others.std(axis=0)).all()
 
 
 def test_a_column_without_negative_values_gets_none():
