@@ -6,7 +6,8 @@ from pathlib import Path
 import streamlit as st
 
 from pca_workbench.notes import Refusal
-from pca_workbench.ui import links, middleware, server, session, show, sidebar, uploads
+from pca_workbench.ui import links, session, show, sidebar, uploads
+from pca_workbench.ui.server import lifecycle, middleware
 
 PAGES = {
     "overview": ("Overview", "dashboard"),
@@ -20,12 +21,12 @@ PAGES = {
     "project": ("Project new rows", "input"),
     "export": ("Export", "download"),
 }
-ASSETS = Path(server.__file__).parent
+ASSETS = Path(show.__file__).parent
 
 
 def main() -> None:
     st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide", initial_sidebar_state=250)
-    server.wait_until_warm()
+    lifecycle.wait_until_warm()
     pages = [
         st.Page(
             Path(__file__).resolve().parent / "pages" / f"{name}.py",
@@ -61,7 +62,7 @@ def main() -> None:
 # Run as a plain script, a first deep link would skip this file.
 app = st.App(
     main,
-    lifespan=server.lifespan,
+    lifespan=lifecycle.lifespan,
     middleware=middleware.MIDDLEWARE,
-    on_script_error=server.on_error,
+    on_script_error=lifecycle.on_error,
 )

@@ -9,7 +9,7 @@ from sklearn.preprocessing import StandardScaler
 
 from benchmarks import measuring
 from benchmarks.tables import Shape
-from pca_workbench.ui.workspace import FORGET_RESULTS_SECONDS
+from pca_workbench.ui.server.workspace import FORGET_RESULTS_SECONDS
 from tests.browser.driver import Visitor, serving
 
 USERS = [Shape(43_000 + user, 50, seed=user) for user in range(10)]  # 20 MB each

@@ -1,7 +1,8 @@
 import streamlit as st
 
 from pca_workbench.notes import Refusal
-from pca_workbench.ui import controls, description, loading, preparation, roles, session, show
+from pca_workbench.ui import controls, session, show
+from pca_workbench.ui.pages.data import preparation, reading_options, roles, summaries
 
 st.title("Data", anchor=False)
 # This page is where a refusal gets mended, so it works without a result, and without a table.
@@ -18,9 +19,9 @@ labels = ["Table", "Columns", "Preparation", "Gaps", "Correlations", "Summaries"
 tab, body = controls.tabs("data", labels)
 with body:
     if tab == "Other data":
-        loading.other_data()
+        reading_options.other_data()
     elif tab == "Table":
-        loading.preview(table)
+        reading_options.preview(table)
         if table:
             show.notes(result.notes if result else table.notes)
     elif table is None:
@@ -30,10 +31,10 @@ with body:
     elif tab == "Preparation":
         preparation.choices(table, result)
     elif tab == "Gaps":
-        description.gaps(table, result)
+        summaries.gaps(table, result)
     elif tab == "Summaries":
-        description.summaries(table)
+        summaries.summaries(table)
     elif result:
-        description.correlation_map(result)
+        summaries.correlation_map(result)
     else:
         show.notice("Correlations appear once the table can be analysed.")

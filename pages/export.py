@@ -1,6 +1,8 @@
 import streamlit as st
 
-from pca_workbench.ui import export, saved, show
+from pca_workbench.ui import show
+from pca_workbench.ui.pages import export
+from pca_workbench.ui.pages.project import saved
 
 result = show.page("Take the result away")
 with st.container():

@@ -1,8 +1,9 @@
 import streamlit as st
 
-from pca_workbench.analysis.loadings import described
+from pca_workbench.analysis.components.loadings import described
 from pca_workbench.figures.loadings import component_in_view
-from pca_workbench.ui import controls, export, loadings, session, show
+from pca_workbench.ui import controls, session, show
+from pca_workbench.ui.pages import export, loadings
 
 result = show.page("What do the components mean?")
 view = session.view(result)

@@ -1,7 +1,8 @@
 import streamlit as st
 
 from pca_workbench.analysis.findings import unusual_rows
-from pca_workbench.ui import outliers, session, show
+from pca_workbench.ui import session, show
+from pca_workbench.ui.pages import outliers
 
 result = show.page("Which rows are unusual?")
 with st.spinner("Measuring every row…", show_time=True):

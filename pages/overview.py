@@ -4,7 +4,8 @@ from pca_workbench.figures.scores import score_map
 from pca_workbench.figures.theme import set_caption
 from pca_workbench.figures.variance import cumulative_variance
 from pca_workbench.notes import counted
-from pca_workbench.ui import overview, session, show
+from pca_workbench.ui import session, show
+from pca_workbench.ui.pages import overview
 
 result = show.page("Overview")
 view = session.view(result)

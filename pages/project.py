@@ -1,15 +1,15 @@
 import streamlit as st
 
-from pca_workbench.ui import project
+from pca_workbench.ui.pages.project import new_rows
 
 st.title("Do new rows fit in?", anchor=False)
 heading = st.container()
-project.boxes()
+new_rows.boxes()
 with heading:
-    analysis = project.basis()
+    analysis = new_rows.basis()
 
-if found := project.projection(analysis):
-    project.summary(found)
-    project.charts(found, analysis)
-    project.rows(found)
-    project.download(found)
+if found := new_rows.projection(analysis):
+    new_rows.summary(found)
+    new_rows.charts(found, analysis)
+    new_rows.rows(found)
+    new_rows.download(found)

@@ -1,14 +1,15 @@
-from pca_workbench.ui import controls, show, steps, turning
+from pca_workbench.ui import controls, show
+from pca_workbench.ui.pages.steps import pc1_demo, walkthrough
 
 VIEWS = {
-    "1 Standardise": steps.standardise,
-    "2 Covariance": steps.covariance,
-    "3 Eigenvectors": steps.eigenvectors,
-    "4 Choose k": steps.choose,
-    "5 Project": steps.project,
-    "The way back": steps.way_back,
-    "The SVD": steps.svd,
-    "Try it": turning.draw,
+    "1 Standardise": walkthrough.standardise,
+    "2 Covariance": walkthrough.covariance,
+    "3 Eigenvectors": walkthrough.eigenvectors,
+    "4 Choose k": walkthrough.choose,
+    "5 Project": walkthrough.project,
+    "The way back": walkthrough.way_back,
+    "The SVD": walkthrough.svd,
+    "Try it": pc1_demo.draw,
 }
 
 result = show.page("How was this computed?")

@@ -1,19 +1,19 @@
 from pca_workbench.notes import Refusal
 from pca_workbench.ui import controls, show
-from pca_workbench.ui.validation import (
+from pca_workbench.ui.pages.validate import (
     crosscheck,
-    discriminant,
-    factors,
-    prediction,
+    factor_analysis,
+    knn,
+    lda,
     reconstruction,
     scaling,
 )
 
 VIEWS = {
-    "Prediction": prediction.draw,
+    "Prediction": knn.draw,
     "Reconstruction": reconstruction.draw,
-    "PCA and LDA": discriminant.draw,
-    "Factor analysis": factors.draw,
+    "PCA and LDA": lda.draw,
+    "Factor analysis": factor_analysis.draw,
     "Scaling": scaling.draw,
     "Cross-check": crosscheck.draw,
 }

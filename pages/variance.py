@@ -2,7 +2,8 @@ import streamlit as st
 
 from pca_workbench.analysis.findings import how_many
 from pca_workbench.figures.variance import cumulative_variance, scree
-from pca_workbench.ui import controls, show, variance
+from pca_workbench.ui import controls, show
+from pca_workbench.ui.pages import variance
 
 result = show.page("How many components?")
 show.lead(how_many(result))

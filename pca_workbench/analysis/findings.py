@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_workbench.analysis import parallel
-from pca_workbench.analysis.fit import Fit
-from pca_workbench.analysis.loadings import described
-from pca_workbench.analysis.meaning import NAME_WIDTH
-from pca_workbench.analysis.outliers import outliers
+from pca_workbench.analysis.components.associations import Track, tracking
+from pca_workbench.analysis.components.interpretation import NAME_WIDTH
+from pca_workbench.analysis.components.loadings import described
+from pca_workbench.analysis.components.stability import LEAST_ROWS, stability
+from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.stability import LEAST_ROWS, stability
-from pca_workbench.analysis.tracking import Track, tracking
-from pca_workbench.analysis.unusual import row_cause, row_label
+from pca_workbench.analysis.retention import parallel_analysis
+from pca_workbench.analysis.rows.outlier_causes import row_cause, row_label
+from pca_workbench.analysis.rows.outliers import outliers
 from pca_workbench.notes import counted, listed, shortened
 
 TRACKED_COMPONENTS = 4
@@ -54,9 +54,9 @@ def findings(result: Result) -> tuple[Finding, ...]:
 
 def is_noise(fit: Fit) -> bool:
     """Stricter than parallel analysis, which finds a component in one noise table in twenty."""
-    if fit.n_rows < LEAST_ROWS or not parallel.is_quick(fit):
+    if fit.n_rows < LEAST_ROWS or not parallel_analysis.is_quick(fit):
         return False
-    return bool(fit.ratios[0] <= parallel.noise(fit).ceiling)
+    return bool(fit.ratios[0] <= parallel_analysis.noise(fit).ceiling)
 
 
 def _percent(share: float) -> str:
@@ -92,9 +92,9 @@ def _no_structure(result: Result) -> str:
 
 def _above_noise(result: Result) -> str:
     fit = result.fit
-    if fit.n_rows < LEAST_ROWS or not parallel.is_quick(fit):
+    if fit.n_rows < LEAST_ROWS or not parallel_analysis.is_quick(fit):
         return ""
-    count = parallel.count_above_noise(fit)
+    count = parallel_analysis.count_above_noise(fit)
     if count >= result.k or result.k <= 2:
         return ""
     subject = "the first is" if count == 1 else f"the first {count:,} are"
@@ -207,7 +207,7 @@ def _steadiness(result: Result, *, only_doubts: bool) -> Iterator[Finding]:
     # In standard errors, were the data normal; a large table is resampled only if it is close.
     gaps = -np.diff(leading) / np.sqrt(leading[:-1] * leading[1:]) * np.sqrt(fit.n_rows) / 2
     worthwhile = fit.values.size <= CHEAP_BOOTSTRAP_CELLS or (gaps < 3.5).any()
-    if fit.rank < 2 or not worthwhile or not parallel.is_quick(fit):
+    if fit.rank < 2 or not worthwhile or not parallel_analysis.is_quick(fit):
         return
     if (trust := stability(fit)) is None:
         return

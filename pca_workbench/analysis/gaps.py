@@ -6,7 +6,7 @@ import numpy as np
 
 from pca_engine import PCA, Matrix, Vector
 from pca_workbench.analysis.arrays import blocks, column_blocks, sample_rows
-from pca_workbench.analysis.profile import profile
+from pca_workbench.analysis.data.profile import profile
 from pca_workbench.analysis.settings import Missing
 
 MOST_FACTORS = 10

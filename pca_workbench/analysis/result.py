@@ -8,12 +8,12 @@ from typing import Self
 import numpy as np
 
 from pca_engine import Matrix, Vector
-from pca_workbench.analysis.checks import warnings_on
+from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.conventions import TOOLS, eigenvalue_factor, score_factors
-from pca_workbench.analysis.fit import Fit, fit_notes, fit_table
-from pca_workbench.analysis.memo import once
-from pca_workbench.analysis.model import Model
-from pca_workbench.analysis.retention import count_components
+from pca_workbench.analysis.diagnostics.warnings import warnings_on
+from pca_workbench.analysis.fitting.fit import Fit, fit_notes, fit_table
+from pca_workbench.analysis.fitting.model import Model
+from pca_workbench.analysis.retention.rules import count_components
 from pca_workbench.analysis.settings import SCALE_NAMES, Settings
 from pca_workbench.notes import Note, counted, shortened
 from pca_workbench.reading import Table

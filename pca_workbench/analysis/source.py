@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from pca_workbench.analysis.builtin import EXAMPLES, example_table
+from pca_workbench.analysis.data.examples import EXAMPLES, example_table
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.reading import Limits, ReadOptions, Table, join_annotations, read_table
 

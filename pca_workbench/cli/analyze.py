@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from pca_workbench.analysis.fit import fit_table
+from pca_workbench.analysis.fitting.fit import fit_table
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source

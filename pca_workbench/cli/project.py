@@ -17,8 +17,8 @@ from pca_workbench.reading import read_table
 @reading_flags
 def project(analysis: Path, file: Path, **flags: Any) -> None:
     """Print FILE's rows as CSV, with their scores, T2 and Q in a saved ANALYSIS."""
-    from pca_workbench.analysis import projection
-    from pca_workbench.analysis.matching import read_alike
+    from pca_workbench.analysis.data.column_matching import read_alike
+    from pca_workbench.analysis.rows import new_rows
     from pca_workbench.exports.csv_file import write_csv
     from pca_workbench.exports.saved import load_analysis
     from pca_workbench.exports.tables import projection_frame
@@ -29,7 +29,7 @@ def project(analysis: Path, file: Path, **flags: Any) -> None:
         table = read_table(file, reading)
     else:
         table = read_alike(file, fitted.model.features, reading)
-    projected = projection.project(fitted, table)
+    projected = new_rows.project(fitted, table)
     write_csv(projection_frame(projected), sys.stdout.buffer, always_mark=False)
     sys.stdout.flush()
     for sentence in (projected.verdict, *(note.text for note in projected.notes)):

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from importlib.metadata import version
 
+from pca_workbench.analysis.components.rotation import rotated
 from pca_workbench.analysis.conventions import TOOLS
+from pca_workbench.analysis.fitting.selection import EMPTY, EXCLUDED, INCOMPLETE
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.rotation import rotated
-from pca_workbench.analysis.selection import EMPTY, EXCLUDED, INCOMPLETE
 from pca_workbench.analysis.settings import MISSING_NAMES, SCALE_NAMES
 from pca_workbench.notes import counted, listed
 

@@ -8,14 +8,14 @@ import jinja2
 import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
-from pca_workbench.analysis.builtin import EXAMPLES
+from pca_workbench.analysis.components.loadings import described, leading
+from pca_workbench.analysis.components.rotation import rotated
+from pca_workbench.analysis.data.examples import EXAMPLES
+from pca_workbench.analysis.diagnostics.images import pixel_grid
+from pca_workbench.analysis.diagnostics.spectra import is_spectrum
 from pca_workbench.analysis.findings import findings, how_many, is_noise, unusual_rows
-from pca_workbench.analysis.images import pixel_grid
-from pca_workbench.analysis.loadings import described, leading
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.rotation import rotated
 from pca_workbench.analysis.source import Source
-from pca_workbench.analysis.spectra import is_spectrum
 from pca_workbench.exports import report_tables
 from pca_workbench.exports.methods import methods_paragraph
 from pca_workbench.exports.unlabelled import without_labels

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_workbench.analysis.loadings import leading, loadings
-from pca_workbench.analysis.outliers import outliers
+from pca_workbench.analysis.components.loadings import leading, loadings
+from pca_workbench.analysis.components.rotation import rotated
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.rotation import rotated
-from pca_workbench.analysis.unusual import row_cause
+from pca_workbench.analysis.rows.outlier_causes import row_cause
+from pca_workbench.analysis.rows.outliers import outliers
 from pca_workbench.exports.tables import variance_frame
 from pca_workbench.notes import listed, shortened
 

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from pca_workbench.analysis.fit import Fit
+from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.result import Result, agreement
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.exports.saved import Saved

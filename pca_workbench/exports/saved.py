@@ -11,12 +11,12 @@ import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from pca_engine import SOLVERS
-from pca_workbench.analysis.control_limits import ControlLimits
+from pca_workbench.analysis.fitting.model import Model
 from pca_workbench.analysis.gaps import Filler
-from pca_workbench.analysis.model import Model
-from pca_workbench.analysis.preparation import Recipe
-from pca_workbench.analysis.projection import Reference, reference
+from pca_workbench.analysis.preparation.recipe import Recipe
 from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.rows.control_limits import ControlLimits
+from pca_workbench.analysis.rows.new_rows import Reference, reference
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.figures.view import View
 from pca_workbench.notes import Refusal, shortened

@@ -9,12 +9,12 @@ import jinja2
 import numpy as np
 
 from pca_workbench.analysis.arrays import row_blocks
+from pca_workbench.analysis.components.rotation import rotated
 from pca_workbench.analysis.conventions import TOOLS
-from pca_workbench.analysis.fit import Fit
-from pca_workbench.analysis.preparation import IQR_OF_NORMAL
+from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.analysis.fitting.selection import INCOMPLETE, columns_of
+from pca_workbench.analysis.preparation.recipe import IQR_OF_NORMAL
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.rotation import rotated
-from pca_workbench.analysis.selection import INCOMPLETE, columns_of
 from pca_workbench.analysis.source import File, Source
 from pca_workbench.exports.tables import rotated_names
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import numpy as np
 
-from pca_workbench.analysis.adequacy import adequacy
+from pca_workbench.analysis.diagnostics.kmo_bartlett import adequacy
 from pca_workbench.analysis.result import Result
 from pca_workbench.notes import listed, printable
 

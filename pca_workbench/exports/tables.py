@@ -9,12 +9,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pca_workbench.analysis.arrays import Rows, row_blocks
+from pca_workbench.analysis.components.rotation import rotated
 from pca_workbench.analysis.conventions import TOOLS
-from pca_workbench.analysis.projection import Projection
-from pca_workbench.analysis.reconstruction import rebuild
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.rotation import rotated
+from pca_workbench.analysis.rows.new_rows import Projection
 from pca_workbench.analysis.settings import Rotation
+from pca_workbench.analysis.validation.reconstruction import rebuild
 from pca_workbench.reading import Table
 
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384

@@ -2,10 +2,10 @@
 
 from dataclasses import replace
 
-from pca_workbench.analysis.assignment import Assignment
-from pca_workbench.analysis.fit import Fit
-from pca_workbench.analysis.memo import once
+from pca_workbench.analysis.cache import once
+from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.roles.reasons import Assignment
 from pca_workbench.figures.view import NONE, View
 from pca_workbench.notes import Note
 

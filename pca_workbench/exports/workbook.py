@@ -13,8 +13,8 @@ from typing import Any
 import pandas as pd
 import xlsxwriter
 
+from pca_workbench.analysis.components.rotation import rotated
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.rotation import rotated
 from pca_workbench.exports import tables
 from pca_workbench.exports.methods import methods_paragraph, settings_list
 from pca_workbench.exports.tables import EXCEL_COLUMNS, EXCEL_ROWS

@@ -7,11 +7,11 @@ import plotly.graph_objects as go
 
 from pca_engine import Matrix
 from pca_workbench.analysis.arrays import Rows
-from pca_workbench.analysis.discriminant import Discriminant
-from pca_workbench.analysis.fit import Fit
+from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.scaling import Scalings
-from pca_workbench.analysis.trials import signs_to_match
+from pca_workbench.analysis.validation.lda import Discriminant
+from pca_workbench.analysis.validation.scaling import Scalings
+from pca_workbench.analysis.validation.splits import signs_to_match
 from pca_workbench.figures import theme
 from pca_workbench.figures.points import MOST_VECTOR_POINTS, add_points
 from pca_workbench.figures.view import NONE, View

@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from pca_workbench.analysis.crosscheck import TOLERANCE, CrossCheck
+from pca_workbench.analysis.validation.crosscheck import TOLERANCE, CrossCheck
 from pca_workbench.figures import theme
 
 FLOOR = 1e-17  # a logarithmic axis has no zero

@@ -6,14 +6,14 @@ import numpy as np
 import plotly.graph_objects as go
 
 from pca_engine import Matrix
-from pca_workbench.analysis import loadings as source
 from pca_workbench.analysis.arrays import Rows
-from pca_workbench.analysis.images import pixel_grid
-from pca_workbench.analysis.loadings import Loadings
+from pca_workbench.analysis.components import loadings as source
+from pca_workbench.analysis.components.loadings import Loadings
+from pca_workbench.analysis.components.rotation import rotated
+from pca_workbench.analysis.components.stability import LEAST_ROWS, loading_intervals
+from pca_workbench.analysis.diagnostics.images import pixel_grid
+from pca_workbench.analysis.diagnostics.spectra import axis_places
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.rotation import rotated
-from pca_workbench.analysis.spectra import axis_places
-from pca_workbench.analysis.stability import LEAST_ROWS, loading_intervals
 from pca_workbench.figures import theme
 from pca_workbench.figures.arrows import add_arrows
 from pca_workbench.figures.images import gallery

@@ -8,10 +8,10 @@ import plotly.graph_objects as go
 
 from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import Rows
-from pca_workbench.analysis.control_limits import ControlLimits
-from pca_workbench.analysis.geometry import representative_rows
-from pca_workbench.analysis.outliers import Blame, outliers, past_limits
 from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.rows.control_limits import ControlLimits
+from pca_workbench.analysis.rows.geometry import representative_rows
+from pca_workbench.analysis.rows.outliers import Blame, outliers, past_limits
 from pca_workbench.figures import theme
 from pca_workbench.figures.points import BUDGET_2D, MOST_VECTOR_POINTS, add_points
 from pca_workbench.figures.view import View

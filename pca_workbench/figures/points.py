@@ -8,9 +8,9 @@ import plotly.graph_objects as go
 
 from pca_engine import Matrix
 from pca_workbench.analysis.arrays import Rows
-from pca_workbench.analysis.categories import MISSING_GROUP
-from pca_workbench.analysis.fit import Fit
-from pca_workbench.analysis.geometry import representative_rows
+from pca_workbench.analysis.data.labels import MISSING_GROUP
+from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.analysis.rows.geometry import representative_rows
 from pca_workbench.figures import theme
 from pca_workbench.figures.view import View
 from pca_workbench.notes import shortened

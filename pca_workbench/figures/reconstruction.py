@@ -5,11 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from pca_workbench.analysis.images import Grid
-from pca_workbench.analysis.quality import communalities
-from pca_workbench.analysis.reconstruction import Rebuilt, cell_errors, lost_shares
+from pca_workbench.analysis.components.contributions import communalities
+from pca_workbench.analysis.diagnostics.images import Grid
+from pca_workbench.analysis.diagnostics.spectra import axis_places
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.spectra import axis_places
+from pca_workbench.analysis.validation.reconstruction import Rebuilt, cell_errors, lost_shares
 from pca_workbench.figures import theme
 from pca_workbench.figures.images import gallery
 

@@ -7,8 +7,8 @@ import plotly.graph_objects as go
 
 from pca_engine import Matrix
 from pca_workbench.analysis.arrays import Rows
-from pca_workbench.analysis.geometry import ellipse, representative_rows
 from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.rows.geometry import ellipse, representative_rows
 from pca_workbench.figures import theme
 from pca_workbench.figures.arrows import add_arrows, add_names
 from pca_workbench.figures.points import MOST_LEGEND_GROUPS, add_points, group_name

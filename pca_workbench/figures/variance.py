@@ -3,8 +3,8 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from pca_workbench.analysis import parallel
 from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.retention import parallel_analysis
 from pca_workbench.analysis.settings import DEFAULT_SHARE
 from pca_workbench.figures import theme
 
@@ -94,10 +94,12 @@ def scree(result: Result, height: int = 420) -> go.Figure:
         hovertemplate="%{hovertext}<br>%{y:.2%} of the variance<extra></extra>",
     )
     theme.set_caption(figure, "Blue bars are kept.")
-    if fit.n_rows > 2 and (parallel.is_quick(fit) or result.settings.components == "parallel"):
+    if fit.n_rows > 2 and (
+        parallel_analysis.is_quick(fit) or result.settings.components == "parallel"
+    ):
         figure.add_scatter(
             x=places,
-            y=parallel.noise(fit).ratios[:count],
+            y=parallel_analysis.noise(fit).ratios[:count],
             name="Random noise",
             mode="lines" if count > 1 else "markers",
             line={"color": theme.ALERT, "dash": "dot", "width": 2},

@@ -3,9 +3,9 @@
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
-from pca_workbench.analysis.loadings import Kind
-from pca_workbench.analysis.prediction import Scheme
+from pca_workbench.analysis.components.loadings import Kind
 from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.validation.knn import Scheme
 
 NONE = ""  # no column
 MOST_DEFAULT_GROUPS = 20

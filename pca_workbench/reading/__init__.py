@@ -1,8 +1,8 @@
 """Bytes to a table, with notes on what was assumed."""
 
-from pca_workbench.reading.decoding import ENCODINGS
-from pca_workbench.reading.dialect import SEPARATORS
-from pca_workbench.reading.joining import join_annotations
+from pca_workbench.reading.annotations import join_annotations
+from pca_workbench.reading.formats.decoding import ENCODINGS
+from pca_workbench.reading.formats.dialect import SEPARATORS
 from pca_workbench.reading.limits import Limits
 from pca_workbench.reading.reader import read_table
 from pca_workbench.reading.table import ReadOptions, Table, Text

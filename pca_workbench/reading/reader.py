@@ -4,14 +4,14 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from pca_workbench.notes import Refusal
-from pca_workbench.reading.blocks import Grid
-from pca_workbench.reading.delimited import DelimitedText
-from pca_workbench.reading.layout import find_layout
+from pca_workbench.reading.cells.head_sample import Row
+from pca_workbench.reading.cells.survey_answers import worded_answers_note
+from pca_workbench.reading.file_types import Source, format_of, size_of
+from pca_workbench.reading.formats.delimited import DelimitedText
+from pca_workbench.reading.layout.locate import find_layout
 from pca_workbench.reading.limits import Limits, OverLimit
-from pca_workbench.reading.parsing import parse_grid, sample_evidence
-from pca_workbench.reading.ratings import worded_answers_note
-from pca_workbench.reading.sample import Row
-from pca_workbench.reading.source import Source, format_of, size_of
+from pca_workbench.reading.parsing.blocks import Grid
+from pca_workbench.reading.parsing.pipeline import parse_grid, sample_evidence
 from pca_workbench.reading.table import ReadOptions, Table
 
 _WORK_IT_OUT = ReadOptions()
@@ -81,7 +81,7 @@ def _read_text(source: Source, options: ReadOptions, limits: Limits) -> Table:
 
 
 def _read_parquet(source: Source, options: ReadOptions, limits: Limits) -> Table:
-    from pca_workbench.reading.parquet import Parquet
+    from pca_workbench.reading.formats.parquet import Parquet
 
     parquet = Parquet.open(source, limits)
     used = ReadOptions(decimal=options.decimal, transpose=options.transpose)
@@ -92,7 +92,7 @@ def _read_parquet(source: Source, options: ReadOptions, limits: Limits) -> Table
 def _read_workbook(
     source: Source, options: ReadOptions, limits: Limits, suits: Callable[[Table], bool]
 ) -> Table:
-    from pca_workbench.reading.workbook import Workbook
+    from pca_workbench.reading.formats.workbook import Workbook
 
     book = Workbook(source, limits)
     best: Table | None = None

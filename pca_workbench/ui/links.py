@@ -8,7 +8,7 @@ import streamlit as st
 from pydantic import TypeAdapter, ValidationError
 
 from pca_engine import SOLVERS
-from pca_workbench.analysis.builtin import EXAMPLES, FIRST_EXAMPLE
+from pca_workbench.analysis.data.examples import EXAMPLES, FIRST_EXAMPLE
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import Source
 from pca_workbench.figures.view import View

@@ -11,7 +11,7 @@ from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source
 from pca_workbench.figures.view import View
 from pca_workbench.reading import Table
-from pca_workbench.ui.workspace import WORKSPACES, Workspace
+from pca_workbench.ui.server.workspace import WORKSPACES, Workspace
 
 UNDO_STEPS = 30
 

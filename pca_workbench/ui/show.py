@@ -9,14 +9,14 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from pca_workbench.analysis.arrays import Rows
-from pca_workbench.analysis.builtin import EXAMPLES
+from pca_workbench.analysis.data.examples import EXAMPLES
 from pca_workbench.analysis.result import Result
 from pca_workbench.exports.tables import rows_frame
 from pca_workbench.figures import theme
 from pca_workbench.notes import Note, Refusal, counted, shortened
 from pca_workbench.reading import Table
 from pca_workbench.ui import session
-from pca_workbench.ui.workspace import BUDGET
+from pca_workbench.ui.server.workspace import BUDGET
 
 NO_ROOM = (
     "The server has not enough free memory to build this file now. Try again later, or use "

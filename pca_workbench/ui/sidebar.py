@@ -3,8 +3,8 @@
 import streamlit as st
 
 from pca_engine import SOLVERS
-from pca_workbench.analysis.builtin import EXAMPLES
 from pca_workbench.analysis.conventions import TOOLS
+from pca_workbench.analysis.data.examples import EXAMPLES
 from pca_workbench.analysis.result import Result
 from pca_workbench.ui import controls, session, uploads
 

@@ -1,8 +1,8 @@
 import numpy as np
 import pytest
 
+from pca_workbench.analysis.diagnostics.spectra import is_spectrum
 from pca_workbench.analysis.findings import findings
-from pca_workbench.analysis.spectra import is_spectrum
 from tests.reference.wine import wine
 from tests.simulated import awkward_tables, draw, result_of, two_blocks
 

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from plotly.offline import get_plotlyjs
 
-from pca_workbench.analysis.builtin import EXAMPLES
+from pca_workbench.analysis.data.examples import EXAMPLES
 from pca_workbench.analysis.result import analyze
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source

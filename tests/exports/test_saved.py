@@ -8,9 +8,9 @@ from sklearn.datasets import load_iris
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
-from pca_workbench.analysis.builtin import example_table
-from pca_workbench.analysis.fit import fit_table
-from pca_workbench.analysis.projection import project
+from pca_workbench.analysis.data.examples import example_table
+from pca_workbench.analysis.fitting.fit import fit_table
+from pca_workbench.analysis.rows.new_rows import project
 from pca_workbench.exports.restoring import restore
 from pca_workbench.exports.saved import analysis_json, load_analysis
 from pca_workbench.figures.view import View

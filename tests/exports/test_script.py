@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pca_workbench.analysis.builtin import EXAMPLES
+from pca_workbench.analysis.data.examples import EXAMPLES
 from pca_workbench.analysis.result import analyze
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source

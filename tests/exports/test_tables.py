@@ -7,7 +7,7 @@ import pytest
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
-from pca_workbench.analysis.projection import project, reference
+from pca_workbench.analysis.rows.new_rows import project, reference
 from pca_workbench.exports import tables
 from pca_workbench.exports.csv_file import csv_bytes
 from tests.exports.cases import analysed, measurements

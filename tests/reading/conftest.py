@@ -1,6 +1,6 @@
 import pytest
 
-from pca_workbench.reading import delimited
+from pca_workbench.reading.formats import delimited
 
 
 @pytest.fixture

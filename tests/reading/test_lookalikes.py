@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pca_workbench.analysis.roles import suggested_roles
+from pca_workbench.analysis.roles.assign import suggested_roles
 from pca_workbench.reading import ReadOptions, read_table
 
 

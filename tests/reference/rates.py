@@ -5,9 +5,9 @@ Run as a module, prints the figures in docs/methods.md.
 
 import numpy as np
 
+from pca_workbench.analysis.components.stability import loading_intervals, stability
 from pca_workbench.analysis.findings import is_noise
-from pca_workbench.analysis.outliers import distances, new_row_limits, outliers
-from pca_workbench.analysis.stability import loading_intervals, stability
+from pca_workbench.analysis.rows.outliers import distances, new_row_limits, outliers
 from tests.simulated import draw, result_of, two_blocks
 
 

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pca_workbench.analysis.builtin import example_table
+from pca_workbench.analysis.data.examples import example_table
 from pca_workbench.analysis.result import analyze
 from pca_workbench.analysis.settings import Settings
 

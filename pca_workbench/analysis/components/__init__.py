@@ -1,0 +1,1 @@
+"""What the components mean, and how far to trust them."""

@@ -1,0 +1,104 @@
+"""How strongly each component follows the columns that were not fitted."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_engine import Matrix, Vector
+from pca_workbench.analysis.cache import once
+from pca_workbench.analysis.fitting.fit import Fit
+
+FALSE_ALARM_RATE = 0.01  # for all of one column's components together
+
+
+@dataclass(frozen=True, eq=False)
+class Track:
+    """One column against the leading components. Rows where it is empty take no part."""
+
+    column: str
+    kind: Literal["group", "number"]
+    strength: Vector  # by component: eta² for a group; r, in the fit's own signs, for a number
+    rows: int
+    freedom: int  # the groups less one; 1 for a number
+
+    @property
+    def shares(self) -> Vector:
+        """The share of each component's variance that the column accounts for."""
+        return self.strength if self.kind == "group" else self.strength**2
+
+    @property
+    def chance(self) -> float:
+        """The share that an unrelated column would get; many small groups get a lot."""
+        return self.freedom / (self.rows - 1)
+
+    @property
+    def adjusted(self) -> Vector:
+        """The shares less what chance gives (epsilon²), for comparing one column with another."""
+        return np.maximum(self.shares - self.chance, 0) / (1 - self.chance)
+
+    @property
+    def p_values(self) -> Vector:
+        """Of the one-way analysis of variance, or of the test that r is zero."""
+        from scipy.special import betainc
+
+        return betainc((self.rows - 1 - self.freedom) / 2, self.freedom / 2, 1 - self.shares)
+
+    @property
+    def beyond_chance(self) -> NDArray[np.bool_]:
+        return self.p_values < FALSE_ALARM_RATE / len(self.strength)
+
+
+@once
+def tracking(fit: Fit, count: int) -> tuple[Track, ...]:
+    """Each group and supplementary column that can be tested, groups first."""
+    columns = [*fit.columns("group"), *fit.columns("supplementary")]
+    if not columns:
+        return ()
+    scores = fit.scores(range(min(count, fit.rank)))
+    tracks = (track(fit, column, scores) for column in columns)
+    return tuple(found for found in tracks if found)
+
+
+def track(fit: Fit, column: str, scores: Matrix) -> Track | None:
+    """Against any scores of the fitted rows. None where the column cannot tell rows apart."""
+    if fit.is_categorical(column):
+        return _group_track(column, fit.groups(column).codes, scores)
+    return _number_track(column, fit.numbers(column), scores)
+
+
+def between_groups(points: Matrix, codes: NDArray[np.integer]) -> Vector:
+    """Eta²: the share of each column's variance between the groups' means. -1 is in no group."""
+    known = codes >= 0
+    groups = codes[known].astype(np.intp)
+    centred, totals = _centred(points, known)
+    sums = np.array([np.bincount(groups, weights=line) for line in centred])
+    return np.minimum(sums**2 @ (1 / np.maximum(np.bincount(groups), 1)) / totals, 1)
+
+
+def _group_track(column: str, codes: NDArray[np.int32], scores: Matrix) -> Track | None:
+    sizes = np.bincount(codes + 1)[1:]
+    rows, groups = int(sizes.sum()), int(np.count_nonzero(sizes))
+    if not 2 <= groups < rows:
+        return None
+    return Track(column, "group", between_groups(scores, codes), rows, groups - 1)
+
+
+def _number_track(column: str, values: Vector, scores: Matrix) -> Track | None:
+    known = ~np.isnan(values)
+    values = values[known]
+    if len(values) < 3 or values.min() == values.max():
+        return None
+    values = values - values.mean()
+    centred, totals = _centred(scores, known)
+    correlations = centred @ values / np.sqrt(totals * (values @ values))
+    return Track(column, "number", np.clip(correlations, -1, 1), len(values), 1)
+
+
+def _centred(scores: Matrix, known: NDArray[np.bool_]) -> tuple[Matrix, Vector]:
+    """The known rows' scores, a line for each component, and their sums of squares."""
+    lines = scores.T if known.all() else scores.T[:, known]
+    lines = lines - lines.mean(axis=1, keepdims=True)
+    totals = np.einsum("ij,ij->i", lines, lines)
+    return lines, np.where(totals > 0, totals, np.inf)

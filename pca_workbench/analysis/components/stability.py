@@ -1,0 +1,105 @@
+"""Would other rows give the same components? A bootstrap, and a verdict on each."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+
+from pca_engine import Matrix, Vector
+from pca_workbench.analysis.components.bootstrap import Resamples, resampled_loadings, resamples
+from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.retention.parallel_analysis import count_above_noise
+
+LEAST_ROWS = 10
+REACH = 1.959964  # standard errors, for 95%
+# Two components of equal variance stay this close to their axes in 95% of resamples about one
+# time in twenty. It is a turn of 26.6°.
+STEADY_SLOPE = 0.5
+
+
+@dataclass(frozen=True)
+class Verdict:
+    kind: Literal["stable", "tied", "noise"]
+    neighbours: tuple[int, ...]  # the components that it cannot be told from
+    above_noise: bool
+
+    @property
+    def text(self) -> str:
+        if self.kind == "tied":
+            return "Tied with " + " and ".join(f"PC{other + 1}" for other in self.neighbours)
+        if self.kind == "noise":
+            return "No different from noise"
+        return "Stable" if self.above_noise else "Stable, but small"
+
+
+@dataclass(frozen=True, eq=False)
+class Stability:
+    """For the leading components."""
+
+    low: Vector  # the 95% interval on the share of the variance
+    high: Vector
+    verdicts: tuple[Verdict, ...]
+    resamples: int
+    sampled_rows: int
+
+
+def stability(fit: Fit) -> Stability | None:
+    """None where there are too few rows to resample."""
+    if fit.n_rows < LEAST_ROWS:
+        return None
+    drawn = resamples(fit)
+    count = drawn.ratios.shape[1]
+    estimate, again = _logit(fit.ratios[:count]), _logit(drawn.ratios)
+    # Resampling exaggerates the leading shares once more, as sampling did: take that off.
+    centre, reach = 2 * estimate - again.mean(axis=0), REACH * again.std(axis=0, ddof=1)
+    low, high = np.minimum(centre - reach, estimate), np.maximum(centre + reach, estimate)
+    verdicts = _verdicts(drawn, count_above_noise(fit))
+    return Stability(_share(low), _share(high), verdicts, *drawn.weights.shape)
+
+
+def _logit(shares: Matrix) -> Matrix:
+    inside = np.clip(shares, 1e-15, 1 - 1e-15)
+    return np.log(inside / (1 - inside))
+
+
+def _share(logits: Vector) -> Vector:
+    return (1 + np.tanh(logits / 2)) / 2
+
+
+def _verdicts(drawn: Resamples, above_noise: int) -> tuple[Verdict, ...]:
+    tied_with_next = np.quantile(np.abs(np.tan(drawn.turns)), 0.95, axis=0) > STEADY_SLOPE
+    verdicts = []
+    for component in range(drawn.ratios.shape[1]):
+        pairs = {component - 1: component - 1, component + 1: component}
+        neighbours = tuple(
+            other
+            for other, pair in pairs.items()
+            if 0 <= pair < len(tied_with_next) and tied_with_next[pair]
+        )
+        if component < above_noise:
+            verdicts.append(Verdict("tied" if neighbours else "stable", neighbours, True))
+        else:
+            distinct = above_noise > 0 and not neighbours
+            verdicts.append(Verdict("stable" if distinct else "noise", neighbours, False))
+    return tuple(verdicts)
+
+
+def loading_intervals(
+    result: Result, component: int, features: Sequence[int], *, weights: bool = False
+) -> tuple[Vector, Vector] | None:
+    """95% intervals on some features' correlations, or eigenvector weights, with a component.
+
+    None with too few rows, or for a component past those that were resampled.
+    """
+    fit = result.fit
+    if fit.n_rows < LEAST_ROWS or component >= resamples(fit).ratios.shape[1]:
+        return None
+    again = resampled_loadings(fit, component, list(features), weights) * result.signs[component]
+    estimate = (result.weights if weights else result.correlations)([component])[list(features), 0]
+    if weights:
+        # Noise shrinks the weights of a unit axis, and a resample's a second time.
+        again += estimate - again.mean(axis=0)
+    low, high = np.quantile(again, [0.025, 0.975], axis=0)
+    return np.minimum(low, estimate), np.maximum(high, estimate)

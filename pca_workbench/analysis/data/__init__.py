@@ -1,0 +1,1 @@
+"""The table as the analysis sees it: examples, column profiles and labels."""

@@ -1,0 +1,73 @@
+"""Does the table hold its variables in rows?"""
+
+import re
+from collections import Counter
+
+import numpy as np
+
+from pca_workbench.analysis.arrays import sample_rows
+from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.analysis.roles.numbers import words_of
+from pca_workbench.notes import Fix, Note
+
+_VARIABLE = re.compile(
+    r"(?:gene|ensg|ensembl|probe|transcript|protein|peptide|metabolite|compound|lipid|otu|asv"
+    r"|taxon|analyte|feature|variable|parameter|attribute|wavelength|wavenumber|id ref)s?(?![a-z])"
+)
+_SAMPLE = re.compile(
+    r"(?:sample|patient|subject|donor|mouse|cell|gsm|srr|tcga|ctrl|control|case|treated|tumou?r"
+    r"|wt|ko|rep|s) ?[a-z]?\d"
+)
+
+
+def transposed_note(fit: Fit) -> Note | None:
+    if fit.settings.reading.transpose or len(fit.features) < 3:
+        return None
+    if not (evidence := _evidence(fit)):
+        return None
+    return Note(
+        "transposed",
+        f"This table seems to have its variables in rows and its samples in columns: {evidence}. "
+        "PCA compares rows, so it should probably be turned.",
+        warning=True,
+        fix=Fix("Transpose the table", {"transpose": True}),
+    )
+
+
+def _evidence(fit: Fit) -> str | None:
+    table, width = fit.table, len(fit.features)
+    worded = Counter(row for words in table.strays.values() for row in words.rows[:30].tolist())
+    if any(row < 30 and count > 0.8 * width for row, count in worded.items()):
+        return "a whole row holds words where the others hold numbers"
+    if fit.label_column is None:
+        return None
+
+    top = fit.raw(np.arange(min(fit.n_rows, 30)))[:, :200]
+    whole = ~(np.abs(top - np.round(top)) > 0).any(axis=1)
+    span = np.fmax.reduce(top, axis=1) - np.fmin.reduce(top, axis=1)
+    if width >= 20 and (whole & (span > 0) & (span < 10)).any() and whole.mean() < 0.5:
+        return "some rows hold class codes where the others hold measurements"
+
+    first_labels = [words_of(label) for label in fit.labels(np.arange(min(fit.n_rows, 5)))]
+    rows_are_variables = _VARIABLE.match(words_of(fit.label_column)) or all(
+        _VARIABLE.match(label) for label in first_labels
+    )
+    names = [words_of(name) for name in fit.features[:200]]
+    named_as_samples = np.mean([bool(_SAMPLE.match(name)) for name in names])
+    if rows_are_variables and named_as_samples > 0.5:
+        return "the rows are named like variables and the columns like samples"
+
+    sample = fit.values[sample_rows(fit.n_rows, 500), :200]
+    if fit.n_rows <= width or sample.mean(axis=0).var() > 0.1 * sample.var():
+        return None  # samples share one scale; these columns do not
+    if rows_are_variables:
+        return "the rows are named like variables"
+    if fit.label_column not in table.text or (whole.all() and span.max() <= 10):
+        return None  # numbered respondents, or a survey's items S1, S2, ...
+    if named_as_samples > 0.8:
+        return "the columns are named like samples"
+    rows_differ = sample.mean(axis=1).var() > 0.6 * sample.var()
+    dated = any(re.search(r"(?:19|20)\d\d|^\d+(?: \d+)?$", name) for name in names)
+    if rows_differ and not dated and width >= 6 and fit.n_rows >= max(1000, 20 * width):
+        return "each row has a level of its own while the columns are alike"
+    return None

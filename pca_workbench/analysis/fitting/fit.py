@@ -1,0 +1,206 @@
+"""One table, prepared and decomposed once. Every view slices this."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+
+from pca_engine import Matrix, Vector
+from pca_workbench.analysis.arrays import Rows, column_deviations, gather
+from pca_workbench.analysis.data.labels import categories, row_labels
+from pca_workbench.analysis.fitting.model import LEADING_COMPONENTS, Model, fit_model
+from pca_workbench.analysis.fitting.selection import Selection, columns_of, select, selection_notes
+from pca_workbench.analysis.preparation.recipe import learn_recipe
+from pca_workbench.analysis.settings import Role, Settings
+from pca_workbench.notes import Note, Refusal, counted, listed
+from pca_workbench.reading import Table, Text
+
+KEPT_SCORE_CELLS = 12_000_000
+
+
+@dataclass(frozen=True, eq=False)
+class Fit:
+    """Signs and scales are scikit-learn's; `Result` restates them.
+
+    A *position* counts the rows used, from 0; `rows[position]` is that row in the table.
+    """
+
+    table: Table
+    settings: Settings  # as `for_fit` leaves them
+    selection: Selection
+    model: Model  # every component computed
+    values: Matrix  # (n, p), prepared but neither centred nor scaled; may be a view of the table
+    _scores: dict[int, Vector] = field(default_factory=dict, repr=False)
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        return self.model.features
+
+    @property
+    def rows(self) -> Rows:
+        return self.selection.rows
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.rows)
+
+    @property
+    def rank(self) -> int:
+        """How many components there are to choose from."""
+        return len(self.model.variances)
+
+    @property
+    def ratios(self) -> Vector:
+        return self.model.variances / self.model.total_variance
+
+    @property
+    def complete(self) -> bool:
+        """False where only the leading components were computed."""
+        return self.rank != LEADING_COMPONENTS or bool(self.ratios.sum() > 1 - 1e-9)
+
+    @cached_property
+    def column_variances(self) -> Vector:
+        """Of the scaled features, over n - 1; they sum to the total variance."""
+        unbiased = self.n_rows / (self.n_rows - 1)
+        if self.settings.scale == "standard":
+            return np.full(len(self.features), unbiased)
+        return (column_deviations(self.values) / self.model.scale) ** 2 * unbiased
+
+    @cached_property
+    def model_for_new_rows(self) -> Model:
+        """The model, able to fill gaps even where the fitted rows had none."""
+        if self.model.recipe.filler:
+            return self.model
+        recipe = learn_recipe(self.raw(), self.features, self.settings, with_filler=True)
+        return replace(self.model, recipe=recipe)
+
+    def raw(self, positions: Rows | None = None) -> Matrix:
+        """The features as the file has them, gaps and all."""
+        columns = columns_of(self.table, self.features)
+        if positions is None:
+            return gather(self.table.numbers, self.rows, columns)
+        return self.table.numbers[np.ix_(self.rows[positions], columns)]
+
+    def refitted(self, values: Matrix) -> Model:
+        """The scaling and axes learnt again, from some of the prepared rows."""
+        prepared = replace(self.settings, log=False, log_columns=(), snv=False)
+        return fit_model(values, self.features, prepared, with_filler=False)[0]
+
+    def scores(self, components: Sequence[int]) -> Matrix:
+        """(n, len(components)); each is projected when first asked for."""
+        known = dict(self._scores)
+        if missing := {component for component in components if component not in known}:
+            # One pass over the table costs the same for a few components as for one.
+            wanted = sorted(missing | (set(range(min(4, self.rank))) - known.keys()))
+            scores = replace(self.model, axes=self.model.axes[wanted]).scores(self.values)
+            known.update(zip(wanted, scores.T, strict=True))
+            if len(known) * self.n_rows <= KEPT_SCORE_CELLS or not self._scores:
+                self._scores.update(known)
+        return np.array([known[component] for component in components]).T
+
+    def columns(self, role: Role) -> list[str]:
+        return list(self._by_role.get(role, ()))
+
+    @cached_property
+    def _by_role(self) -> dict[Role, list[str]]:
+        names: dict[Role, list[str]] = {}
+        for name, (role, _) in self.selection.roles.items():
+            names.setdefault(role, []).append(name)
+        return names
+
+    def numbers(self, column: str) -> Vector:
+        """Any number column of the table, for the rows used."""
+        return self.table.number(column)[self.rows]
+
+    def is_categorical(self, column: str) -> bool:
+        return column in self.table.text or self.selection.roles[column].role == "group"
+
+    def groups(self, column: str) -> Text:
+        """Any column as groups, for the rows used. Levels are those of the whole table."""
+        whole = categories(self.table, column)
+        return replace(whole, codes=whole.codes[self.rows])
+
+    def group_count(self, column: str) -> int:
+        return len(categories(self.table, column).levels)
+
+    @cached_property
+    def label_column(self) -> str | None:
+        return next(iter(self.columns("label")), None)
+
+    def labels(self, positions: Rows | Sequence[int]) -> list[str]:
+        """What to call these rows: their label, or else their number in the table."""
+        rows = self.rows[np.asarray(positions, dtype=np.intp)]
+        return row_labels(self.table, self.label_column, rows)
+
+    def find(self, text: str) -> Rows:
+        """The positions whose label is the text or, failing that, holds it, in any letter case."""
+        wanted, column = text.strip().casefold(), self.label_column
+        if column and column in self.table.text:
+            labels = self.table.text[column]
+            names = [name.casefold() for name in labels.levels]
+            hits = [name == wanted for name in names]
+            if not any(hits):
+                hits = [wanted in name for name in names]
+            return np.flatnonzero(np.array([*hits, False])[labels.codes[self.rows]])
+        digits = "".join(filter(str.isdecimal, wanted))
+        numbers = self.numbers(column) if column else self.rows + 1
+        return np.flatnonzero(numbers == float(digits or "nan"))
+
+
+def fit_table(table: Table, settings: Settings) -> Fit:
+    settings = settings.for_fit()
+    selection, raw = select(table, settings)
+    if settings.snv and len(selection.features) < 3:
+        raise Refusal("Normalising each row (SNV) needs at least three features; switch it off.")
+    try:
+        model, values = fit_model(
+            raw, selection.features, settings, with_filler=bool(selection.gaps)
+        )
+    except ValueError as error:
+        raise Refusal(f"The PCA cannot be computed on these numbers: {error}") from error
+    if not len(model.variances):
+        raise Refusal("Once prepared, all rows are the same; PCA needs rows that differ.")
+    return Fit(table, settings, selection, model, values)
+
+
+def fit_notes(fit: Fit) -> Iterator[Note]:
+    """What was left out or changed on the way to the fit."""
+    yield from selection_notes(fit.table, fit.selection)
+    settings, width = fit.settings, len(fit.features)
+    if gaps := fit.selection.gaps:
+        way = {"mean": "with each column's mean", "median": "with each column's median"}.get(
+            settings.missing, "with estimates from the other columns (regularised iterative PCA)"
+        )
+        share = gaps / fit.values.size
+        yield Note(
+            "filled-gaps",
+            f"Filled {counted(gaps, 'empty cell')} ({100 * share:.2g}% of those analysed) {way}.",
+            warning=share > 0.2,
+        )
+    offsets = dict(zip(fit.features, fit.model.recipe.log_offsets.tolist(), strict=True))
+    asked = fit.features if settings.log else [n for n in settings.log_columns if n in offsets]
+    if skipped := [name for name in asked if np.isnan(offsets[name])]:
+        yield Note("log-skipped", f"Not logged, because of negative values: {listed(skipped)}.")
+    if shifted := [name for name in asked if offsets[name] > 0]:
+        yield Note(
+            "log-offset",
+            "Zero has no logarithm, so the column's smallest positive value was first added to "
+            f"{listed(shifted)}.",
+        )
+    if not fit.complete:
+        yield Note(
+            "leading-components",
+            f"Only the first {fit.rank} components were computed; they carry "
+            f"{fit.ratios.sum():.1%} of the variance.",
+        )
+    elif fit.rank < width:
+        cause = (
+            f"{fit.n_rows:,} rows can differ in at most {counted(fit.n_rows - 1, 'direction')}"
+            if fit.rank == fit.n_rows - 1
+            else "some rows or columns repeat or follow exactly from others"
+        )
+        yield Note(
+            "fewer-components",
+            f"The {width:,} features give only {counted(fit.rank, 'component')}: {cause}.",
+        )

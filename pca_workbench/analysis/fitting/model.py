@@ -1,0 +1,85 @@
+"""The fitted model, which holds no rows: one path projects fitted and new rows."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from pca_engine import PCA, Matrix, Vector
+from pca_workbench.analysis.arrays import row_blocks
+from pca_workbench.analysis.preparation.recipe import Recipe, divisors, has_gaps, learn_recipe
+from pca_workbench.analysis.settings import Settings
+
+# Every component of a larger table would take minutes, so only the leading ones are found.
+LARGEST_COMPLETE = 5_000
+LEADING_COMPONENTS = 50
+ITERATIVE_SOLVERS = ("randomized", "arpack")
+
+
+@dataclass(frozen=True, eq=False)
+class Model:
+    """Methods take prepared values, which `recipe.apply` makes from a file's numbers."""
+
+    features: tuple[str, ...]
+    recipe: Recipe
+    mean: Vector  # (p,)
+    scale: Vector  # (p,)
+    axes: Matrix  # (k, p), orthonormal rows
+    variances: Vector  # of every component computed, so k or more; over n - 1
+    total_variance: float
+    n_rows: int
+    solver: str  # the one that ran
+
+    def keep(self, count: int) -> Self:
+        return replace(self, axes=self.axes[:count])
+
+    def scaled(self, values: Matrix) -> Matrix:
+        return (values - self.mean) / self.scale
+
+    def scores(self, values: Matrix) -> Matrix:
+        """(n, k)"""
+        weights = self.axes / self.scale
+        scores = np.empty((len(weights), len(values)))
+        for rows in row_blocks(values):
+            scores[:, rows] = weights @ (values[rows] - self.mean).T
+        return scores.T
+
+    def rebuilt(self, values: Matrix) -> Matrix:
+        """What the k components keep of the prepared values, in the same units."""
+        return self.scores(values) @ self.axes * self.scale + self.mean
+
+
+def fit_model(
+    raw: Matrix, features: tuple[str, ...], settings: Settings, *, with_filler: bool | None = None
+) -> tuple[Model, Matrix]:
+    """Learn the preparation and the axes from these rows alone; also returns them prepared.
+
+    Pass `with_filler=True` where other rows, which may have gaps, will be projected.
+    """
+    if with_filler is None:
+        with_filler = has_gaps(raw)
+    recipe = learn_recipe(raw, features, settings, with_filler=with_filler)
+    values = recipe.apply(raw)
+
+    smaller_side = min(values.shape)
+    leading_only = settings.solver in ITERATIVE_SOLVERS or smaller_side > LARGEST_COMPLETE
+    count = min(LEADING_COMPONENTS, smaller_side) if leading_only else None
+    pca = PCA(count, scale=settings.scale == "standard", svd_solver=settings.solver)
+    if settings.scale in ("robust", "pareto"):
+        scale = divisors(values, settings.scale)
+        mean = pca.fit(values / scale).mean_ * scale
+    else:
+        mean = pca.fit(values).mean_
+        scale = np.ones(len(features)) if pca.scale_ is None else pca.scale_
+    model = Model(
+        features,
+        recipe,
+        mean,
+        scale,
+        axes=pca.components_[: pca.rank_],
+        variances=pca.explained_variance_[: pca.rank_],
+        total_variance=float(pca.total_variance_),
+        n_rows=len(values),
+        solver=pca.svd_solver_,
+    )
+    return model, values

@@ -1,0 +1,146 @@
+"""Which rows and columns enter the PCA, with a note on all that do not."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_engine import Matrix
+from pca_workbench.analysis.arrays import Rows, blocks, gather, is_constant
+from pca_workbench.analysis.data.profile import profile, table_profile
+from pca_workbench.analysis.roles.assign import assigned_roles
+from pca_workbench.analysis.roles.reasons import (
+    CHOSEN,
+    CONSTANT,
+    MOSTLY_EMPTY,
+    NO_TEXT_FEATURE,
+    Assignment,
+)
+from pca_workbench.analysis.settings import Settings
+from pca_workbench.notes import Fix, Note, Refusal, counted, listed, shortened
+from pca_workbench.reading import Table
+
+EXCLUDED = "excluded by you"
+EMPTY = "no measurement"
+INCOMPLETE = "has gaps"
+
+
+@dataclass(frozen=True, eq=False)
+class Selection:
+    roles: Mapping[str, Assignment]
+    features: tuple[str, ...]
+    rows: Rows  # of the table, ascending
+    left_out: Mapping[str, Rows]  # reason -> rows of the table
+    gaps: int  # cells, among those selected
+
+
+def columns_of(table: Table, names: tuple[str, ...]) -> Rows:
+    return np.array([table.number_index[name] for name in names], dtype=np.intp)
+
+
+def select(table: Table, settings: Settings) -> tuple[Selection, Matrix]:
+    """The selection and its numbers, gaps and all."""
+    roles = dict(assigned_roles(table, settings))
+    features = tuple(name for name, (role, _) in roles.items() if role == "feature")
+    if table.n_rows > 1:
+        _require_two(table, features, roles)
+    columns = columns_of(table, features)
+    rows, left_out = _rows(table, columns, settings)
+    if len(rows) < 2:
+        causes = listed([f"{counted(len(out), 'row')}: {why}" for why, out in left_out.items()])
+        raise Refusal(
+            f"PCA needs at least two rows to compare, and this table has {len(rows)} to use"
+            + (f" (left out, {causes}); fill gaps or bring rows back." if left_out else ".")
+        )
+    raw = gather(table.numbers, rows, columns)
+    # Leaving rows out can make a column constant.
+    whole = len(rows) == table.n_rows
+    seen, own = (table_profile(table), columns) if whole else (profile(raw), slice(None))
+    constant = is_constant(seen.low[own], seen.high[own])
+    if constant.any():
+        roles.update({features[index]: CONSTANT for index in np.flatnonzero(constant)})
+        features = tuple(features[index] for index in np.flatnonzero(~constant))
+        _require_two(table, features, roles)
+        raw = gather(table.numbers, rows, columns[~constant])
+    return Selection(roles, features, rows, left_out, int(seen.gaps[own][~constant].sum())), raw
+
+
+def _require_two(table: Table, features: tuple[str, ...], roles: Mapping[str, Assignment]) -> None:
+    if len(features) >= 2:
+        return
+    if worded := [note for note in table.notes if note.code == "worded-answers"]:
+        raise Refusal(worded[0].text)
+    found = f"only {shortened(features[0])} is usable" if features else "none is usable"
+    others = [name for name, (role, _) in roles.items() if role != "feature"]
+    causes = "; ".join(f"{shortened(name)}: {roles[name].reason}" for name in others[:3])
+    raise Refusal(
+        f"PCA needs at least two number columns that vary, and {found}"
+        + (f" ({causes}{'; …' if len(others) > 3 else ''})." if others else ".")
+    )
+
+
+def _rows(table: Table, columns: Rows, settings: Settings) -> tuple[Rows, dict[str, Rows]]:
+    if beyond := [row for row in settings.excluded if not 0 <= row < table.n_rows]:
+        raise Refusal(f"Row {beyond[0] + 1:,} cannot be excluded: the table has {table.n_rows:,}.")
+    causes: dict[str, list[int] | Rows] = {**set_aside_rows(table)}
+    causes[EXCLUDED] = list(settings.excluded)
+    gappy = columns[table_profile(table).gaps[columns] > 0]
+    if len(gappy):
+        gaps = np.zeros(table.n_rows, dtype=np.intp)
+        for block in blocks(len(gappy), table.n_rows):
+            gaps += np.count_nonzero(np.isnan(table.numbers[:, gappy[block]]), axis=1)
+        causes[EMPTY] = np.flatnonzero(gaps == len(columns))
+        if settings.missing == "drop":
+            causes[INCOMPLETE] = np.flatnonzero(gaps)
+    return rows_without(table, causes)
+
+
+def set_aside_rows(table: Table) -> dict[str, Rows]:
+    return {
+        reason: np.array([row for row, why in table.set_aside.items() if why == reason])
+        for reason in dict.fromkeys(table.set_aside.values())
+    }
+
+
+def rows_without(
+    table: Table, causes: Mapping[str, list[int] | Rows]
+) -> tuple[Rows, dict[str, Rows]]:
+    """The rows that remain, and the others, each under the first reason that lists it."""
+    used, left_out = np.ones(table.n_rows, dtype=bool), {}
+    for reason, listed_rows in causes.items():
+        rows = np.asarray(listed_rows, dtype=np.intp)
+        if used[rows].any():
+            left_out[reason] = rows[used[rows]]
+            used[rows] = False
+    return np.flatnonzero(used), left_out
+
+
+def selection_notes(table: Table, selection: Selection) -> Iterator[Note]:
+    by_reason: dict[str, list[str]] = {}
+    for name, (role, reason) in selection.roles.items():
+        # Nobody expects text in a PCA, and users know what they chose.
+        expected = reason == CHOSEN or (name in table.text and reason != NO_TEXT_FEATURE)
+        if role != "feature" and not expected:
+            by_reason.setdefault(reason, []).append(name)
+    codes = {CONSTANT.reason: "constant-column", MOSTLY_EMPTY.reason: "mostly-empty-column"}
+    by_code: dict[str, list[str]] = {}
+    for reason, names in by_reason.items():
+        code = codes.get(reason, "not-a-measurement")
+        by_code.setdefault(code, []).append(f"{listed(names, 8)} ({reason})")
+    for code, parts in by_code.items():
+        yield Note(code, f"Left out of the PCA: {'; '.join(parts)}.")
+
+    for code, reason, cause, fix in (
+        ("empty-rows", EMPTY, "with no measurement", None),
+        ("incomplete-rows", INCOMPLETE, "with gaps", Fix("Fill gaps", {"missing": "iterative"})),
+        ("excluded-rows", EXCLUDED, "that you excluded", None),
+    ):
+        if (rows := selection.left_out.get(reason)) is not None:
+            numbers = listed([f"{row + 1}" for row in rows[:5]])
+            yield Note(
+                code,
+                f"Left out: {counted(len(rows), 'row')} {cause} "
+                f"({'the first are ' if len(rows) > 5 else ''}no. {numbers}).",
+                warning=fix is not None and len(rows) > table.n_rows / 2,
+                fix=fix,
+            )

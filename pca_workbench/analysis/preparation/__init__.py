@@ -1,0 +1,1 @@
+"""The steps between a file's numbers and the matrix that is decomposed."""

@@ -1,0 +1,1 @@
+"""The computation, shown step by step."""

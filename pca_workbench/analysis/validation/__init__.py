@@ -1,0 +1,1 @@
+"""The PCA beside other methods and other software."""

@@ -1,0 +1,80 @@
+"""Rows rebuilt from the kept components, and what that loses and saves."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_engine import Matrix, Vector
+from pca_workbench.analysis.arrays import Rows, sample_rows
+from pca_workbench.analysis.cache import once
+from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.analysis.validation.splits import affordable_rows
+
+
+@dataclass(frozen=True, eq=False)
+class Rebuilt:
+    """Each is (rows, p)."""
+
+    original: Matrix  # in the file's units, gaps and all
+    rebuilt: Matrix
+    scaled_original: Matrix  # as the PCA sees them
+    scaled_rebuilt: Matrix
+
+
+@dataclass(frozen=True)
+class Storage:
+    """Counts of numbers."""
+
+    original: int
+    reduced: int
+
+    @property
+    def saved(self) -> float:
+        return 1 - self.reduced / self.original
+
+
+def lost_shares(fit: Fit) -> Vector:
+    """The squared error as a share of the total variance, with 0, 1, 2… components."""
+    return np.maximum(1 - np.append(0, np.cumsum(fit.ratios)), 0)
+
+
+def cell_errors(fit: Fit) -> Vector:
+    """A scaled cell's root mean square error, with 0, 1, 2… components."""
+    squares = lost_shares(fit) * fit.model.total_variance * (fit.n_rows - 1)
+    return np.sqrt(squares / fit.values.size)
+
+
+def rebuild(fit: Fit, k: int, positions: Rows) -> Rebuilt:
+    model, raw, values = fit.model.keep(k), fit.raw(positions), fit.values[positions]
+    kept = model.rebuilt(values)
+    return Rebuilt(raw, model.recipe.undo(kept, raw), model.scaled(values), model.scaled(kept))
+
+
+@once
+def feature_errors(fit: Fit, k: int) -> tuple[Vector, int]:
+    """Each feature's root mean square error in the file's units, and the rows measured.
+
+    Gaps do not count, since the truth about them is unknown.
+    """
+    positions = sample_rows(fit.n_rows, affordable_rows(fit, cells=2e6, work=4e9))
+    rows = rebuild(fit, k, positions)
+    known = np.count_nonzero(~np.isnan(rows.original), axis=0)
+    squares = np.nansum((rows.original - rows.rebuilt) ** 2, axis=0)
+    return np.sqrt(squares / np.where(known > 0, known, np.nan)), len(positions)
+
+
+def storage(fit: Fit, k: int) -> Storage:
+    """The table, against its scores and all else that rebuilding it takes."""
+    rows, width = fit.values.shape
+    per_feature = k + 1 + (fit.settings.scale != "center")  # weights, mean, divisor
+    per_row = k + 2 * fit.settings.snv  # scores, and the level and spread that SNV removed
+    offsets = int(np.count_nonzero(fit.model.recipe.log_offsets > 0))
+    return Storage(rows * width, rows * per_row + width * per_feature + offsets)
+
+
+def example_rows(fit: Fit, column: str, most: int) -> Rows:
+    """A few rows to look at: the first of each group in `column`, if any, then a random few."""
+    chosen = sample_rows(fit.n_rows, most).tolist()
+    if column:
+        chosen = np.unique(fit.groups(column).codes, return_index=True)[1][:most].tolist() + chosen
+    return np.array(list(dict.fromkeys(chosen))[:most], dtype=np.intp)

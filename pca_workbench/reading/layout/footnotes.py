@@ -1,0 +1,53 @@
+"""Titles and notes around a table."""
+
+import re
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_workbench.notes import Note, counted, shortened
+from pca_workbench.reading.cells.head_sample import Row, Sample
+
+FOOTER_ROWS = 60
+PROSE = re.compile(
+    r"(?i)^(?:[^\w\s]|_|(?:notes?|sources?|end)\b|注|\w{0,2}来源)|: |:$|：|\S+ +\S+ +\S+ +\S"
+)
+_NOTE = re.compile(r"(?i)(?:notes?|sources?|quelle) ?:")
+
+
+def footer_start(tail: Sample, measured: NDArray[np.bool_]) -> int:
+    """The index of the first of the notes that end these rows, or their count if there are none."""
+    start = len(tail.rows)
+    if not measured.any():
+        return start
+    for row in range(len(tail.rows) - 1, 0, -1):
+        texts = tail.texts(row)
+        if not texts:
+            continue
+        has_number = (tail.number[row] & measured).any() and not _NOTE.match(texts[0])
+        has_label = tail.word[row, tail.filled[row].argmax()]
+        after_blank = tail.blank[row - 1]
+        if has_number:
+            # "Rows: 150" is a note, but a row of data with few values is not.
+            detail = texts[0].endswith(":") or (after_blank and len(measured) > 4)
+            if not (len(texts) == 2 and has_label and detail):
+                break
+        elif (tail.filled[row] & ~tail.word[row] & ~tail.number[row] & measured).sum() > 1:
+            break
+        in_number_column = (tail.word[row] & measured).any()
+        prose = PROSE.search(texts[0]) and (has_label or len(texts) == 1)
+        if after_blank or prose or (in_number_column and len(texts) == 1):
+            start = row
+    return start
+
+
+def quoted(row: Row) -> str:
+    return "“" + shortened(", ".join(cell.strip() for cell in row[:20] if cell.strip())) + "”"
+
+
+def lines_note(place: str, rows: list[Row]) -> list[Note]:
+    lines = [row for row in rows if any(map(str.strip, row))]
+    if not lines:
+        return []
+    text = f"Left out {counted(len(lines), 'line')} {place}, starting with {quoted(lines[0])}."
+    return [Note("lines-" + place.split()[0], text)]

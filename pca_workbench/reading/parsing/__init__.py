@@ -1,0 +1,1 @@
+"""From a located grid of cells to a `Table`."""

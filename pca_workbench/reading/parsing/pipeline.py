@@ -1,0 +1,125 @@
+"""One grid to one table: plan from a sample, parse in one pass, and check the plan held."""
+
+from dataclasses import replace
+
+import numpy as np
+import polars as pl
+from numpy.typing import NDArray
+
+from pca_workbench.notes import Note, Refusal, listed, shortened
+from pca_workbench.reading.cells.column_types import Evidence, Plan, examine, holds_numbers
+from pca_workbench.reading.cells.decimals import decimal_mark, decimal_notes
+from pca_workbench.reading.cells.head_sample import Row, flattened, holds_words
+from pca_workbench.reading.cells.text_columns import unique_names
+from pca_workbench.reading.layout.locate import Layout, data_rows
+from pca_workbench.reading.limits import Limits
+from pca_workbench.reading.parsing.assembly import Draft, assemble
+from pca_workbench.reading.parsing.blocks import Grid
+from pca_workbench.reading.parsing.drop_rows import trimmed
+from pca_workbench.reading.parsing.parsed_rows import Body, gather
+from pca_workbench.reading.parsing.transposing import transposed
+from pca_workbench.reading.table import ReadOptions, Table
+
+_SAMPLE_CELLS = 60_000
+_RECHECKED_ROWS = 500
+_TEXT_CELL_BYTES = 40
+
+
+def sample_evidence(head: list[Row], layout: Layout, is_whole: bool) -> Evidence:
+    width = len(layout.names)
+    rows = data_rows(head, layout, is_whole)
+    if not is_whole and len(rows) * width > _SAMPLE_CELLS:
+        rows = rows[-max(4, _SAMPLE_CELLS // width) :]
+    return examine(flattened(rows, width), width)
+
+
+def parse_grid(
+    grid: Grid, layout: Layout, evidence: Evidence, options: ReadOptions, limits: Limits
+) -> Table:
+    """`options.separator` is the one in use, if the format has one."""
+    mark = decimal_mark(evidence.votes, evidence.is_number, options)
+    plan = evidence.plan(mark)
+    body, notes = _read(grid, layout, plan, options, limits)
+    votes = evidence.votes
+    if not grid.is_whole:
+        votes += body.habits.votes
+        is_number = _number_columns(body, plan)
+        mark = decimal_mark(votes, is_number, options)
+        comma = votes.commas(mark)
+        misread = (comma != plan.comma) & (votes.open_point + votes.open_comma > 0) & is_number
+        if misread.any() or (is_number != plan.is_number).any():
+            del body
+            plan = replace(plan, is_number=is_number, comma=comma)
+            body, notes = _read(grid, layout, plan, options, limits)
+    if not body.height:
+        raise Refusal("The file has a header but no rows; check that the export finished.")
+    names, _ = unique_names(layout.names)
+    notes += decimal_notes(votes, plan.is_number, names, options) + _affix_note(body, names)
+    draft = Draft(body, layout.names, {*plan.gaps, *body.habits.gaps})
+    del body
+    if options.transpose:
+        draft, turning_notes = transposed(draft)
+        notes += turning_notes
+        if not draft.body.height:
+            raise Refusal(
+                "The table has no column of numbers to become a row; do not transpose it."
+            )
+    table = assemble(draft)
+    assumed = replace(options, decimal=mark, header_row=layout.header_row)
+    return replace(table, assumed=assumed, notes=(*layout.notes, *notes, *table.notes))
+
+
+def _read(
+    grid: Grid, layout: Layout, plan: Plan, options: ReadOptions, limits: Limits
+) -> tuple[Body, list[Note]]:
+    height = max((layout.stop or grid.height) - layout.start, 0)
+    limits.check_shape(height, plan.width)
+    numbers = int(plan.is_number.sum())
+    row_bytes = 8 * numbers * (1 + options.transpose) + _TEXT_CELL_BYTES * (plan.width - numbers)
+    limits.check_memory(height * row_bytes + grid.working_bytes(plan))
+    if options.transpose:
+        limits.check_shape(plan.width, height)
+    return trimmed(gather(grid.blocks(layout, plan), plan, height, limits), layout.names)
+
+
+def _number_columns(body: Body, plan: Plan) -> NDArray[np.bool_]:
+    """Which columns hold numbers, now that all rows are known."""
+    is_number = plan.is_number.copy()
+    if body.text:
+        spread = [_spread(cells) for cells in body.text.values()]
+        by_row = np.arange(len(spread) * _RECHECKED_ROWS).reshape(len(spread), -1).T.ravel()
+        cells = pl.concat(spread)[by_row]
+        filled = np.array([cells.null_count() < len(cells) for cells in spread])
+        is_number[list(body.text)] = examine(cells, len(spread)).is_number & filled
+    rows, counts = np.unique(body.strays["row"].to_numpy(), return_counts=True)
+    suspects = np.flatnonzero(body.stray_counts[body.number_columns] > 1)
+    if len(suspects):
+        numbers = (~np.isnan(body.numbers[rows[:10_000]])).sum(axis=1)
+        worded = rows[:10_000][holds_words(counts[:10_000], numbers)]
+        strays = body.strays.filter(~pl.col("row").is_in(worded.tolist()))
+        for (column,), words in strays.partition_by("column", as_dict=True).items():
+            values = body.numbers[:, np.searchsorted(body.number_columns, column)]
+            is_number[column] = holds_numbers(values[~np.isnan(values)], words["word"])
+    return is_number
+
+
+def _spread(cells: pl.Series) -> pl.Series:
+    """A fixed count of filled cells from all along a column."""
+    filled = cells.drop_nulls()
+    if not len(filled):
+        return cells.clear(_RECHECKED_ROWS)
+    return filled[np.linspace(0, len(filled) - 1, _RECHECKED_ROWS).astype(np.intp)]
+
+
+def _affix_note(body: Body, names: Row) -> list[Note]:
+    """A sign or unit on every number is a format. On only some, it may change their meaning."""
+    uneven = []
+    for (column, affix), count in sorted(body.habits.affixes.items()):
+        values = body.numbers[:, np.searchsorted(body.number_columns, column)]
+        if count < np.count_nonzero(~np.isnan(values) & (values != 0)):
+            uneven.append(f"“{affix}” in {shortened(names[column])}")
+    text = (
+        "Some numbers carry a sign or mark that others in their column lack, and were read "
+        f"without it: {listed(uneven)}; check that each column has one unit."
+    )
+    return [Note("mixed-units", text, warning=True)] if uneven else []

@@ -1,0 +1,1 @@
+"""The parts of each page, in one module or folder for each."""

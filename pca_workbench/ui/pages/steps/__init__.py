@@ -1,0 +1,1 @@
+"""Parts of the Step by step page."""

@@ -1,0 +1,1 @@
+"""What all visitors share: the process, its memory and its disk."""

@@ -1,1 +1,0 @@
-"""The views of the Validate page, one to a module."""

@@ -1,0 +1,46 @@
+import numpy as np
+import pytest
+from numpy.testing import assert_allclose
+
+from pca_workbench.analysis.components.stability import loading_intervals, stability
+from tests.reference.rates import coverage
+from tests.reference.wine import wine
+from tests.simulated import awkward_tables, draw, result_of
+
+
+@pytest.mark.parametrize(("rows", "width", "tables"), [(100, 6, 60), (9000, 4, 25), (50, 72, 20)])
+def test_intervals_cover_the_population_values(rows, width, tables):
+    share, *loadings = coverage(rows, width, tables)
+    assert share > 0.87
+    assert all(0.88 < rate < 0.995 for rate in loadings)
+
+
+def test_share_intervals_are_as_wide_as_a_plain_bootstrap_gives():
+    fit, rng = wine().fit, np.random.default_rng(1)
+    samples = (fit.values[rng.integers(178, size=178)] for _ in range(600))
+    shares = [np.linalg.eigvalsh(np.corrcoef(sample.T))[:-4:-1] / 13 for sample in samples]
+    widths = np.ptp(np.quantile(shares, [0.025, 0.975], axis=0), axis=0)
+    trust = stability(fit)
+    assert_allclose((trust.high - trust.low)[:3], widths, rtol=0.15)
+
+
+def test_verdicts_tell_stable_from_tied_from_noise():
+    loadings = np.kron(np.diag([3, 1.2, 1.2]), np.ones(4))
+    verdicts = stability(result_of(draw(np.random.default_rng(0), 400, loadings)).fit).verdicts
+    texts = ["Stable", "Tied with PC3", "Tied with PC2", "No different from noise"]
+    assert [verdict.text for verdict in verdicts[:4]] == texts
+
+
+def test_intervals_follow_a_flip():
+    low, high = loading_intervals(wine(), 1, [0, 5])
+    assert_allclose(loading_intervals(wine(flipped=(1,)), 1, [0, 5]), (-high, -low))
+
+
+@pytest.mark.parametrize("values", awkward_tables().values(), ids=awkward_tables())
+def test_awkward_tables_give_ordered_intervals_or_none(values):
+    result = result_of(values)
+    trust, ends = stability(result.fit), loading_intervals(result, 0, [0, 1], weights=True)
+    assert (trust is None) == (ends is None) == (len(values) < 10)
+    if trust:
+        assert (trust.low <= trust.high).all()
+        assert (ends[0] <= ends[1]).all()
