@@ -26,6 +26,8 @@ class Note:
     text: str
     warning: bool = False
     fix: Fix | None = None
+    # For a report that must not name rows. A note on reading that has none is withheld there.
+    without_cells: str | None = None
 
 
 def counted(count: int, noun: str) -> str:

@@ -47,6 +47,10 @@ def gather(numbers: Matrix, rows: Rows, columns: Rows) -> Matrix:
     return taken
 
 
+def has_gaps(values: Matrix) -> bool:
+    return bool(np.isnan(values.min(initial=0)))
+
+
 def column_deviations(values: Matrix) -> Vector:
     """Each column's population standard deviation."""
     return np.concatenate([values[:, block].std(axis=0) for block in column_blocks(values)])

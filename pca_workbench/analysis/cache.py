@@ -24,8 +24,7 @@ def once(
     @wraps(compute)
     def remembered(owner: Owner, /, *args: Arguments.args, **kwargs: Arguments.kwargs) -> Value:
         answers = vars(owner).setdefault(slot, {})
-        # repr tells the count 1 from the share 1.0, which are equal as keys.
-        key = (args, tuple(kwargs.items()), repr([a for a in args if isinstance(a, float)]))
+        key = (args, tuple(kwargs.items()))
         answer = answers.pop(key) if key in answers else compute(owner, *args, **kwargs)
         answers[key] = answer
         for stale in list(answers)[:-KEPT_ANSWERS]:

@@ -13,6 +13,7 @@ from pca_workbench.analysis.conventions import TOOLS, eigenvalue_factor, score_f
 from pca_workbench.analysis.diagnostics.warnings import warnings_on
 from pca_workbench.analysis.fitting.fit import Fit, fit_notes, fit_table
 from pca_workbench.analysis.fitting.model import Model
+from pca_workbench.analysis.retention.parallel_analysis import above_noise_if_quick
 from pca_workbench.analysis.retention.rules import count_components
 from pca_workbench.analysis.settings import SCALE_NAMES, Settings
 from pca_workbench.notes import Note, counted, shortened
@@ -39,12 +40,34 @@ class Result:
         return range(self.k)
 
     @property
+    def n_above_noise(self) -> int | None:
+        """How many components are larger than noise would give; None where that is not known."""
+        return above_noise_if_quick(self.fit)
+
+    @property
+    def interpreted(self) -> range:
+        """The components worth describing and naming: those above noise, but at least two."""
+        found = self.n_above_noise
+        return range(min(max(2, self.k if found is None else found), self.available))
+
+    @property
+    def available(self) -> int:
+        """How many components a view can choose from."""
+        return self.fit.rank
+
+    @property
+    def ratios(self) -> Vector:
+        """Each available component's share of the variance."""
+        return self.fit.ratios
+
+    @property
     def kept_share(self) -> float:
         return float(self.fit.ratios[: self.k].sum())
 
     @cached_property
     def signs(self) -> Vector:
-        return np.where(np.isin(np.arange(self.fit.rank), self.settings.flipped), -1.0, 1.0)
+        turned = set(self.settings.aligned) ^ set(self.settings.flipped)
+        return np.where(np.isin(np.arange(self.fit.rank), list(turned)), -1.0, 1.0)
 
     @property
     def eigenvalues(self) -> Vector:
@@ -121,13 +144,10 @@ class Result:
             rows = f"{fit.n_rows:,} of {rows}"
         if settings.excluded:
             rows += f" ({len(settings.excluded):,} excluded by you)"
-        logged = len(fit.model.recipe.logged)
         parts = [
             rows,
             counted(len(fit.features), "feature"),
-            logged and f"{logged:,} logged",
-            fit.selection.gaps and f"{counted(fit.selection.gaps, 'gap')} filled",
-            settings.snv and "rows normalised (SNV)",
+            *fit.model.recipe.labels(),
             SCALE_NAMES[settings.scale].lower().replace("pareto", "Pareto"),
             settings.convention != "sklearn" and f"as in {TOOLS[settings.convention].name}",
         ]
@@ -158,10 +178,17 @@ def analyze(table: Table, settings: Settings) -> Result:
     return Result(fit_table(table, settings), settings)
 
 
-def flips_to_match(fit: Fit, earlier: Result) -> tuple[int, ...]:
-    """The components to flip, so that a refit's axes point as they did before."""
+def pointing_like(result: Result, earlier: Result) -> Settings:
+    """The result's settings, changed so that a refit's axes point as they did before."""
     axes = earlier.weights(range(min(ALIGNED_COMPONENTS, earlier.fit.rank))).T
-    return tuple(np.flatnonzero(agreement(fit, earlier.fit.features, axes) < 0).tolist())
+    return pointing_along(result, agreement(result.fit, earlier.fit.features, axes))
+
+
+def pointing_along(result: Result, cosines: Vector) -> Settings:
+    """The settings under which the axes with this `agreement` point the same way."""
+    unaligned = Result(result.fit, replace(result.settings, aligned=()))
+    against = cosines * unaligned.signs[: len(cosines)] < 0
+    return replace(result.settings, aligned=tuple(np.flatnonzero(against).tolist()))
 
 
 def agreement(fit: Fit, features: Sequence[str], axes: Matrix) -> Vector:

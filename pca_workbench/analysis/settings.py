@@ -12,8 +12,31 @@ Missing = Literal["iterative", "mean", "median", "drop"]
 Rule = Literal["kaiser", "broken-stick", "parallel", "mle", "cv"]
 Convention = Literal["sklearn", "prcomp", "factominer", "spss"]
 Rotation = Literal["none", "varimax", "promax"]
+OutlierLimits = Literal["robust", "classical"]
+Ranking = Literal["weights", "textbook", "pc1"]
 
-DEFAULT_SHARE = 0.85
+
+@dataclass(frozen=True)
+class Share:
+    """A share of the variance to keep. As a plain number, all of it would equal one component."""
+
+    fraction: float
+
+    @classmethod
+    def __get_pydantic_core_schema__(cls, *_: Any) -> Any:
+        """In links and saved analyses it is a number with a decimal point."""
+        from pydantic_core import core_schema as schema
+
+        read = schema.no_info_after_validator_function(cls, schema.float_schema(gt=0, le=1))
+        written = schema.plain_serializer_function_ser_schema(lambda share: share.fraction)
+        return schema.json_or_python_schema(
+            read, schema.is_instance_schema(cls), serialization=written
+        )
+
+
+Components = int | Share | Rule
+
+DEFAULT_SHARE = Share(0.85)
 SCALE_NAMES: Mapping[Scale, str] = {
     "standard": "Standardised",
     "center": "Centred only",
@@ -27,7 +50,7 @@ MISSING_NAMES: Mapping[Missing, str] = {
     "drop": "Leave out rows with gaps",
 }
 _FIT_FIELDS = (
-    *("reading", "roles", "scale", "missing"),
+    *("reading", "annotation_reading", "where", "roles", "scale", "missing"),
     *("log", "log_columns", "snv", "excluded", "solver"),
 )
 _READING_FIELDS = frozenset(option.name for option in fields(ReadOptions))
@@ -38,6 +61,8 @@ class Settings:
     """Rows and components are counted from 0."""
 
     reading: ReadOptions = field(default_factory=ReadOptions)
+    annotation_reading: ReadOptions = field(default_factory=ReadOptions)
+    where: tuple[str, ...] = ()  # conditions on the rows, such as "year=2007"
     roles: tuple[tuple[str, Role], ...] = ()  # only those that the user set
     scale: Scale = "standard"
     missing: Missing = "iterative"
@@ -48,11 +73,22 @@ class Settings:
     solver: str = "auto"
 
     # The rest only restate a fit.
-    components: int | float | Rule = DEFAULT_SHARE  # a count, a share of the variance or a rule
+    components: Components = DEFAULT_SHARE
     convention: Convention = "sklearn"
     rotation: Rotation = "none"
-    flipped: tuple[int, ...] = ()
+    rotated_count: int | None = None  # None rotates those above noise
+    flipped: tuple[int, ...] = ()  # by the user
+    aligned: tuple[int, ...] = ()  # reversed to point as they did before a refit
     names: tuple[str, ...] = ()  # by component; "" where unnamed
+    rotated_flipped: tuple[int, ...] = ()
+    rotated_names: tuple[str, ...] = ()
+    row_noun: str = ""  # what the rows are, in the plural: "employees"
+    limits: OutlierLimits = "robust"
+    segments: int | Literal["auto"] | None = None
+    segment_names: tuple[str, ...] = ()  # by segment; "" where unnamed
+    rank: Ranking | None = None
+    lower_is_better: tuple[str, ...] = ()
+    selections: tuple[tuple[str, tuple[int, ...]], ...] = ()  # named sets of the table's rows
     images: bool = False  # each row is a square picture
 
     def with_fit_of(self, other: "Settings") -> Self:
@@ -73,7 +109,14 @@ class Settings:
         if reading != self.reading:
             # Another reading is another table: choices about rows and columns do not carry over.
             start = replace(
-                self, reading=reading, roles=(), log_columns=(), excluded=(), flipped=(), names=()
+                self,
+                reading=reading,
+                roles=(),
+                log_columns=(),
+                excluded=(),
+                flipped=(),
+                aligned=(),
+                names=(),
             )
         if "roles" in changes:
             changes["roles"] = tuple((dict(start.roles) | dict(changes["roles"])).items())

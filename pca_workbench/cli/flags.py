@@ -8,7 +8,7 @@ from typing import Any, get_args
 import click
 
 from pca_engine import SOLVERS
-from pca_workbench.analysis.settings import Convention, Missing, Role, Rotation, Rule, Scale
+from pca_workbench.analysis.settings import Convention, Missing, Role, Rotation, Rule, Scale, Share
 from pca_workbench.reading import ReadOptions
 
 Decorator = Callable[[Any], Any]
@@ -34,7 +34,7 @@ def _roles(_: Any, __: Any, pairs: tuple[str, ...]) -> dict[str, str]:
     return roles
 
 
-def _components(_: Any, __: Any, text: str | None) -> int | float | str | None:
+def _components(_: Any, __: Any, text: str | None) -> int | Share | str | None:
     if text is None or text in get_args(Rule):
         return text
     try:
@@ -42,7 +42,7 @@ def _components(_: Any, __: Any, text: str | None) -> int | float | str | None:
             return int(text)
         share = float(text[:-1]) / 100 if text.endswith("%") else float(text)
         if 0 < share <= 1:
-            return share
+            return Share(share)
     except ValueError:
         pass
     raise click.BadParameter(

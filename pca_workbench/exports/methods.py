@@ -7,8 +7,8 @@ from pca_workbench.analysis.components.rotation import rotated
 from pca_workbench.analysis.conventions import TOOLS
 from pca_workbench.analysis.fitting.selection import EMPTY, EXCLUDED, INCOMPLETE
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.settings import MISSING_NAMES, SCALE_NAMES
-from pca_workbench.notes import counted, listed
+from pca_workbench.analysis.settings import MISSING_NAMES, SCALE_NAMES, Share
+from pca_workbench.notes import listed
 
 _SCALING = {
     "standard": "centred and scaled to unit variance",
@@ -16,7 +16,6 @@ _SCALING = {
     "robust": "centred on their means and divided by their interquartile ranges",
     "pareto": "centred and divided by the square roots of their standard deviations (Pareto)",
 }
-_FILLING = {"mean": "the variable's mean", "median": "the variable's median"}
 _RULES = {
     "kaiser": "Kaiser's rule (eigenvalues above their mean)",
     "broken-stick": "the broken-stick rule",
@@ -57,29 +56,14 @@ def _data(result: Result) -> Iterator[str]:
 
 
 def _preparation(result: Result) -> Iterator[str]:
-    fit, settings, recipe = result.fit, result.settings, result.fit.model.recipe
-    if logged := [fit.features[index] for index in recipe.logged]:
-        which = "all variables" if len(logged) == len(fit.features) else listed(logged, 8)
-        zeros = ", after adding the smallest positive value to any that contained zeros"
-        yield (
-            f"Base-10 logarithms were taken of {which}"
-            f"{zeros if (recipe.log_offsets > 0).any() else ''}."
-        )
-    if gaps := fit.selection.gaps:
-        way = _FILLING.get(settings.missing, "regularised iterative PCA (Josse and Husson, 2012)")
-        yield (
-            f"Missing values ({counted(gaps, 'cell')}, {100 * gaps / fit.values.size:.2g}%) were "
-            f"imputed with {way}."
-        )
-    if settings.snv:
-        yield "Each observation was normalised by the standard normal variate (SNV) transform."
-    yield f"Variables were {_SCALING[settings.scale]}."
+    yield from result.fit.model.recipe.sentences()
+    yield f"Variables were {_SCALING[result.settings.scale]}."
 
 
 def _choice(result: Result) -> str:
     choice = result.settings.components
-    if isinstance(choice, float):
-        return f"the fewest that explain at least {100 * choice:.4g}% of the variance"
+    if isinstance(choice, Share):
+        return f"the fewest that explain at least {100 * choice.fraction:.4g}% of the variance"
     return f"chosen by {_RULES[choice]}" if isinstance(choice, str) else "chosen by the analyst"
 
 
@@ -107,13 +91,13 @@ def _components(result: Result) -> Iterator[str]:
 
 
 def _flipped(result: Result) -> list[str]:
-    return [f"PC{c + 1}" for c in result.kept if result.signs[c] < 0]
+    return [f"PC{c + 1}" for c in result.kept if c in result.settings.flipped]
 
 
 def settings_list(result: Result, data_name: str) -> list[tuple[str, str]]:
     """Each choice by its name, without those that do not apply."""
     fit, settings, read = result.fit, result.settings, result.fit.table.assumed
-    logged = [fit.features[index] for index in fit.model.recipe.logged]
+    logged = fit.model.recipe.logged
     pairs = {
         "Data": data_name,
         "Sheet": read.sheet,

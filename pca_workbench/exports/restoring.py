@@ -4,10 +4,8 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from pca_workbench.analysis.fitting.fit import Fit
-from pca_workbench.analysis.result import Result, agreement
+from pca_workbench.analysis.result import Result, agreement, pointing_along
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.exports.saved import Saved
 from pca_workbench.notes import Note, counted, listed
@@ -48,8 +46,7 @@ def _aligned(settings: Settings, fit: Fit, saved: Saved) -> Settings:
     cosines = agreement(fit, model.features, model.axes)
     pairs = zip(settings.names, cosines, strict=False)
     return replace(
-        settings,
-        flipped=tuple(np.flatnonzero(cosines < 0).tolist()),
+        pointing_along(Result(fit, settings), cosines),
         names=tuple(name if abs(cosine) >= SAME_MEANING else "" for name, cosine in pairs),
     )
 

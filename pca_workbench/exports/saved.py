@@ -13,7 +13,10 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_valida
 from pca_engine import SOLVERS
 from pca_workbench.analysis.fitting.model import Model
 from pca_workbench.analysis.gaps import Filler
+from pca_workbench.analysis.preparation.filling import Filling
+from pca_workbench.analysis.preparation.logarithm import Logarithm
 from pca_workbench.analysis.preparation.recipe import Recipe
+from pca_workbench.analysis.preparation.snv import Snv
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.control_limits import ControlLimits
 from pca_workbench.analysis.rows.new_rows import Reference, reference
@@ -116,9 +119,8 @@ class _Document(_Part):
     @model_validator(mode="after")
     def _within_range(self) -> Self:
         settings, count, limits = self.settings, self.settings.components, self.limits
-        most = 1 if isinstance(count, float) else math.inf
         faults = {
-            "settings.components": not isinstance(count, str) and not 0 < count <= most,
+            "settings.components": isinstance(count, int) and count < 1,
             "settings.solver": settings.solver not in SOLVERS,
             "settings.header_row": (settings.reading.header_row or 0) < 0,
             "view": min(self.view.x, self.view.y, self.view.z, self.view.component) < 0,
@@ -150,13 +152,16 @@ def analysis_json(result: Result, view: View, data_name: str) -> bytes:
 
 
 def _stored(fitted: Reference) -> _Model:
-    model, filler = fitted.model, fitted.model.recipe.filler
-    assert filler  # a reference can always fill gaps
+    model = fitted.model
+    filling, logarithm = model.recipe.step(Filling), model.recipe.step(Logarithm)
+    assert filling  # a reference can always fill gaps
+    filler = filling.filler
+    offsets = logarithm.offsets if logarithm else np.full(len(model.inputs), np.nan)
     return _Model(
         features=list(model.features),
         rows=model.n_rows,
         solver=model.solver,
-        log_offsets=[None if math.isnan(x) else x for x in model.recipe.log_offsets.tolist()],
+        log_offsets=[None if math.isnan(x) else x for x in offsets.tolist()],
         filler=_Filler(
             centre=filler.centre.tolist(),
             spread=filler.spread.tolist(),
@@ -164,7 +169,7 @@ def _stored(fitted: Reference) -> _Model:
             noise=filler.noise,
             bounds=filler.bounds.tolist(),
         ),
-        snv=model.recipe.snv,
+        snv=bool(model.recipe.step(Snv)),
         mean=model.mean.tolist(),
         scale=model.scale.tolist(),
         axes=model.axes.tolist(),
@@ -220,9 +225,9 @@ def _revived(stored: _Model) -> Model:
         stored.filler.noise,
         np.array(stored.filler.bounds),
     )
+    steps = (Logarithm(np.array(stored.log_offsets, dtype=float)), Filling(filler))
     return Model(
-        tuple(stored.features),
-        Recipe(np.array(stored.log_offsets, dtype=float), filler, stored.snv),
+        Recipe(tuple(stored.features), (*steps, Snv()) if stored.snv else steps),
         np.array(stored.mean),
         np.array(stored.scale),
         np.array(stored.axes),

@@ -13,7 +13,7 @@ from pca_workbench.analysis.components.rotation import rotated
 from pca_workbench.analysis.conventions import TOOLS
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.fitting.selection import INCOMPLETE, columns_of
-from pca_workbench.analysis.preparation.recipe import IQR_OF_NORMAL
+from pca_workbench.analysis.preparation.scaling import IQR_OF_NORMAL
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.source import File, Source
 from pca_workbench.exports.tables import rotated_names
@@ -26,7 +26,7 @@ LINE = 96
 def reproduce_script(result: Result, source: Source, folder: Path | None = None) -> bytes:
     """`folder` is where the script will be kept; without one, the data is expected beside it."""
     fit, turned = result.fit, rotated(result)
-    logged = [fit.features[index] for index in fit.model.recipe.logged]
+    logged = fit.model.recipe.logged
     all_logged = len(logged) == len(fit.features)
     text = _template().render(
         output=OUTPUT,

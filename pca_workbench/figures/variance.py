@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.retention import parallel_analysis
-from pca_workbench.analysis.settings import DEFAULT_SHARE
+from pca_workbench.analysis.settings import DEFAULT_SHARE, Share
 from pca_workbench.figures import theme
 
 MOST_MARKERS = 40
@@ -15,7 +15,7 @@ _DISCARDED = "rgba(138,144,153,0.55)"
 
 def threshold(result: Result) -> float:
     choice = result.settings.components
-    return choice if isinstance(choice, float) else DEFAULT_SHARE
+    return (choice if isinstance(choice, Share) else DEFAULT_SHARE).fraction
 
 
 def _by_component(x_title: str, y_title: str, count: int, height: int) -> go.Figure:

@@ -1,6 +1,5 @@
 """For built-in data, the address bar holds the whole view, so a demo can be sent as a link."""
 
-import json
 from dataclasses import fields, replace
 from typing import Any, TypeVar
 
@@ -50,15 +49,17 @@ def write_link() -> None:
 
 
 def _names(state: State) -> list[str]:
-    return [field.name for field in fields(state) if field.name != "reading"]
+    return [field.name for field in fields(state) if not field.name.endswith("reading")]
 
 
 def _differences(state: State, default: State) -> dict[str, str]:
+    types: dict[str, Any] = {field.name: field.type for field in fields(state)}
     return {
-        name: value if isinstance(value, str) else json.dumps(value, separators=(",", ":"))
+        name: value
+        if isinstance(value, str)
+        else TypeAdapter(types[name]).dump_json(value).decode()
         for name in _names(state)
-        # repr tells the count 1 from the share 1.0.
-        if repr(value := getattr(state, name)) != repr(getattr(default, name))
+        if (value := getattr(state, name)) != getattr(default, name)
     }
 
 

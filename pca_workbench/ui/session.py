@@ -6,7 +6,7 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from pca_workbench.analysis.result import Result, flips_to_match
+from pca_workbench.analysis.result import Result, pointing_like
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source
 from pca_workbench.figures.view import View
@@ -80,8 +80,8 @@ def result() -> Result:
     with st.spinner("Reading the data and finding its components…", show_time=True):
         if (before := inputs.align_with) is not None:
             earlier = Result(workspace().fit(inputs.source, before), before)
-            flipped = flips_to_match(workspace().fit(inputs.source, inputs.settings), earlier)
-            inputs.settings, inputs.align_with = replace(inputs.settings, flipped=flipped), None
+            now = Result(workspace().fit(inputs.source, inputs.settings), inputs.settings)
+            inputs.settings, inputs.align_with = pointing_like(now, earlier), None
         current = inputs.settings
         return Result(workspace().fit(inputs.source, current), current)
 
@@ -131,7 +131,7 @@ def undo() -> None:
     if before.reading != now.reading:
         _turn_table()
     else:
-        before = replace(now.with_fit_of(before), flipped=before.flipped)
+        before = replace(now.with_fit_of(before), aligned=before.aligned)
     inputs.settings, inputs.align_with = before, None
 
 

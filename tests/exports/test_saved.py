@@ -11,6 +11,7 @@ from sklearn.preprocessing import StandardScaler
 from pca_workbench.analysis.data.examples import example_table
 from pca_workbench.analysis.fitting.fit import fit_table
 from pca_workbench.analysis.rows.new_rows import project
+from pca_workbench.analysis.settings import Share
 from pca_workbench.exports.restoring import restore
 from pca_workbench.exports.saved import analysis_json, load_analysis
 from pca_workbench.figures.view import View
@@ -49,10 +50,10 @@ def test_the_same_data_gets_its_settings_view_and_scores_back(tmp_path):
     np.testing.assert_allclose(scores, result.scores(result.kept), atol=1e-12)
 
 
-@pytest.mark.parametrize("components", [1, 1.0, "kaiser"])
+@pytest.mark.parametrize("components", [1, Share(1.0), "kaiser"])
 def test_a_count_a_share_and_a_rule_stay_apart(tmp_path, components):
     result, _ = analysed(tmp_path, measurements(), components=components)
-    assert repr(saved_from(tmp_path, result).reference.settings.components) == repr(components)
+    assert saved_from(tmp_path, result).reference.settings.components == components
 
 
 def test_it_holds_no_row_and_no_label(tmp_path):

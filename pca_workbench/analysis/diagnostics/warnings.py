@@ -116,7 +116,7 @@ def _skewness(values: Matrix) -> Vector:
 def _skewed_columns(fit: Fit, sample: Matrix) -> Iterator[Note]:
     if fit.settings.snv:
         return
-    unlogged = np.isnan(fit.model.recipe.log_offsets)
+    unlogged = ~np.isin(fit.features, fit.model.recipe.logged)
     suspects = np.flatnonzero(unlogged & (_skewness(sample) > STRONG_SKEW))
     if not len(suspects):
         return

@@ -9,11 +9,12 @@ import numpy as np
 from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import Rows, column_deviations, gather
 from pca_workbench.analysis.data.labels import categories, row_labels
-from pca_workbench.analysis.fitting.model import LEADING_COMPONENTS, Model, fit_model
+from pca_workbench.analysis.fitting.model import Model, decompose, fit_model
 from pca_workbench.analysis.fitting.selection import Selection, columns_of, select, selection_notes
+from pca_workbench.analysis.preparation.filling import Filling
 from pca_workbench.analysis.preparation.recipe import learn_recipe
 from pca_workbench.analysis.settings import Role, Settings
-from pca_workbench.notes import Note, Refusal, counted, listed
+from pca_workbench.notes import Note, Refusal, counted
 from pca_workbench.reading import Table, Text
 
 KEPT_SCORE_CELLS = 12_000_000
@@ -38,6 +39,10 @@ class Fit:
         return self.model.features
 
     @property
+    def inputs(self) -> tuple[str, ...]:
+        return self.model.inputs
+
+    @property
     def rows(self) -> Rows:
         return self.selection.rows
 
@@ -47,7 +52,7 @@ class Fit:
 
     @property
     def rank(self) -> int:
-        """How many components there are to choose from."""
+        """How many components were computed."""
         return len(self.model.variances)
 
     @property
@@ -57,7 +62,12 @@ class Fit:
     @property
     def complete(self) -> bool:
         """False where only the leading components were computed."""
-        return self.rank != LEADING_COMPONENTS or bool(self.ratios.sum() > 1 - 1e-9)
+        return self.model.complete or bool(self.ratios.sum() > 1 - 1e-9)
+
+    @property
+    def possible(self) -> int:
+        """How many components the table has at most, computed or not."""
+        return self.rank if self.complete else min(self.n_rows - 1, len(self.features))
 
     @cached_property
     def column_variances(self) -> Vector:
@@ -70,22 +80,21 @@ class Fit:
     @cached_property
     def model_for_new_rows(self) -> Model:
         """The model, able to fill gaps even where the fitted rows had none."""
-        if self.model.recipe.filler:
+        if self.model.recipe.step(Filling):
             return self.model
-        recipe = learn_recipe(self.raw(), self.features, self.settings, with_filler=True)
+        recipe, _ = learn_recipe(self.raw(), self.inputs, self.settings, with_filler=True)
         return replace(self.model, recipe=recipe)
 
     def raw(self, positions: Rows | None = None) -> Matrix:
-        """The features as the file has them, gaps and all."""
-        columns = columns_of(self.table, self.features)
+        """The inputs as the file has them, gaps and all."""
+        columns = columns_of(self.table, self.inputs)
         if positions is None:
             return gather(self.table.numbers, self.rows, columns)
         return self.table.numbers[np.ix_(self.rows[positions], columns)]
 
     def refitted(self, values: Matrix) -> Model:
         """The scaling and axes learnt again, from some of the prepared rows."""
-        prepared = replace(self.settings, log=False, log_columns=(), snv=False)
-        return fit_model(values, self.features, prepared, with_filler=False)[0]
+        return decompose(values, self.model.recipe, self.settings)
 
     def scores(self, components: Sequence[int]) -> Matrix:
         """(n, len(components)); each is projected when first asked for."""
@@ -151,8 +160,6 @@ class Fit:
 def fit_table(table: Table, settings: Settings) -> Fit:
     settings = settings.for_fit()
     selection, raw = select(table, settings)
-    if settings.snv and len(selection.features) < 3:
-        raise Refusal("Normalising each row (SNV) needs at least three features; switch it off.")
     try:
         model, values = fit_model(
             raw, selection.features, settings, with_filler=bool(selection.gaps)
@@ -167,27 +174,8 @@ def fit_table(table: Table, settings: Settings) -> Fit:
 def fit_notes(fit: Fit) -> Iterator[Note]:
     """What was left out or changed on the way to the fit."""
     yield from selection_notes(fit.table, fit.selection)
-    settings, width = fit.settings, len(fit.features)
-    if gaps := fit.selection.gaps:
-        way = {"mean": "with each column's mean", "median": "with each column's median"}.get(
-            settings.missing, "with estimates from the other columns (regularised iterative PCA)"
-        )
-        share = gaps / fit.values.size
-        yield Note(
-            "filled-gaps",
-            f"Filled {counted(gaps, 'empty cell')} ({100 * share:.2g}% of those analysed) {way}.",
-            warning=share > 0.2,
-        )
-    offsets = dict(zip(fit.features, fit.model.recipe.log_offsets.tolist(), strict=True))
-    asked = fit.features if settings.log else [n for n in settings.log_columns if n in offsets]
-    if skipped := [name for name in asked if np.isnan(offsets[name])]:
-        yield Note("log-skipped", f"Not logged, because of negative values: {listed(skipped)}.")
-    if shifted := [name for name in asked if offsets[name] > 0]:
-        yield Note(
-            "log-offset",
-            "Zero has no logarithm, so the column's smallest positive value was first added to "
-            f"{listed(shifted)}.",
-        )
+    yield from fit.model.recipe.notes()
+    width = len(fit.features)
     if not fit.complete:
         yield Note(
             "leading-components",

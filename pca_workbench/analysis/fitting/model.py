@@ -6,8 +6,9 @@ from typing import Self
 import numpy as np
 
 from pca_engine import PCA, Matrix, Vector
-from pca_workbench.analysis.arrays import row_blocks
-from pca_workbench.analysis.preparation.recipe import Recipe, divisors, has_gaps, learn_recipe
+from pca_workbench.analysis.arrays import has_gaps, row_blocks
+from pca_workbench.analysis.preparation.recipe import Recipe, learn_recipe
+from pca_workbench.analysis.preparation.scaling import divisors
 from pca_workbench.analysis.settings import Settings
 
 # Every component of a larger table would take minutes, so only the leading ones are found.
@@ -20,7 +21,6 @@ ITERATIVE_SOLVERS = ("randomized", "arpack")
 class Model:
     """Methods take prepared values, which `recipe.apply` makes from a file's numbers."""
 
-    features: tuple[str, ...]
     recipe: Recipe
     mean: Vector  # (p,)
     scale: Vector  # (p,)
@@ -29,6 +29,17 @@ class Model:
     total_variance: float
     n_rows: int
     solver: str  # the one that ran
+    complete: bool = True  # False where only the leading components were computed
+
+    @property
+    def inputs(self) -> tuple[str, ...]:
+        """The table's columns that the model reads."""
+        return self.recipe.inputs
+
+    @property
+    def features(self) -> tuple[str, ...]:
+        """The p columns of the prepared values."""
+        return self.recipe.features
 
     def keep(self, count: int) -> Self:
         return replace(self, axes=self.axes[:count])
@@ -50,7 +61,7 @@ class Model:
 
 
 def fit_model(
-    raw: Matrix, features: tuple[str, ...], settings: Settings, *, with_filler: bool | None = None
+    raw: Matrix, inputs: tuple[str, ...], settings: Settings, *, with_filler: bool | None = None
 ) -> tuple[Model, Matrix]:
     """Learn the preparation and the axes from these rows alone; also returns them prepared.
 
@@ -58,9 +69,12 @@ def fit_model(
     """
     if with_filler is None:
         with_filler = has_gaps(raw)
-    recipe = learn_recipe(raw, features, settings, with_filler=with_filler)
-    values = recipe.apply(raw)
+    recipe, values = learn_recipe(raw, inputs, settings, with_filler=with_filler)
+    return decompose(values, recipe, settings), values
 
+
+def decompose(values: Matrix, recipe: Recipe, settings: Settings) -> Model:
+    """The scaling and the axes of prepared values."""
     smaller_side = min(values.shape)
     leading_only = settings.solver in ITERATIVE_SOLVERS or smaller_side > LARGEST_COMPLETE
     count = min(LEADING_COMPONENTS, smaller_side) if leading_only else None
@@ -70,9 +84,8 @@ def fit_model(
         mean = pca.fit(values / scale).mean_ * scale
     else:
         mean = pca.fit(values).mean_
-        scale = np.ones(len(features)) if pca.scale_ is None else pca.scale_
-    model = Model(
-        features,
+        scale = np.ones(values.shape[1]) if pca.scale_ is None else pca.scale_
+    return Model(
         recipe,
         mean,
         scale,
@@ -81,5 +94,5 @@ def fit_model(
         total_variance=float(pca.total_variance_),
         n_rows=len(values),
         solver=pca.svd_solver_,
+        complete=count is None or pca.rank_ < count or count >= min(len(values) - 1, len(mean)),
     )
-    return model, values

@@ -1,97 +1,99 @@
-"""From a file's numbers to complete rows: logarithm, gap filling, then per-row normalisation."""
+"""From a file's numbers to complete rows: the steps, in order."""
 
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import cached_property
+from typing import TypeVar
 
 import numpy as np
 
-from pca_engine import Matrix, Vector
-from pca_workbench.analysis.arrays import column_blocks, column_deviations, row_blocks
-from pca_workbench.analysis.gaps import Filler, learn_filler
-from pca_workbench.analysis.settings import Scale, Settings
+from pca_engine import Matrix
+from pca_workbench.analysis.preparation.filling import learn_filling
+from pca_workbench.analysis.preparation.logarithm import Logarithm, learn_logarithm
+from pca_workbench.analysis.preparation.snv import learn_snv
+from pca_workbench.analysis.preparation.step import Names, Step
+from pca_workbench.analysis.settings import Settings
+from pca_workbench.notes import Note
 
-IQR_OF_NORMAL = 1.349
+Kind = TypeVar("Kind", bound=Step)
+Learner = Callable[[Matrix, Names, Settings], Step | None]  # None where it is switched off
+
+LEARNERS: tuple[Learner, ...] = (learn_logarithm, learn_filling, learn_snv)
 
 
 @dataclass(frozen=True, eq=False)
 class Recipe:
     """The steps learnt from the fitted rows, applied alike to them and to new rows."""
 
-    log_offsets: Vector  # (p,): a column becomes log10(x + offset); NaN where it is not logged
-    filler: Filler | None  # None where the fitted rows had no gap, and none was asked for
-    snv: bool
+    inputs: Names  # the table's columns that it reads
+    steps: tuple[Step, ...] = ()
+
+    @cached_property
+    def features(self) -> Names:
+        """The columns that come out, which may be more or fewer than those that go in."""
+        names = self.inputs
+        for step in self.steps:
+            names = step.names_after(names)
+        return names
+
+    def step(self, kind: type[Kind]) -> Kind | None:
+        return next((step for step in self.steps if isinstance(step, kind)), None)
 
     @property
-    def logged(self) -> np.ndarray:
-        return np.flatnonzero(~np.isnan(self.log_offsets))
+    def logged(self) -> list[str]:
+        return [
+            names[index]
+            for step, names in self._with_names()
+            if isinstance(step, Logarithm)
+            for index in step.logged
+        ]
 
     def apply(self, raw: Matrix) -> Matrix:
         """Prepared values; `raw` itself where no step changes it."""
-        if not (len(self.logged) or self.snv or (self.filler and has_gaps(raw))):
-            return raw
-        values = self._completed(raw)
-        if self.snv:
-            for rows in row_blocks(values):
-                mean, deviation = _row_moments(values[rows])
-                values[rows] = (values[rows] - mean) / deviation
+        values = raw
+        for step in self.steps:
+            values = _advance(step, values, raw)
         return values
 
     def undo(self, prepared: Matrix, raw: Matrix) -> Matrix:
-        """Back to the file's units. `raw` supplies each row's level, which SNV removed."""
+        """Back to the inputs, in the file's units. `raw` supplies what the steps removed."""
+        stages = [raw]
+        for step in self.steps[:-1]:
+            stages.append(_advance(step, stages[-1], stages[-1]))
         values = prepared.copy()
-        if self.snv:
-            mean, deviation = _row_moments(self._completed(raw))
-            values = values * deviation + mean
-        values[:, self.logged] = 10 ** values[:, self.logged] - self.log_offsets[self.logged]
+        for step, before in reversed(list(zip(self.steps, stages, strict=False))):
+            values = step.undo(values, before)
         return values
 
-    def _completed(self, raw: Matrix) -> Matrix:
-        values = np.array(raw, dtype=float, order="F")
-        for column in self.logged:
-            shifted = values[:, column] + self.log_offsets[column]
-            # A new row may hold a value that has no logarithm: it counts as a gap.
-            values[:, column] = np.log10(np.where(shifted > 0, shifted, np.nan))
-        if self.filler:
-            self.filler.fill(values)
+    def labels(self) -> list[str]:
+        return [label for step in self.steps if (label := step.label())]
+
+    def sentences(self) -> list[str]:
+        return [text for step, names in self._with_names() if (text := step.sentence(names))]
+
+    def notes(self) -> list[Note]:
+        return [note for step, names in self._with_names() for note in step.notes(names)]
+
+    def _with_names(self) -> Iterator[tuple[Step, Names]]:
+        names = self.inputs
+        for step in self.steps:
+            yield step, names
+            names = step.names_after(names)
+
+
+def _advance(step: Step, values: Matrix, untouchable: Matrix) -> Matrix:
+    if not step.changes(values):
         return values
-
-
-def has_gaps(values: Matrix) -> bool:
-    return bool(np.isnan(values.min(initial=0)))
-
-
-def log_offset(column: Vector) -> float:
-    """0, or with zeros the smallest positive value (1 for counts); NaN with negative values."""
-    low = np.fmin.reduce(column)
-    if low == 0 and (column > 0).any():
-        return float(column[column > 0].min())
-    return 0.0 if low > 0 else np.nan
+    return step.apply(np.array(values, dtype=float, order="F") if values is untouchable else values)
 
 
 def learn_recipe(
-    raw: Matrix, features: tuple[str, ...], settings: Settings, *, with_filler: bool
-) -> Recipe:
-    offsets, chosen = np.full(len(features), np.nan), set(settings.log_columns)
-    for index, name in enumerate(features):
-        if settings.log or name in chosen:
-            offsets[index] = log_offset(raw[:, index])
-    recipe = Recipe(offsets, None, snv=False)
-    filler = learn_filler(recipe.apply(raw), settings.missing) if with_filler else None
-    return replace(recipe, filler=filler, snv=settings.snv)
-
-
-def divisors(values: Matrix, scale: Scale) -> Vector:
-    """What robust or Pareto scaling divides each column by."""
-    deviations = column_deviations(values)
-    if scale == "pareto":
-        spread = np.sqrt(deviations * np.sqrt(len(values) / (len(values) - 1)))
-    else:
-        quartiles = [np.percentile(values[:, b], [25, 75], axis=0) for b in column_blocks(values)]
-        low, high = np.concatenate(quartiles, axis=1)
-        # A column that is mostly one value has no range between its quartiles.
-        spread = np.where(high > low, high - low, IQR_OF_NORMAL * deviations)
-    return np.where(spread > 0, spread, 1.0)
-
-
-def _row_moments(values: Matrix) -> tuple[Matrix, Matrix]:
-    deviation = values.std(axis=1, ddof=1, keepdims=True)
-    return values.mean(axis=1, keepdims=True), np.where(deviation > 0, deviation, 1.0)
+    raw: Matrix, inputs: Names, settings: Settings, *, with_filler: bool
+) -> tuple[Recipe, Matrix]:
+    """The steps that the settings ask for, and these rows once prepared."""
+    steps, values, names = [], raw, inputs
+    for learn in LEARNERS:
+        if (with_filler or learn is not learn_filling) and (step := learn(values, names, settings)):
+            steps.append(step)
+            values, names = _advance(step, values, raw), step.names_after(names)
+    return Recipe(inputs, tuple(steps)), values

@@ -51,6 +51,10 @@ def count_above_noise(fit: Fit) -> int:
     return int(np.cumprod(fit.ratios > noise(fit).ratios * (1 + 1e-9)).sum())
 
 
+def above_noise_if_quick(fit: Fit) -> int | None:
+    return count_above_noise(fit) if fit.n_rows > 2 and is_quick(fit) else None
+
+
 def _draws(affordable: int) -> range:
     return range(int(np.clip(affordable, LEAST_DRAWS, MOST_DRAWS)))
 

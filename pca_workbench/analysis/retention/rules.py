@@ -10,7 +10,7 @@ from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.fitting.holdout import LEAST_ROWS, Fold, folds
 from pca_workbench.analysis.retention.parallel_analysis import count_above_noise
-from pca_workbench.analysis.settings import Rule
+from pca_workbench.analysis.settings import Components, Rule, Share
 
 _TIE = 1 + 1e-9
 
@@ -51,7 +51,7 @@ def _minka(fit: Fit) -> int:
 def _likely_tail(fit: Fit) -> Vector:
     """The eigenvalues that were not computed: a straight slope with the right sum."""
     known = fit.model.variances
-    count = max(1, min(fit.n_rows - 1, len(fit.features)) - fit.rank)
+    count = max(1, fit.possible - fit.rank)
     mean = (fit.model.total_variance - known.sum()) / count
     return mean + min(known[-1] - mean, mean) * np.linspace(1, -1, count + 2)[1:-1]
 
@@ -133,10 +133,12 @@ def _caveat(fit: Fit, rule: Rule, count: int) -> str | None:
     return None
 
 
-def count_components(fit: Fit, choice: int | float | Rule) -> int:
+def count_components(fit: Fit, choice: Components) -> int:
     """The number that a count, a share of the variance or a rule gives: from 1 to the rank."""
     if isinstance(choice, str):
         count = METHODS[choice].count(fit)
+    elif isinstance(choice, Share):
+        count = components_for_share(fit.ratios, choice.fraction)
     else:
-        count = components_for_share(fit.ratios, choice) if isinstance(choice, float) else choice
+        count = choice
     return max(1, min(int(count), fit.rank))

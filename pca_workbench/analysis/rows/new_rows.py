@@ -16,6 +16,7 @@ from pca_workbench.analysis.diagnostics.spectra import measured_places, spread_c
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.fitting.model import Model
 from pca_workbench.analysis.fitting.selection import EMPTY, rows_without, set_aside_rows
+from pca_workbench.analysis.preparation.logarithm import Logarithm
 from pca_workbench.analysis.result import Result, component_name, component_title
 from pca_workbench.analysis.roles.assign import suggested_roles
 from pca_workbench.analysis.rows.control_limits import ControlLimits
@@ -177,7 +178,8 @@ class Projection:
 
 def project(reference: Reference, table: Table) -> Projection:
     model = reference.model
-    columns = matched_columns(model.features, table)
+    columns = matched_columns(model.inputs, table)
+    logarithm = model.recipe.step(Logarithm)
     places, everyone = _places(table, columns), np.arange(table.n_rows)
     scores = np.empty((table.n_rows, reference.k), order="F")
     t2, q = np.empty((2, table.n_rows))
@@ -187,7 +189,7 @@ def project(reference: Reference, table: Table) -> Projection:
         if (np.abs(raw) > _OVERFLOWING).any():
             name = listed([columns[np.argmax((np.abs(raw) > _OVERFLOWING).any(axis=0))]])
             raise Refusal(f"Column {name} holds a number too large to compute with; correct it.")
-        too_low = raw + model.recipe.log_offsets <= 0
+        too_low = raw + (logarithm.offsets if logarithm else np.nan) <= 0
         gaps[block] = np.count_nonzero(np.isnan(raw) | too_low, axis=1)
         unloggable += np.count_nonzero(too_low, axis=0)
         values = model.recipe.apply(raw)

@@ -8,6 +8,7 @@ from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import Rows, sample_rows
 from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.analysis.preparation.logarithm import Logarithm
 from pca_workbench.analysis.validation.splits import affordable_rows
 
 
@@ -68,7 +69,8 @@ def storage(fit: Fit, k: int) -> Storage:
     rows, width = fit.values.shape
     per_feature = k + 1 + (fit.settings.scale != "center")  # weights, mean, divisor
     per_row = k + 2 * fit.settings.snv  # scores, and the level and spread that SNV removed
-    offsets = int(np.count_nonzero(fit.model.recipe.log_offsets > 0))
+    logarithm = fit.model.recipe.step(Logarithm)
+    offsets = int(np.count_nonzero(logarithm.offsets > 0)) if logarithm else 0
     return Storage(rows * width, rows * per_row + width * per_feature + offsets)
 
 

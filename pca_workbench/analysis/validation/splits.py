@@ -5,10 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_engine import Matrix, Vector
-from pca_workbench.analysis.arrays import Rows
+from pca_workbench.analysis.arrays import Rows, has_gaps
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.fitting.model import Model, fit_model
-from pca_workbench.analysis.preparation.recipe import has_gaps
 from pca_workbench.notes import Refusal
 
 SEED = 42
@@ -60,7 +59,7 @@ def prepared_split(fit: Fit, training: Rows, testing: Rows) -> Split:
     # A test row may hold a value that has no logarithm, which counts as a gap.
     may_lack = has_gaps(seen) or has_gaps(unseen) or fit.settings.log or fit.settings.log_columns
     try:
-        model, values = fit_model(seen, fit.features, fit.settings, with_filler=bool(may_lack))
+        model, values = fit_model(seen, fit.inputs, fit.settings, with_filler=bool(may_lack))
     except ValueError as error:
         raise Refusal(
             "Once some rows are set aside for testing, the others are all the same. "

@@ -8,7 +8,7 @@ from pca_workbench.analysis.components.stability import LEAST_ROWS, stability
 from pca_workbench.analysis.diagnostics.kmo_bartlett import adequacy
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.retention.rules import METHODS, advice, count_components
-from pca_workbench.analysis.settings import Rule
+from pca_workbench.analysis.settings import Rule, Share
 from pca_workbench.exports.csv_file import csv_bytes
 from pca_workbench.exports.tables import variance_frame
 from pca_workbench.figures.variance import threshold
@@ -27,7 +27,9 @@ def threshold_slider(result: Result) -> None:
         100,
         format="%d%%",
         help="The fewest components that reach this share of the variance are kept.",
-        **controls.bound("threshold", percent, lambda new: session.change(components=new / 100)),
+        **controls.bound(
+            "threshold", percent, lambda new: session.change(components=Share(new / 100))
+        ),
     )
 
 
@@ -52,9 +54,9 @@ def rules(result: Result) -> None:
     )
     _rule(
         result,
-        share,
+        Share(share),
         f"{100 * share:.3g}% of the variance",
-        count_components(fit, share),
+        count_components(fit, Share(share)),
         "Keeps enough to rebuild that share of the data, noise and all.",
     )
     for rule, method in METHODS.items():
@@ -63,8 +65,8 @@ def rules(result: Result) -> None:
         _rule(result, rule, method.name, advised.count, f"{method.idea} {advised.caveat or ''}")
 
 
-def _rule(result: Result, choice: float | Rule, name: str, count: int, words: str) -> None:
-    in_use = repr(result.settings.components) == repr(choice)
+def _rule(result: Result, choice: Share | Rule, name: str, count: int, words: str) -> None:
+    in_use = result.settings.components == choice
     label, number, reason, action = st.columns([3.2, 2.6, 8, 2], vertical_alignment="center")
     label.markdown(f"**{name}**")
     held = f" ({result.fit.ratios[:count].sum():.1%})" if count else ""

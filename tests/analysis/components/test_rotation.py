@@ -3,6 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pca_workbench.analysis.components.rotation import rotated
+from pca_workbench.analysis.settings import Share
 from tests.reference.wine import from_r, wine
 from tests.simulated import awkward_tables, draw, result_of
 
@@ -46,6 +47,6 @@ def test_a_very_wide_table_says_that_fewer_were_rotated():
 
 @pytest.mark.parametrize("table", ["3 x 2", "3 x 9", "tied", "wide"])
 def test_awkward_tables_rotate(table):
-    turned = rotated(result_of(awkward_tables()[table], rotation="promax", components=1.0))
+    turned = rotated(result_of(awkward_tables()[table], rotation="promax", components=Share(1.0)))
     assert turned.ratios.sum() == pytest.approx(1)
     assert_allclose(turned.scores.std(axis=0, ddof=1), 1)

@@ -4,8 +4,8 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import RobustScaler, StandardScaler
 
 from pca_workbench.analysis.data.examples import EXAMPLES, example_table
-from pca_workbench.analysis.result import Result, analyze, flips_to_match
-from pca_workbench.analysis.settings import Settings
+from pca_workbench.analysis.result import Result, analyze, pointing_like
+from pca_workbench.analysis.settings import Settings, Share
 from pca_workbench.notes import Refusal
 from tests.tables import matrix_of, measurements, table_of
 
@@ -87,7 +87,7 @@ def test_a_column_that_exclusion_makes_constant_is_left_out():
 
 
 def test_wide_tables_offer_one_component_fewer_than_rows_and_say_why():
-    result = analyze(table_of(measurements(8, 30)), Settings(components=1.0))
+    result = analyze(table_of(measurements(8, 30)), Settings(components=Share(1.0)))
     assert result.k == result.fit.rank == 7
     assert "fewer-components" in codes(result)
 
@@ -122,7 +122,7 @@ def test_a_refit_can_keep_its_axes_pointing_the_same_way():
     table = table_of(measurements())
     before, settings = analyze(table, Settings(flipped=(1,))), Settings(excluded=(0,))
     fit = analyze(table, settings).fit
-    after = Result(fit, settings.changed(flipped=flips_to_match(fit, before)))
+    after = Result(fit, pointing_like(Result(fit, settings), before))
     assert after.scores([0, 1]) == pytest.approx(before.scores([0, 1])[1:], abs=0.3)
 
 

@@ -8,13 +8,22 @@ from sklearn.preprocessing import StandardScaler
 from pca_workbench.analysis.fitting.holdout import folds
 from pca_workbench.analysis.retention.parallel_analysis import noise
 from pca_workbench.analysis.retention.rules import METHODS, advice, held_out_likelihood
+from pca_workbench.analysis.settings import Share
 from tests.reference.wine import from_r, wine
 from tests.simulated import awkward_tables, draw, result_of, two_blocks
 
 
 @pytest.mark.parametrize(
     ("choice", "count"),
-    [(0.85, 6), (1.0, 13), (1, 1), (99, 13), ("kaiser", 3), ("parallel", 3), ("broken-stick", 2)],
+    [
+        (Share(0.85), 6),
+        (Share(1.0), 13),
+        (1, 1),
+        (99, 13),
+        ("kaiser", 3),
+        ("parallel", 3),
+        ("broken-stick", 2),
+    ],
 )
 def test_wine_keeps(choice, count):
     assert wine(components=choice).k == count

@@ -3,6 +3,7 @@ import pytest
 
 from pca_workbench.notes import Refusal
 from pca_workbench.reading import ReadOptions, Text, read_table
+from pca_workbench.reading.parsing import parsed_rows
 from tests.reading.files import codes, csv, note, rows, strays, values
 
 pytestmark = pytest.mark.usefixtures("either_route")

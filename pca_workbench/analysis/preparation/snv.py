@@ -1,0 +1,41 @@
+"""The standard normal variate: each row gets mean 0 and standard deviation 1."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_engine import Matrix
+from pca_workbench.analysis.arrays import row_blocks
+from pca_workbench.analysis.preparation.step import Names, Step
+from pca_workbench.analysis.settings import Settings
+from pca_workbench.notes import Refusal
+
+
+@dataclass(frozen=True, eq=False)
+class Snv(Step):
+    def apply(self, values: Matrix) -> Matrix:
+        for rows in row_blocks(values):
+            mean, deviation = _row_moments(values[rows])
+            values[rows] = (values[rows] - mean) / deviation
+        return values
+
+    def undo(self, after: Matrix, before: Matrix) -> Matrix:
+        mean, deviation = _row_moments(before)
+        return after * deviation + mean
+
+    def label(self) -> str:
+        return "rows normalised (SNV)"
+
+    def sentence(self, names: Names) -> str:
+        return "Each observation was normalised by the standard normal variate (SNV) transform."
+
+
+def _row_moments(values: Matrix) -> tuple[Matrix, Matrix]:
+    deviation = values.std(axis=1, ddof=1, keepdims=True)
+    return values.mean(axis=1, keepdims=True), np.where(deviation > 0, deviation, 1.0)
+
+
+def learn_snv(values: Matrix, names: Names, settings: Settings) -> Snv | None:
+    if settings.snv and len(names) < 3:
+        raise Refusal("Normalising each row (SNV) needs at least three features; switch it off.")
+    return Snv() if settings.snv else None

@@ -1,0 +1,43 @@
+"""What every preparation step does."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+
+from pca_engine import Matrix
+from pca_workbench.notes import Note
+
+Names = tuple[str, ...]
+
+
+class Step(ABC):
+    """A frozen dataclass of what was learnt from the fitted rows, saved with the model.
+
+    A step treats each row alone, so fitted and new rows take one path, in blocks of any size.
+    `names` are those of the columns that enter it.
+    """
+
+    @abstractmethod
+    def apply(self, values: Matrix) -> Matrix:
+        """The values after the step. It may overwrite those given."""
+
+    def changes(self, values: Matrix) -> bool:
+        """False spares a copy of the table."""
+        return True
+
+    def undo(self, after: Matrix, before: Matrix) -> Matrix:
+        """Back to the units of `before`, which supplies whatever the step removed."""
+        return after
+
+    def names_after(self, names: Names) -> Names:
+        return names
+
+    def label(self) -> str | None:
+        """A few words for the line under every title."""
+        return None
+
+    def sentence(self, names: Names) -> str | None:
+        """For the methods paragraph."""
+        return None
+
+    def notes(self, names: Names) -> Iterator[Note]:
+        return iter(())
