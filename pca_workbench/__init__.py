@@ -1,1 +1,3 @@
 """PCA Workbench: exploratory principal component analysis for analysts."""
+
+__version__ = "0.2.0"

@@ -25,7 +25,9 @@ def facts(result: Result) -> dict[str, Any]:
         "explained_variance_ratio": fit.ratios.tolist(),
         "kmo": suitability.kmo,
         "bartlett_chi2": suitability.bartlett_chi2,
-        "notes": [{"code": note.code, "text": note.text} for note in result.notes],
+        "notes": [
+            {"code": note.code, "text": note.text, "warning": note.warning} for note in result.notes
+        ],
     }
 
 
