@@ -9,6 +9,10 @@ from pca_workbench.reading import ReadOptions
 Role = Literal["feature", "group", "label", "supplementary", "ignore"]
 Scale = Literal["standard", "center", "robust", "pareto"]
 Missing = Literal["iterative", "mean", "median", "drop"]
+Normalisation = Literal["none", "total", "median", "quotient"]
+LogKind = Literal["plain", "counts", "ratio"]
+Change = Literal["none", "difference", "percent"]
+Preset = Literal["auto", "none", "counts", "intensities", "composition", "spectra"]
 Rule = Literal["kaiser", "broken-stick", "parallel", "mle", "cv"]
 Convention = Literal["sklearn", "prcomp", "factominer", "spss"]
 Rotation = Literal["none", "varimax", "promax"]
@@ -49,9 +53,13 @@ MISSING_NAMES: Mapping[Missing, str] = {
     "median": "Fill with the column's median",
     "drop": "Leave out rows with gaps",
 }
+PREPARATION_FIELDS = (
+    *("change", "normalise", "log", "log_kind", "log_columns", "snv"),
+    *("derivative", "derivative_window", "most_variable", "scale"),
+)
 _FIT_FIELDS = (
-    *("reading", "annotation_reading", "where", "roles", "scale", "missing"),
-    *("log", "log_columns", "snv", "excluded", "solver"),
+    *("reading", "annotation_reading", "where", "roles", "missing", "excluded", "solver"),
+    *PREPARATION_FIELDS,
 )
 _READING_FIELDS = frozenset(option.name for option in fields(ReadOptions))
 
@@ -66,9 +74,15 @@ class Settings:
     roles: tuple[tuple[str, Role], ...] = ()  # only those that the user set
     scale: Scale = "standard"
     missing: Missing = "iterative"
+    change: Change = "none"  # from each date to the next
+    normalise: Normalisation = "none"  # what each row is divided by
     log: bool = False
+    log_kind: LogKind = "plain"  # which logarithm `log` takes
     log_columns: tuple[str, ...] = ()  # logged even when `log` is off
     snv: bool = False
+    derivative: int = 0  # Savitzky-Golay, along each row: 1 or 2
+    derivative_window: int = 11  # points; odd
+    most_variable: int | None = None  # keep only so many features
     excluded: tuple[int, ...] = ()  # rows of the table
     solver: str = "auto"
 
@@ -101,25 +115,17 @@ class Settings:
 
     def changed(self, **changes: Any) -> Self:
         """Like `replace`, but reading options go by their own names, `roles` is merged into
-        those already set, and `exclude` adds rows."""
-        reading = replace(
-            self.reading, **{key: changes.pop(key) for key in _READING_FIELDS & changes.keys()}
-        )
-        start = self
-        if reading != self.reading:
-            # Another reading is another table: choices about rows and columns do not carry over.
-            start = replace(
-                self,
-                reading=reading,
-                roles=(),
-                log_columns=(),
-                excluded=(),
-                flipped=(),
-                aligned=(),
-                names=(),
-            )
+        those already set, and `exclude` adds rows.
+
+        Which choices outlast another reading depends on the table that it gives: pass the
+        settings through `carried_over` once it is read.
+        """
+        options = {key: changes.pop(key) for key in _READING_FIELDS & changes.keys()}
+        # How one sheet is laid out says nothing of the next.
+        same_sheet = options.get("sheet", self.reading.sheet) == self.reading.sheet
+        reading = replace(self.reading if same_sheet else ReadOptions(), **options)
         if "roles" in changes:
-            changes["roles"] = tuple((dict(start.roles) | dict(changes["roles"])).items())
+            changes["roles"] = tuple((dict(self.roles) | dict(changes["roles"])).items())
         if "exclude" in changes:
-            changes["excluded"] = tuple(sorted({*start.excluded, *changes.pop("exclude")}))
-        return replace(start, **changes)
+            changes["excluded"] = tuple(sorted({*self.excluded, *changes.pop("exclude")}))
+        return replace(self, **{"reading": reading, **changes})
