@@ -1,7 +1,6 @@
 import streamlit as st
 
 from pca_workbench.analysis.components.loadings import described
-from pca_workbench.figures.loadings import component_in_view
 from pca_workbench.ui import controls, session, show
 from pca_workbench.ui.pages import export, loadings
 
@@ -11,7 +10,7 @@ answer = st.container()
 with st.spinner("Rotating the components…", show_time=True):
     loadings.settings_row(result, view)
 with answer:
-    show.lead(described(result, component_in_view(result, view.component)))
+    show.lead(described(result, view.component))
 loadings.rotation_notes(result)
 
 parts = loadings.parts(result)

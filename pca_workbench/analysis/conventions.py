@@ -14,6 +14,7 @@ class Tool:
     name: str
     loadings_are_weights: bool
     explanation: str
+    sums_positive: bool = False  # it points each component so that its loadings sum above 0
 
 
 TOOLS: Mapping[Convention, Tool] = {
@@ -27,19 +28,22 @@ TOOLS: Mapping[Convention, Tool] = {
         "R prcomp",
         True,
         "prcomp uses n − 1 throughout, so standardised eigenvalues sum to the number of features "
-        "and scores are slightly smaller; its “rotation” holds eigenvector weights.",
+        "and scores are slightly smaller; its “rotation” holds eigenvector weights. Its signs "
+        "depend on the machine, and may differ.",
     ),
     "factominer": Tool(
         "FactoMineR",
         False,
         "FactoMineR uses n throughout, so scores match scikit-learn's and eigenvalues are "
         "slightly smaller; its variable coordinates are correlations when standardised.",
+        sums_positive=True,
     ),
     "spss": Tool(
         "SPSS",
         False,
         "SPSS, like R's psych, rescales every component's scores to variance 1; its component "
         "matrix holds correlations when standardised.",
+        sums_positive=True,
     ),
 }
 

@@ -42,7 +42,7 @@ def findings(result: Result) -> tuple[Finding, ...]:
     else:
         found = [Finding(how_many(result), "variance")]
         leading = range(min(2, result.fit.rank))
-        found += [Finding(described(result.unrotated, c), "loadings") for c in leading]
+        found += [Finding(described(result, c), "loadings") for c in leading]
     if tracked := _tracked_columns(result):
         found.append(Finding(tracked, "scores"))
     if result.fit.n_rows >= LEAST_ROWS:
@@ -104,10 +104,10 @@ def _above_noise(result: Result) -> str:
 def _tracked_columns(result: Result) -> str | None:
     """The one or two columns that the leading components follow most; None with no column."""
     count = min(max(2, result.k), TRACKED_COMPONENTS)
-    tracks = tracking(result.fit, count)
+    tracks = tracking(result, count)
     if not tracks:
         return None
-    ratios = result.fit.ratios[:count]
+    ratios = result.ratios[:count]
     telling = [track for track in tracks if _followed(track).any()]
     telling.sort(key=lambda track: -(track.adjusted * _followed(track)) @ np.sqrt(ratios))
     if telling:
@@ -127,7 +127,7 @@ def _following(result: Result, track: Track, is_first: bool) -> str:
     best = [int(c) for c in np.argsort(-shares)[:2] if shares[c] >= 0.5 * shares.max()]
     column = shortened(track.column, NAME_WIDTH)
     if track.kind == "number":
-        r = track.strength[best[0]] * result.signs[best[0]]
+        r = track.strength[best[0]]
         return (
             f"{result.name(best[0])} {'rises' if r > 0 else 'falls'} with {column} (r = {r:.2f})."
         )

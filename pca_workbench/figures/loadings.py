@@ -9,7 +9,6 @@ from pca_engine import Matrix
 from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.components import loadings as source
 from pca_workbench.analysis.components.loadings import Loadings
-from pca_workbench.analysis.components.rotation import rotated
 from pca_workbench.analysis.components.stability import LEAST_ROWS, loading_intervals
 from pca_workbench.analysis.diagnostics.images import pixel_grid
 from pca_workbench.analysis.diagnostics.spectra import axis_places
@@ -17,7 +16,6 @@ from pca_workbench.analysis.result import Result
 from pca_workbench.figures import theme
 from pca_workbench.figures.arrows import add_arrows
 from pca_workbench.figures.images import gallery
-from pca_workbench.figures.points import add_points
 from pca_workbench.figures.view import View
 
 MOST_COLUMNS = 12
@@ -27,16 +25,6 @@ MOST_ARROWS = 30
 MOST_SUPPLEMENTARY = 8
 MOST_DOTS = 2_000
 NAME_WIDTH = 34
-
-
-def component_in_view(result: Result, component: int) -> int:
-    """A rotation leaves fewer components to choose from."""
-    return min(component, source.available(result) - 1)
-
-
-def plane_in_view(result: Result, view: View) -> list[int]:
-    x, y = component_in_view(result, view.x), component_in_view(result, view.y)
-    return [x, y] if x != y or view.x == view.y else [0, 1]
 
 
 def _features(figure: go.Figure, result: Result, view: View, table: Loadings) -> Rows:
@@ -72,7 +60,7 @@ def _style(table: Loadings) -> str:
 
 def ranked_bars(result: Result, view: View) -> go.Figure:
     """The features that weigh most on one component."""
-    component = component_in_view(result, view.component)
+    component = view.component
     table = source.loadings(result, view.loading_kind, [component])
     figure = theme.canvas(showlegend=False, bargap=0.25)
     theme.set_caption(figure, table.measure.explanation)
@@ -113,7 +101,7 @@ def _error_bars(
     if not view.intervals or not len(features):
         return None
     kind = source.chosen_kind(result, view.loading_kind)
-    if rotated(result) or kind not in ("weights", "correlations"):
+    if result.rotation or kind not in ("weights", "correlations"):
         theme.set_caption(figure, "Intervals are drawn for unrotated weights and correlations.")
         return None
     ends = loading_intervals(result, component, features.tolist(), weights=kind == "weights")
@@ -176,7 +164,7 @@ def heat_map(result: Result, view: View) -> go.Figure:
 
 def correlation_circle(result: Result, view: View, height: int = 520) -> go.Figure:
     """Each feature's correlations with two components. It needs two."""
-    plane = plane_in_view(result, view)
+    plane = [view.x, view.y]
     table = source.loadings(result, "correlations", plane)
     figure = theme.canvas(table.titles[0], table.titles[1], height, showlegend=False)
     reach = max(1.0, float(np.abs(table.values).max())) * 1.06
@@ -191,7 +179,7 @@ def correlation_circle(result: Result, view: View, height: int = 520) -> go.Figu
         "The closer an arrow comes to the circle, the better these two components show that "
         "feature. Long arrows that point the same way are correlated; opposite ways, inversely.",
         "Promax's axes are correlated, so read angles loosely."
-        if rotated(result) and result.settings.rotation == "promax"
+        if result.rotation and result.settings.rotation == "promax"
         else "",
     )
     features = _features(figure, result, view, table)
@@ -234,7 +222,7 @@ def _add_dots(figure: go.Figure, result: Result, points: Matrix, with_arrows: Ro
 
 def curves(result: Result, view: View, height: int = 420) -> go.Figure:
     """Loadings along a spectrum; see `analysis.spectra.is_spectrum`."""
-    chosen = component_in_view(result, view.component)
+    chosen = view.component
     components = sorted({*source.leading(result, MOST_CURVES), chosen})
     table = source.loadings(result, view.loading_kind, components)
     places = axis_places(result.fit)
@@ -277,17 +265,4 @@ def eigen_images(result: Result, view: View) -> go.Figure:
         if signed
         else f"Darker is larger. {table.measure.explanation}",
     )
-    return figure
-
-
-def rotated_map(result: Result, view: View, height: int = 470) -> go.Figure:
-    """The rows on two rotated components; needs a rotation."""
-    turned, plane = rotated(result), plane_in_view(result, view)
-    assert turned is not None
-    figure = theme.canvas(turned.axis_title(plane[0]), turned.axis_title(plane[1]), height)
-    figure.update_xaxes(showgrid=True, zeroline=True)
-    figure.update_yaxes(scaleanchor="x")
-    names = [turned.names[component] for component in plane]
-    theme.set_caption(figure, "Rotated scores have variance 1. They are in the scores download.")
-    add_points(figure, result.fit, turned.scores[:, plane], view, axis_names=names)
     return figure

@@ -1,6 +1,6 @@
 """How strongly each component follows the columns that were not fitted."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
@@ -9,6 +9,8 @@ from numpy.typing import NDArray
 from pca_engine import Matrix, Vector
 from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.rotation import Rotated
 
 FALSE_ALARM_RATE = 0.01  # for all of one column's components together
 
@@ -19,9 +21,11 @@ class Track:
 
     column: str
     kind: Literal["group", "number"]
-    strength: Vector  # by component: eta² for a group; r, in the fit's own signs, for a number
+    strength: Vector  # by component: eta² for a group; r for a number
     rows: int
     freedom: int  # the groups less one; 1 for a number
+    sizes: NDArray[np.intp]  # of the groups, by code; none for a number
+    means: Matrix  # (groups, components)
 
     @property
     def shares(self) -> Vector:
@@ -50,14 +54,29 @@ class Track:
         return self.p_values < FALSE_ALARM_RATE / len(self.strength)
 
 
+def tracking(result: Result, count: int) -> tuple[Track, ...]:
+    """Each group and supplementary column that can be tested, against the components shown."""
+    count = min(count, result.available)
+    signs = np.append(result.rotated_signs, result.signs[len(result.rotated_signs) :])[:count]
+    return tuple(
+        replace(
+            found,
+            strength=found.strength * (signs if found.kind == "number" else 1),
+            means=found.means * signs,
+        )
+        for found in _tracks(result.fit, count, result.rotation)
+    )
+
+
 @once
-def tracking(fit: Fit, count: int) -> tuple[Track, ...]:
-    """Each group and supplementary column that can be tested, groups first."""
+def _tracks(fit: Fit, count: int, rotation: Rotated | None) -> tuple[Track, ...]:
     columns = [*fit.columns("group"), *fit.columns("supplementary")]
     if not columns:
         return ()
-    scores = fit.scores(range(min(count, fit.rank)))
-    tracks = (track(fit, column, scores) for column in columns)
+    scores = fit.scores(range(max(count, rotation.count if rotation else 0)))
+    if rotation:
+        scores[:, : rotation.count] = scores[:, : rotation.count] @ rotation.to_scores
+    tracks = (track(fit, column, scores[:, :count]) for column in columns)
     return tuple(found for found in tracks if found)
 
 
@@ -70,11 +89,16 @@ def track(fit: Fit, column: str, scores: Matrix) -> Track | None:
 
 def between_groups(points: Matrix, codes: NDArray[np.integer]) -> Vector:
     """Eta²: the share of each column's variance between the groups' means. -1 is in no group."""
+    return _separation(points, codes)[0]
+
+
+def _separation(points: Matrix, codes: NDArray[np.integer]) -> tuple[Vector, Matrix]:
     known = codes >= 0
     groups = codes[known].astype(np.intp)
     centred, totals = _centred(points, known)
     sums = np.array([np.bincount(groups, weights=line) for line in centred])
-    return np.minimum(sums**2 @ (1 / np.maximum(np.bincount(groups), 1)) / totals, 1)
+    means = sums / np.maximum(np.bincount(groups), 1)
+    return np.minimum((sums * means).sum(axis=1) / totals, 1), means.T
 
 
 def _group_track(column: str, codes: NDArray[np.int32], scores: Matrix) -> Track | None:
@@ -82,7 +106,8 @@ def _group_track(column: str, codes: NDArray[np.int32], scores: Matrix) -> Track
     rows, groups = int(sizes.sum()), int(np.count_nonzero(sizes))
     if not 2 <= groups < rows:
         return None
-    return Track(column, "group", between_groups(scores, codes), rows, groups - 1)
+    shares, means = _separation(scores, codes)
+    return Track(column, "group", shares, rows, groups - 1, sizes, means)
 
 
 def _number_track(column: str, values: Vector, scores: Matrix) -> Track | None:
@@ -93,7 +118,8 @@ def _number_track(column: str, values: Vector, scores: Matrix) -> Track | None:
     values = values - values.mean()
     centred, totals = _centred(scores, known)
     correlations = centred @ values / np.sqrt(totals * (values @ values))
-    return Track(column, "number", np.clip(correlations, -1, 1), len(values), 1)
+    no_groups = np.empty(0, dtype=np.intp), np.empty((0, len(totals)))
+    return Track(column, "number", np.clip(correlations, -1, 1), len(values), 1, *no_groups)
 
 
 def _centred(scores: Matrix, known: NDArray[np.bool_]) -> tuple[Matrix, Vector]:

@@ -21,14 +21,14 @@ def cos2(result: Result, components: Sequence[int]) -> Matrix:
 
 def communalities(result: Result) -> Vector:
     """The share of each feature's variance that the kept components hold."""
-    return np.minimum(cos2(result, result.kept).sum(axis=1), 1)
+    return np.minimum(cos2(result.unrotated, result.kept).sum(axis=1), 1)
 
 
 def supplementary_correlations(result: Result, components: Sequence[int]) -> dict[str, Vector]:
     """For each supplementary number column, its correlations with the components as shown."""
     chosen = list(components)
     return {
-        track.column: track.strength[chosen] * result.signs[chosen]
-        for track in tracking(result.fit, max(chosen) + 1)
+        track.column: track.strength[chosen]
+        for track in tracking(result, max(chosen) + 1)
         if track.kind == "number"
     }

@@ -8,14 +8,12 @@ import numpy as np
 
 from pca_engine import Matrix
 from pca_workbench.analysis.arrays import Rows
-from pca_workbench.analysis.components.associations import track
 from pca_workbench.analysis.components.contributions import (
     contributions,
     cos2,
     supplementary_correlations,
 )
 from pca_workbench.analysis.components.interpretation import meaning
-from pca_workbench.analysis.components.rotation import Rotated, rotated
 from pca_workbench.analysis.conventions import TOOLS
 from pca_workbench.analysis.result import Result
 
@@ -104,20 +102,21 @@ def chosen_kind(result: Result, kind: Kind | None) -> Kind:
     return kind if kind and kind in offered_kinds(result) else usual_kind(result)
 
 
-def available(result: Result) -> int:
-    """How many components have loadings: all of them, or those that were rotated."""
-    return len(turned.names) if (turned := rotated(result)) else result.fit.rank
-
-
 def leading(result: Result, most: int) -> range:
-    """The kept components, but at least two where there are two."""
-    return range(min(max(result.k, 2), most, available(result)))
+    """The rotated components, or else those kept, but at least two where there are two."""
+    count = result.rotation.count if result.rotation else max(result.k, 2)
+    return range(min(count, most, result.available))
 
 
 def loadings(result: Result, kind: Kind | None, components: Sequence[int]) -> Loadings:
     """Under a rotation there is only one kind."""
-    if turned := rotated(result):
-        return _rotated_loadings(turned, list(components))
+    names, titles = ([name(c) for c in components] for name in (result.name, result.axis_title))
+    correlations = result.correlations(components)
+    if result.rotation:
+        pattern = np.where(
+            [result.is_rotated(c) for c in components], result.loadings(components), correlations
+        )
+        return Loadings(ROTATED[result.rotation.method], names, titles, pattern, pattern)
     kind = chosen_kind(result, kind)
     compute = {
         "weights": Result.weights,
@@ -126,15 +125,7 @@ def loadings(result: Result, kind: Kind | None, components: Sequence[int]) -> Lo
         "contributions": contributions,
         "cos2": cos2,
     }[kind]
-    names, titles = ([name(c) for c in components] for name in (result.name, result.axis_title))
-    values = compute(result, components)
-    return Loadings(KINDS[kind], names, titles, values, result.correlations(components))
-
-
-def _rotated_loadings(turned: Rotated, components: list[int]) -> Loadings:
-    names, titles = [turned.names[c] for c in components], map(turned.axis_title, components)
-    values = turned.loadings[:, components]
-    return Loadings(ROTATED[turned.method], names, list(titles), values, values)
+    return Loadings(KINDS[kind], names, titles, compute(result, components), correlations)
 
 
 def described(result: Result, component: int) -> str:
@@ -145,14 +136,26 @@ def described(result: Result, component: int) -> str:
 
 def supplementary(result: Result, components: Sequence[int]) -> dict[str, np.ndarray]:
     """The correlations of the columns that are drawn but not fitted."""
-    if not (turned := rotated(result)):
+    if not result.rotation:
         return supplementary_correlations(result, components)
-    fit, chosen = result.fit, list(components)
-    numeric = [name for name in fit.columns("supplementary") if not fit.is_categorical(name)]
-    tracks = (track(fit, name, turned.scores) for name in numeric)
     # Under promax these become pattern coefficients, as the features' loadings are.
-    to_pattern = np.linalg.inv(turned.component_correlations)
-    return {found.column: (found.strength @ to_pattern)[chosen] for found in tracks if found}
+    count = result.rotation.count
+    found = supplementary_correlations(result, range(max(count, max(components) + 1)))
+    to_pattern = np.linalg.inv(component_correlations(result))
+    return {
+        column: np.append(values[:count] @ to_pattern, values[count:])[list(components)]
+        for column, values in found.items()
+    }
+
+
+def component_correlations(result: Result) -> Matrix:
+    """Between the rotated components, as they are shown."""
+    signs = result.rotated_signs
+    return (
+        result.rotation.component_correlations * np.outer(signs, signs)
+        if result.rotation
+        else np.eye(0)
+    )
 
 
 def matching(names: Sequence[str], search: str) -> Rows:

@@ -10,7 +10,6 @@ import streamlit as st
 
 from pca_workbench.analysis.components import loadings as source
 from pca_workbench.analysis.components.contributions import communalities
-from pca_workbench.analysis.components.rotation import rotated
 from pca_workbench.analysis.diagnostics.images import pixel_grid
 from pca_workbench.analysis.diagnostics.spectra import is_spectrum
 from pca_workbench.analysis.result import Result
@@ -28,26 +27,22 @@ def _view(field: str, value: Any) -> dict[str, Any]:
     return controls.bound(f"view-{field}", value, lambda new: session.change_view(**{field: new}))
 
 
-def _component(label: str, result: Result, field: str, value: int) -> None:
-    if turned := rotated(result):
-        names = {c: f"{name} ({turned.ratios[c]:.1%})" for c, name in enumerate(turned.names)}
-        # Its own key, because the browser holds on to a choice by its text.
-        store = controls.bound(
-            f"rotated-{field}", value, lambda c: session.change_view(**{field: c})
-        )
-        controls.choose(label, names, **store)
-    else:
-        controls.component(label, result, field)
-
-
 def settings_row(result: Result, view: View) -> None:
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        _component(
-            "Component", result, "component", figures.component_in_view(result, view.component)
-        )
+        controls.component("Component", result, "component")
         kinds = source.offered_kinds(result)
-        if turned := rotated(result):
-            st.selectbox("Measure", [source.ROTATED[turned.method].name], disabled=True)
+        if result.rotation:
+            st.number_input(
+                "Components to rotate",
+                2,
+                result.k,
+                help="At first, those that are larger than noise.",
+                **controls.bound(
+                    "rotated-count",
+                    result.rotation.count,
+                    lambda count: session.change(rotated_count=count),
+                ),
+            )
         else:
             controls.choose(
                 "Measure",
@@ -58,8 +53,8 @@ def settings_row(result: Result, view: View) -> None:
         controls.choose(
             "Rotation",
             {"none": "None", "varimax": "Varimax", "promax": "Promax"},
-            help="Turns the kept components so that each leans on fewer features, which is often "
-            "easier to name. Varimax keeps them uncorrelated; promax lets them correlate.",
+            help="Rotates the leading components so that each leans on fewer features, which is "
+            "often easier to name. Varimax keeps them uncorrelated; promax lets them correlate.",
             **controls.setting("rotation"),
         )
         filtered = view.feature_search or view.hide_below
@@ -94,13 +89,13 @@ def _filters(result: Result) -> None:
 
 
 def rotation_notes(result: Result) -> None:
-    if turned := rotated(result):
+    if rotation := result.rotation:
         show.caption(
-            f"Rotated by {turned.method}: RC1 to {turned.names[-1]} together hold the same "
-            f"{turned.ratios.sum():.1%} of the variance, shared out anew. They change with the "
-            "number kept. Other pages show the unrotated components."
+            f"RC1 to RC{rotation.count} hold the same {rotation.ratios.sum():.1%} of the variance "
+            f"as the first {rotation.count} principal components, shared out anew. The maps, "
+            "findings and exports show them too."
         )
-        show.notes(turned.notes)
+        show.notes([note for note in result.notes if note.code.startswith("rotation-")])
     elif result.settings.rotation != "none":
         show.notice("Nothing is rotated: that needs at least two components kept.")
 
@@ -118,7 +113,9 @@ def parts(result: Result) -> dict[str, Part]:
         "Correlation circle": _circle,
         "Table": _table,
     }
-    return special | usual | ({"Rotated scores": _rotated_scores} if rotated(result) else {})
+    return (
+        special | usual | ({"Rotated components": _rotated_components} if result.rotation else {})
+    )
 
 
 def _chart(draw: Callable[[Result, View], go.Figure], name: str) -> Part:
@@ -137,9 +134,8 @@ def _ranked(result: Result, view: View) -> None:
 
 
 def _plane(result: Result, view: View) -> None:
-    across, up = figures.plane_in_view(result, view)
-    _component("Across", result, "x", across)
-    _component("Up", result, "y", up)
+    controls.component("Across", result, "x")
+    controls.component("Up", result, "y")
 
 
 def _circle(result: Result, view: View) -> None:
@@ -185,22 +181,17 @@ def _table(result: Result, view: View) -> None:
         show.table(frame)
 
 
-def _rotated_scores(result: Result, view: View) -> None:
-    turned = rotated(result)
-    assert turned is not None
-    picture, choices = st.columns([4, 1])
-    with choices:
-        _plane(result, view)
-    with picture:
-        show.figure(figures.rotated_map(result, view), "rotated")
+def _rotated_components(result: Result, view: View) -> None:
+    assert result.rotation
+    shown, ratios = range(result.rotation.count), result.rotation.ratios
     frame = pd.DataFrame(
         {
-            "Component": turned.names,
-            "Variance": turned.variances,
-            "Share of variance": 100 * turned.ratios,
+            "Component": [result.name(component) for component in shown],
+            "Variance": ratios * result.eigenvalues[0] / result.fit.ratios[0],
+            "Share of variance": 100 * ratios,
         }
     )
-    if turned.method == "promax":
-        frame[[f"r with {name}" for name in turned.names]] = turned.component_correlations
+    if result.rotation.method == "promax":
+        frame[[f"r with {result.code(c)}" for c in shown]] = source.component_correlations(result)
     formats = dict.fromkeys(frame.columns[1:], "%.3f") | {"Share of variance": "%.2f%%"}
     show.table(frame, formats, {"Variance": "The sum of the component's squared loadings."})

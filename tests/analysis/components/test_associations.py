@@ -8,7 +8,7 @@ from tests.simulated import draw, result_of, two_blocks
 
 
 def test_cultivar_drives_the_first_two_components_of_wine():
-    (cultivar,) = tracking(wine().fit, 2)
+    (cultivar,) = tracking(wine(), 2)
     assert cultivar.strength == pytest.approx([0.80, 0.72], abs=0.005)
     assert cultivar.beyond_chance.all()
 
@@ -18,9 +18,9 @@ def test_gaps_are_left_out_and_tests_match_scipy():
     values = draw(rng, 60, two_blocks(6))
     dose = np.where(np.arange(60) % 7, values[:, 0] + 5 * rng.normal(size=60), np.nan)
     extra = {"site": ["a", "b", "c", None] * 15, "dose": dose}
-    fit = result_of(values, extra, roles=(("dose", "supplementary"),)).fit
-    site, number = tracking(fit, 2)
-    scores, known = fit.scores([0])[:, 0], ~np.isnan(dose)
+    result = result_of(values, extra, roles=(("dose", "supplementary"),), flipped=(0,))
+    site, number = tracking(result, 2)
+    scores, known = result.scores([0])[:, 0], ~np.isnan(dose)
     assert site.p_values[0] == pytest.approx(
         stats.f_oneway(*(scores[i::4] for i in range(3))).pvalue
     )
@@ -34,9 +34,7 @@ def test_many_small_groups_explain_much_by_chance_alone():
         "name": [f"n{row}" for row in range(200)],
     }
     values = draw(np.random.default_rng(0), 200, two_blocks(6))
-    (pair,) = tracking(
-        result_of(values, extra, roles=(("pair", "group"), ("name", "group"))).fit, 3
-    )
+    (pair,) = tracking(result_of(values, extra, roles=(("pair", "group"), ("name", "group"))), 3)
     assert pair.strength.min() > 0.35
     assert pair.adjusted.max() < 0.2
     assert not pair.beyond_chance.any()

@@ -13,7 +13,7 @@ def test_wine_matches_factominer_and_psych():
     assert_allclose(contributions.contributions(result, range(3)), expected["contributions"])
     assert_allclose(contributions.cos2(result, range(3)), expected["cos2"])
     assert_allclose(contributions.communalities(result), expected["communalities"])
-    assert_allclose(tracking(result.fit, 3)[0].strength, expected["eta2"])
+    assert_allclose(tracking(result, 3)[0].strength, expected["eta2"])
     proline = contributions.supplementary_correlations(result, range(3))["proline"]
     assert_allclose(np.abs(proline), np.abs(expected["supplementary"]))
 

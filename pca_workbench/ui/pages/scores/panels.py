@@ -75,7 +75,7 @@ def _flip(component: int) -> None:
 
 def tracking_table(result: Result) -> None:
     count = min(max(result.k, 2), result.fit.rank, MOST_TRACKED)
-    tracks = tracking(result.fit, count)
+    tracks = tracking(result, count)
     if not tracks:
         show.notice(
             "There is no group or supplementary column to compare the components with. "
@@ -88,7 +88,7 @@ def tracking_table(result: Result) -> None:
         [
             track.column,
             "eta²" if track.kind == "group" else "correlation",
-            *track.strength * (1 if track.kind == "group" else result.signs[:count]),
+            *track.strength,
             ", ".join(f"PC{c + 1}" for c in range(count) if track.beyond_chance[c]) or "none",
         ]
         for track in tracks
