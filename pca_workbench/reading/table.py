@@ -12,6 +12,27 @@ from pca_workbench.notes import Note
 
 
 @dataclass(frozen=True)
+class Recoding:
+    """What one guess made of some columns' cells."""
+
+    code: str
+    columns: tuple[str, ...]
+    cells: tuple[tuple[str, float | None], ...] = ()  # as written -> as read; None for a gap
+
+
+@dataclass(frozen=True)
+class Learnt:
+    """What a whole file showed about how it is written, which a few new rows cannot show."""
+
+    transposed: bool = False
+    decimal: str = "."
+    other_decimal: tuple[str, ...] = ()  # columns with the other mark
+    second_headers: tuple[tuple[str, ...], ...] = ()  # the first cells of each
+    text_columns: tuple[str, ...] = ()
+    recodings: tuple[Recoding, ...] = ()
+
+
+@dataclass(frozen=True)
 class ReadOptions:
     """How to read a file. None means: work it out from the file."""
 
@@ -20,7 +41,9 @@ class ReadOptions:
     separator: str | None = None  # " " stands for any run of spaces
     decimal: str | None = None
     header_row: int | None = None  # counted from 1, as the user sees the file; 0 for no header
-    transpose: bool = False
+    transpose: bool | None = None
+    guesses: tuple[tuple[str, bool], ...] = ()  # a guess's code, and whether to take it
+    learnt: Learnt | None = None  # for new rows: it stands in for the file's own evidence
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,6 +98,7 @@ class Table:
     set_aside: Mapping[int, str] = field(default_factory=dict)  # row -> why it is not data
     strays: Mapping[str, Strays] = field(default_factory=dict)
     empty_columns: tuple[str, ...] = ()  # named in the file, but without a value; not in `columns`
+    learnt: Learnt = field(default_factory=Learnt)
 
     @property
     def n_rows(self) -> int:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 from pca_workbench.notes import Refusal, counted, listed, shortened
 from pca_workbench.reading import Limits, ReadOptions, Table, read_table
+from pca_workbench.reading.table import Learnt
 
 
 def _key(name: str) -> str:
@@ -59,15 +60,20 @@ def namesake(name: str | None, table: Table) -> str | None:
 
 
 def read_alike(
-    path: Path, features: Sequence[str], reading: ReadOptions, limits: Limits | None = None
+    path: Path,
+    features: Sequence[str],
+    reading: ReadOptions,
+    limits: Limits | None = None,
+    learnt: Learnt | None = None,
 ) -> Table:
     """Read a file as the fitted one was read or, where that hides the features, another way."""
-    plain = ReadOptions(transpose=reading.transpose)
+    turned = learnt.transposed if learnt else bool(reading.transpose)
+    plain = ReadOptions(transpose=turned, guesses=reading.guesses, learnt=learnt)
     ways = (
-        reading,
+        replace(reading, transpose=turned, learnt=learnt),
         plain,
         replace(plain, header_row=1),
-        ReadOptions(transpose=not plain.transpose),
+        replace(plain, transpose=not turned),
     )
     first: Table | Refusal | None = None
     for options in dict.fromkeys(ways):

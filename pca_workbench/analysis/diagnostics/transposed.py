@@ -21,7 +21,7 @@ _SAMPLE = re.compile(
 
 
 def transposed_note(fit: Fit) -> Note | None:
-    if fit.settings.reading.transpose or len(fit.features) < 3:
+    if fit.table.assumed.transpose or len(fit.features) < 3:
         return None
     if not (evidence := _evidence(fit)):
         return None

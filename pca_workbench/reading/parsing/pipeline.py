@@ -11,6 +11,7 @@ from pca_workbench.reading.cells.column_types import Evidence, Plan, examine, ho
 from pca_workbench.reading.cells.decimals import decimal_mark, decimal_notes
 from pca_workbench.reading.cells.head_sample import Row, flattened, holds_words
 from pca_workbench.reading.cells.text_columns import unique_names
+from pca_workbench.reading.guesses import answers_note
 from pca_workbench.reading.layout.locate import Layout, data_rows
 from pca_workbench.reading.limits import Limits
 from pca_workbench.reading.parsing.assembly import Draft, assemble
@@ -65,7 +66,9 @@ def parse_grid(
                 "The table has no column of numbers to become a row; do not transpose it."
             )
     table = assemble(draft)
-    assumed = replace(options, decimal=mark, header_row=layout.header_row)
+    turned = bool(options.transpose)
+    assumed = replace(options, decimal=mark, header_row=layout.header_row, transpose=turned)
+    notes += answers_note(options)
     return replace(table, assumed=assumed, notes=(*layout.notes, *notes, *table.notes))
 
 
@@ -75,7 +78,9 @@ def _read(
     height = max((layout.stop or grid.height) - layout.start, 0)
     limits.check_shape(height, plan.width)
     numbers = int(plan.is_number.sum())
-    row_bytes = 8 * numbers * (1 + options.transpose) + _TEXT_CELL_BYTES * (plan.width - numbers)
+    row_bytes = 8 * numbers * (1 + bool(options.transpose)) + _TEXT_CELL_BYTES * (
+        plan.width - numbers
+    )
     limits.check_memory(height * row_bytes + grid.working_bytes(plan))
     if options.transpose:
         limits.check_shape(plan.width, height)

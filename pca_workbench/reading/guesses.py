@@ -1,0 +1,137 @@
+"""Every guess that reading makes. Its note, its button and its flag come from its entry here."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from pca_workbench.notes import Fix, Note, Refusal, listed
+from pca_workbench.reading.table import ReadOptions
+
+NEWER = "newer"  # stands for all the guesses that were added after format 1
+
+
+@dataclass(frozen=True)
+class Guess:
+    code: str
+    summary: str  # what taking it does, quoting no cell
+    undo: str  # the button once it is taken
+    offer: str = ""  # the button where the evidence was only enough to ask
+    newer: bool = True
+
+    def answer(self, options: ReadOptions) -> bool | None:
+        """What the user said, if anything."""
+        answers = dict(options.guesses)
+        is_withheld = self.newer and answers.get(NEWER) is False
+        return answers.get(self.code, False if is_withheld else None)
+
+    def allowed(self, options: ReadOptions) -> bool:
+        return self.answer(options) is not False
+
+    def taken(self, options: ReadOptions, text: str, sure: bool = True) -> Note:
+        """The note for having acted. Short of being sure, it asks."""
+        fix = Fix(self.undo, self._answering(options, False))
+        return Note(self.code, text, not sure and self.answer(options) is None, fix, self.summary)
+
+    def offered(self, options: ReadOptions, text: str, warning: bool = True) -> Note:
+        """The note for having taken the other reading."""
+        fix = Fix(self.offer, self._answering(options, True))
+        return Note(self.code, text, warning, fix, f"Offered, but not done: {self.summary}")
+
+    def _answering(self, options: ReadOptions, answer: bool) -> Mapping[str, object]:
+        return {"guesses": tuple((dict(options.guesses) | {self.code: answer}).items())}
+
+
+SECOND_HEADER = Guess(
+    "second-header",
+    "Rows of units or further names under the header were left out.",
+    "Read them as data",
+    newer=False,
+)
+LINES_BELOW = Guess(
+    "lines-below", "Lines below the table were left out.", "Read them as data", newer=False
+)
+REPEATED_HEADER = Guess(
+    "repeated-header", "Repeats of the header were left out.", "Read them as data", newer=False
+)
+TOTALS_ROW = Guess(
+    "totals-row", "Rows that sum up the others were set aside.", "Bring them back", newer=False
+)
+LONG_ROWS = Guess(
+    "long-rows",
+    "Rows with more cells than the table has columns were set aside.",
+    "Use their first cells",
+    newer=False,
+)
+STRAY_WORDS = Guess(
+    "stray-words",
+    "Words among numbers were taken as missing.",
+    "Read these columns as text",
+    newer=False,
+)
+VARIABLE_DESCRIPTIONS = Guess(
+    "variable-descriptions",
+    "Columns that describe the variables were set aside.",
+    "Use the number columns as samples",
+    newer=False,
+)
+RESULTS_BELOW = Guess(
+    "results-below",
+    "Of several tables, the first was read, since the others look like its results.",
+    "Read the largest table",
+)
+NAMESAKE_ROW = Guess(
+    "namesake-row",
+    "A row that is named like a total, but is no sum, was kept.",
+    "Set it aside",
+)
+MERGED_CELLS = Guess(
+    "merged-cells", "A merged cell holds for each of its rows.", "Leave the other rows empty"
+)
+MISSING_CODES = Guess(
+    "missing-codes",
+    "Numbers that are codes for a missing value were taken as missing.",
+    "Keep them as numbers",
+    "Take them as missing",
+)
+DASH_ZERO = Guess(
+    "dash-zero", "Dashes were read as zero.", "Take them as missing", "Read them as zero"
+)
+DETECTION_LIMITS = Guess(
+    "detection-limits",
+    "Values under a limit count as half of it, and those over a limit as the limit.",
+    "Take them as missing",
+)
+TRAILING_MINUS = Guess(
+    "trailing-minus", "A minus after a number makes it negative.", "Leave them as written"
+)
+PLUS_MINUS = Guess(
+    "plus-minus", "Values written with an error were read without it.", "Leave them as written"
+)
+DURATIONS = Guess(
+    "durations", "Durations were read as seconds.", "Leave them as text", "Read them as durations"
+)
+WORDED_ANSWERS = Guess(
+    "worded-answers", "Answers in words were numbered from 1.", "Leave them as words"
+)
+
+GUESSES: Mapping[str, Guess] = {
+    guess.code: guess for guess in list(globals().values()) if isinstance(guess, Guess)
+}
+
+
+def as_in_format_1(options: ReadOptions) -> ReadOptions:
+    """The options under which a file gives the table that it gave when format 1 was written."""
+    return replace(options, transpose=bool(options.transpose), guesses=((NEWER, False),))
+
+
+def answers_note(options: ReadOptions) -> list[Note]:
+    """A guess that is switched off leaves no note of its own, so this one is the way back."""
+    if unknown := [code for code, _ in options.guesses if code not in (*GUESSES, NEWER)]:
+        raise Refusal(f"There is no guess “{unknown[0]}”; pick from {listed(list(GUESSES), 50)}.")
+    off = [
+        "those added since this analysis was first saved" if code == NEWER else code
+        for code, answer in options.guesses
+        if not answer
+    ]
+    text = f"Guesses about the file that are switched off: {listed(off, 10)}."
+    fix = Fix("Work it out again", {"guesses": ()})
+    return [Note("guesses-off", text, fix=fix, without_cells=text)] if off else []
