@@ -5,8 +5,9 @@ from pathlib import Path
 
 import streamlit as st
 
+from pca_workbench.cancelling import stopped_by
 from pca_workbench.notes import Refusal
-from pca_workbench.ui import links, session, show, sidebar, uploads
+from pca_workbench.ui import downloads, links, session, show, sidebar, uploads
 from pca_workbench.ui.server import lifecycle, middleware
 
 PAGES = {
@@ -25,6 +26,11 @@ ASSETS = Path(show.__file__).parent
 
 
 def main() -> None:
+    with stopped_by(session.stop_if_superseded):
+        _draw()
+
+
+def _draw() -> None:
     st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide", initial_sidebar_state=250)
     lifecycle.wait_until_warm()
     pages = [
@@ -57,6 +63,7 @@ def main() -> None:
     with st.sidebar, suppress(Refusal):  # the page has shown it
         sidebar.analysis_options(session.result())
     links.write_link()
+    downloads.deliver()
 
 
 # Run as a plain script, a first deep link would skip this file.

@@ -33,6 +33,12 @@ def view(result: Result, field: str) -> dict[str, Any]:
     return bound(f"view-{field}", value, lambda new: session.change_view(**{field: new}))
 
 
+def report(field: str) -> dict[str, Any]:
+    """`st.text_input("Title", **controls.report("title"))`"""
+    value = getattr(session.report(), field)
+    return bound(f"report-{field}", value, lambda new: session.change_report(**{field: new}))
+
+
 def local(name: str) -> dict[str, Any]:
     """Arguments for a widget of one page: it survives a page switch, but not a new table."""
     return {"key": session.key(name), "persist_state": "session"}
@@ -46,7 +52,7 @@ def choose(label: str, names: Mapping[Any, str], **options: Any) -> Any:
 def component(label: str, result: Result, field: str, **options: Any) -> int:
     """Pick the component for a field of the view."""
     count = max(MOST_LISTED_COMPONENTS, getattr(session.view(result), field) + 1)
-    names = {index: result.axis_title(index) for index in range(min(result.fit.rank, count))}
+    names = {index: result.axis_title(index) for index in range(min(result.available, count))}
     return choose(label, names, **view(result, field), **options)
 
 

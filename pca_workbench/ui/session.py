@@ -1,5 +1,6 @@
 """One visitor's inputs: the data, the settings and the view. All else is derived from them."""
 
+from contextlib import AbstractContextManager
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -9,9 +10,11 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 from pca_workbench.analysis.result import Result, pointing_like
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source
+from pca_workbench.exports.report import ReportOptions
 from pca_workbench.figures.view import View
+from pca_workbench.notes import Refusal
 from pca_workbench.reading import Table
-from pca_workbench.ui.server.workspace import WORKSPACES, Workspace
+from pca_workbench.ui.server.workspace import BUDGET, WORKSPACES, Workspace
 
 UNDO_STEPS = 30
 
@@ -21,6 +24,8 @@ class Inputs:
     source: Source
     settings: Settings
     view: View = field(default_factory=View)
+    report: ReportOptions = field(default_factory=ReportOptions)
+    attachments: dict[str, File] = field(default_factory=dict)
     history: list[Settings] = field(default_factory=list)
     turn: int = 0  # counts the tables seen, so that no control carries a value to the next
     align_with: Settings | None = None  # the next fit's axes should point as this one's did
@@ -103,9 +108,60 @@ def change(**changes: Any) -> None:
         inputs.history = [*inputs.history[1 - UNDO_STEPS :], before]
     if after.reading != before.reading:
         _turn_table()
-    elif after.excluded != before.excluded:
+    elif (after.excluded, after.where) != (before.excluded, before.where):
         inputs.align_with = inputs.align_with or before
     inputs.settings = after
+
+
+def try_change(**changes: Any) -> str | None:
+    """Like `change`, if the outcome can be analysed. If not, alters nothing and returns why."""
+    try:
+        result_for(settings().changed(**changes))
+    except Refusal as refusal:
+        return str(refusal)
+    change(**changes)
+    return None
+
+
+def result_for(other: Settings) -> Result:
+    """The same data under other settings, which stay unchosen. May raise `Refusal`."""
+    return Result(workspace().fit(source(), other), other)
+
+
+def previous() -> Settings | None:
+    """The settings before the last change of rows or preparation, if the table is the same."""
+    history = _inputs().history
+    return history[-1] if history and history[-1].reading == settings().reading else None
+
+
+def reserve(size: int) -> AbstractContextManager[int]:
+    """`with session.reserve(bytes):` around heavy work. Raises `Refusal` if there is no room."""
+    return BUDGET.reserve(size)
+
+
+def stop_if_superseded() -> None:
+    """End this run if a later click has started another, or the browser has gone."""
+    if context := get_script_run_ctx():
+        context.yield_check()
+
+
+def report() -> ReportOptions:
+    return _inputs().report
+
+
+def change_report(**changes: Any) -> None:
+    _inputs().report = replace(_inputs().report, **changes)
+
+
+def attachment(name: str) -> File | None:
+    """A further file that is kept with the analysis, such as its new rows."""
+    return _inputs().attachments.get(name)
+
+
+def attach(name: str, file: File | None) -> None:
+    _inputs().attachments.pop(name, None)
+    if file:
+        _inputs().attachments[name] = file
 
 
 def reset_roles() -> None:

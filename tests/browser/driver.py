@@ -55,8 +55,9 @@ def serving(command=None, port=None, health="/_stcore/health", **environment):
     """Start a server outside the checkout. Yields its process, with `url` and `log` attached."""
     port = port or free_port()
     command = [*(command or [COMMAND, "--port"]), str(port)]
-    environment = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | environment
     with tempfile.TemporaryDirectory() as folder, (Path(folder) / "log").open("w") as log:
+        usual = {"STREAMLIT_SERVER_HEADLESS": "true", "PCA_WORKBENCH_DATA_DIR": f"{folder}/data"}
+        environment = os.environ | usual | environment
         process = subprocess.Popen(command, cwd=folder, env=environment, stdout=log, stderr=log)
         process.url, process.log = f"http://127.0.0.1:{port}", Path(log.name)
         try:

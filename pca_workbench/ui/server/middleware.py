@@ -2,13 +2,19 @@
 
 import asyncio
 import contextlib
+import os
 import re
+from collections.abc import Iterator
+from typing import BinaryIO
+from urllib.parse import quote
 
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
+from starlette.responses import PlainTextResponse, Response, StreamingResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pca_workbench.notes import Refusal
+from pca_workbench.ui.server import outbox
 from pca_workbench.ui.server.workspace import BUDGET, WORKSPACES
 
 PIECE_BYTES = 1 << 20
@@ -18,6 +24,7 @@ CONTENT_POLICY = (
     "style-src 'self' 'unsafe-inline'; form-action 'self'"
 )
 UPLOAD_PATH = re.compile(r"/_stcore/upload_file/([^/]+)/")
+DOWNLOAD_PATH = re.compile(rf"/{outbox.ADDRESS}([\w-]+)$")
 EMPTY_UPLOAD = (
     b'--x\r\nContent-Disposition: form-data; name="file"; filename="file"\r\n\r\n\r\n--x--\r\n'
 )
@@ -91,4 +98,36 @@ def light_downloads(app: ASGIApp) -> ASGIApp:
     return serve
 
 
-MIDDLEWARE = [Middleware(step) for step in (private_pages, upload_admission, light_downloads)]
+def downloads(app: ASGIApp) -> ASGIApp:
+    """Send a built file from disk. Compressing a million rows would take half a minute."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        match = DOWNLOAD_PATH.search(scope["path"]) if scope.get("method") == "GET" else None
+        await (_parcel(match[1]) if match else app)(scope, receive, send)
+
+    return serve
+
+
+def _parcel(ticket: str) -> Response:
+    for workspace in list(WORKSPACES.values()):
+        if parcel := workspace.outbox.take(ticket):
+            file = parcel.content.result()
+            headers = {
+                "Content-Disposition": f"attachment; filename*=utf-8''{quote(parcel.name, '')}",
+                "Content-Length": str(file.seek(0, os.SEEK_END)),
+                "Cache-Control": "no-store",
+            }
+            return StreamingResponse(_pieces(file), 200, headers, "application/octet-stream")
+    return PlainTextResponse("This file was fetched already; click its button again.", 404)
+
+
+def _pieces(file: BinaryIO) -> Iterator[bytes]:
+    with file:
+        file.seek(0)
+        while piece := file.read(PIECE_BYTES):
+            yield piece
+
+
+MIDDLEWARE = [
+    Middleware(step) for step in (private_pages, upload_admission, light_downloads, downloads)
+]

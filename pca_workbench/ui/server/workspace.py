@@ -19,6 +19,7 @@ from pca_workbench.analysis.source import File, Source
 from pca_workbench.notes import Refusal
 from pca_workbench.reading import Limits, ReadOptions, Table
 from pca_workbench.ui.server.budget import Budget
+from pca_workbench.ui.server.outbox import Outbox
 from pca_workbench.ui.server.threads import cores_to_fit
 
 IDLE_SECONDS = 60  # after this, a visitor's results may make room for someone else's
@@ -40,6 +41,7 @@ class Workspace:
         self._fits: dict[tuple[Source, Settings], Fit] = {}
         self._new_tables: dict[tuple[File, tuple[str, ...], ReadOptions], Table] = {}
         self._projections: dict[tuple[Table, Reference], Projection] = {}
+        self.outbox = Outbox(BUDGET)
         self.used_at = self.connected_at = time.monotonic()
         self.turned_away: str | None = None  # why the server did not take the last upload
 
