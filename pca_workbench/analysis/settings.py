@@ -126,6 +126,8 @@ class Settings:
         reading = replace(self.reading if same_sheet else ReadOptions(), **options)
         if "roles" in changes:
             changes["roles"] = tuple((dict(self.roles) | dict(changes["roles"])).items())
+        if "log_kind" in changes:
+            changes.setdefault("log", True)
         if "exclude" in changes:
             changes["excluded"] = tuple(sorted({*self.excluded, *changes.pop("exclude")}))
         return replace(self, **{"reading": reading, **changes})

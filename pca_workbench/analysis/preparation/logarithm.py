@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_engine import Matrix, Vector
-from pca_workbench.analysis.arrays import Rows
+from pca_workbench.analysis.arrays import Rows, blocks
+from pca_workbench.analysis.preparation.amounts import smallest_positive
 from pca_workbench.analysis.preparation.step import Names, Step
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.notes import Note, listed
@@ -25,10 +26,12 @@ class Logarithm(Step):
         return bool(len(self.logged))
 
     def apply(self, values: Matrix) -> Matrix:
-        for column in self.logged:
-            shifted = values[:, column] + self.offsets[column]
-            # A new row may hold a value that has no logarithm: it counts as a gap.
-            values[:, column] = np.log10(np.where(shifted > 0, shifted, np.nan))
+        logged = self.logged
+        for block in blocks(len(logged), len(values)):
+            shifted = values.T[logged[block]]
+            shifted += self.offsets[logged[block], None]
+            shifted[shifted <= 0] = np.nan  # in a new row, that counts as a gap
+            values.T[logged[block]] = np.log10(shifted, out=shifted)
         return values
 
     def undo(self, after: Matrix, before: Matrix) -> Matrix:
@@ -59,18 +62,20 @@ class Logarithm(Step):
             )
 
 
-def log_offset(column: Vector) -> float:
+def log_offsets(values: Matrix) -> Vector:
     """0, or with zeros the smallest positive value (1 for counts); NaN with negative values."""
-    low = np.fmin.reduce(column)
-    if low == 0 and (column > 0).any():
-        return float(column[column > 0].min())
-    return 0.0 if low > 0 else np.nan
+    lowest = np.fmin.reduce(values)
+    if (lowest == 0).any():
+        return np.select([lowest > 0, lowest == 0], [0.0, smallest_positive(values)], np.nan)
+    return np.where(lowest > 0, 0.0, np.nan)
 
 
 def learn_logarithm(values: Matrix, names: Names, settings: Settings) -> Logarithm | None:
+    if settings.log and settings.log_kind != "plain":
+        return None
     chosen = set(settings.log_columns)
     if not (asked := [i for i, name in enumerate(names) if settings.log or name in chosen]):
         return None
     offsets = np.full(len(names), np.nan)
-    offsets[asked] = [log_offset(values[:, index]) for index in asked]
+    offsets[asked] = log_offsets(values if settings.log else values[:, asked])
     return Logarithm(offsets, tuple(names[index] for index in asked if np.isnan(offsets[index])))

@@ -6,10 +6,20 @@ from functools import cached_property
 from typing import TypeVar
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pca_engine import Matrix
+from pca_workbench.analysis.preparation.count_logarithm import CountLogarithm, learn_count_logarithm
+from pca_workbench.analysis.preparation.derivative import learn_derivative
 from pca_workbench.analysis.preparation.filling import learn_filling
+from pca_workbench.analysis.preparation.log_ratio import (
+    LogParts,
+    learn_log_parts,
+    learn_row_centring,
+)
 from pca_workbench.analysis.preparation.logarithm import Logarithm, learn_logarithm
+from pca_workbench.analysis.preparation.most_variable import learn_most_variable
+from pca_workbench.analysis.preparation.normalising import learn_normalising
 from pca_workbench.analysis.preparation.snv import learn_snv
 from pca_workbench.analysis.preparation.step import Names, Step
 from pca_workbench.analysis.settings import Settings
@@ -18,7 +28,18 @@ from pca_workbench.notes import Note
 Kind = TypeVar("Kind", bound=Step)
 Learner = Callable[[Matrix, Names, Settings], Step | None]  # None where it is switched off
 
-LEARNERS: tuple[Learner, ...] = (learn_logarithm, learn_filling, learn_snv)
+LEARNERS: tuple[Learner, ...] = (
+    learn_normalising,
+    learn_logarithm,
+    learn_count_logarithm,
+    learn_log_parts,
+    learn_filling,
+    learn_row_centring,
+    learn_snv,
+    learn_derivative,
+    learn_most_variable,
+)
+_LOGARITHMS = (Logarithm, CountLogarithm, LogParts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,12 +62,20 @@ class Recipe:
 
     @property
     def logged(self) -> list[str]:
-        return [
-            names[index]
-            for step, names in self._with_names()
-            if isinstance(step, Logarithm)
-            for index in step.logged
-        ]
+        for step, names in self._with_names():
+            if isinstance(step, Logarithm):
+                return [names[index] for index in step.logged]
+            if isinstance(step, _LOGARITHMS):
+                return list(names)
+        return []
+
+    def unloggable(self, raw: Matrix) -> NDArray[np.bool_]:
+        """True where a new row's value is too low for its logarithm, and so counts as a gap."""
+        for place, step in enumerate(self.steps):
+            if isinstance(step, _LOGARITHMS):
+                logged = Recipe(self.inputs, self.steps[: place + 1]).apply(raw)
+                return np.isnan(logged) & ~np.isnan(raw)
+        return np.zeros(raw.shape, dtype=bool)
 
     def apply(self, raw: Matrix) -> Matrix:
         """Prepared values; `raw` itself where no step changes it."""
@@ -84,7 +113,9 @@ class Recipe:
 def _advance(step: Step, values: Matrix, untouchable: Matrix) -> Matrix:
     if not step.changes(values):
         return values
-    return step.apply(np.array(values, dtype=float, order="F") if values is untouchable else values)
+    if step.overwrites and values is untouchable:
+        values = np.array(values, dtype=float, order="F")
+    return step.apply(values)
 
 
 def learn_recipe(

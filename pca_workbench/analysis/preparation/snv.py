@@ -5,8 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_engine import Matrix
-from pca_workbench.analysis.arrays import row_blocks
-from pca_workbench.analysis.preparation.step import Names, Step
+from pca_workbench.analysis.preparation.step import Names, Step, cached_rows
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.notes import Refusal
 
@@ -14,9 +13,11 @@ from pca_workbench.notes import Refusal
 @dataclass(frozen=True, eq=False)
 class Snv(Step):
     def apply(self, values: Matrix) -> Matrix:
-        for rows in row_blocks(values):
-            mean, deviation = _row_moments(values[rows])
-            values[rows] = (values[rows] - mean) / deviation
+        for rows in cached_rows(values):
+            block = values[rows]
+            mean, deviation = _row_moments(block)
+            block -= mean
+            block /= deviation
         return values
 
     def undo(self, after: Matrix, before: Matrix) -> Matrix:

@@ -2,8 +2,10 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator
+from typing import ClassVar
 
 from pca_engine import Matrix
+from pca_workbench.analysis.arrays import blocks
 from pca_workbench.notes import Note
 
 Names = tuple[str, ...]
@@ -16,12 +18,14 @@ class Step(ABC):
     `names` are those of the columns that enter it.
     """
 
+    overwrites: ClassVar[bool] = True  # False spares a copy of the table
+
     @abstractmethod
     def apply(self, values: Matrix) -> Matrix:
         """The values after the step. It may overwrite those given."""
 
     def changes(self, values: Matrix) -> bool:
-        """False spares a copy of the table."""
+        """False where the step would leave these values as they are."""
         return True
 
     def undo(self, after: Matrix, before: Matrix) -> Matrix:
@@ -41,3 +45,8 @@ class Step(ABC):
 
     def notes(self, names: Names) -> Iterator[Note]:
         return iter(())
+
+
+def cached_rows(values: Matrix) -> Iterator[slice]:
+    """Blocks of rows that stay in the processor's cache, even in a very wide table."""
+    return blocks(*values.shape, least=8)

@@ -1,0 +1,103 @@
+"""Bringing every row to one overall level, whatever its depth or dilution."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+import numpy as np
+
+from pca_engine import Matrix, Vector
+from pca_workbench.analysis.arrays import has_gaps, sample_rows
+from pca_workbench.analysis.preparation.step import Names, Step, cached_rows
+from pca_workbench.analysis.settings import Normalisation, Settings
+from pca_workbench.notes import Note, Refusal, counted
+
+LEARNING_ROWS = 10_000
+_LABELS = {
+    "total": "rows scaled to one total",
+    "median": "rows scaled to one median",
+    "quotient": "rows normalised (PQN)",
+}
+_WAYS = {
+    "total": "scaled so that its total equalled the median total of the observations",
+    "median": "scaled so that the median of its positive values equalled the median of those "
+    "medians",
+    "quotient": "divided by the median ratio of its positive values to the median observation "
+    "(probabilistic quotient normalisation)",
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Normalising(Step):
+    method: Normalisation
+    typical: Vector  # (p,): the row with which each is compared
+    blank_rows: int = 0  # among those fitted
+
+    def apply(self, values: Matrix) -> Matrix:
+        for rows in cached_rows(values):
+            values[rows] /= self.levels(values[rows])
+        return values
+
+    def undo(self, after: Matrix, before: Matrix) -> Matrix:
+        return after * self.levels(before)
+
+    def levels(self, values: Matrix) -> Matrix:
+        """(n, 1): how many times the typical row each one is; 1 where that cannot be told."""
+        with np.errstate(divide="ignore", invalid="ignore"):
+            if self.method != "total":
+                levels = positive_medians(values / np.where(self.typical > 0, self.typical, np.nan))
+            elif has_gaps(values):
+                # A gap must not make its row look shallow.
+                levels = np.nansum(values, axis=1) / (~np.isnan(values) @ self.typical)
+            else:
+                levels = values.sum(axis=1) / self.typical.sum()
+        return np.where((levels > 0) & np.isfinite(levels), levels, 1.0)[:, None]
+
+    def label(self) -> str:
+        return _LABELS[self.method]
+
+    def sentence(self, names: Names) -> str:
+        return f"Each observation was {_WAYS[self.method]}."
+
+    def notes(self, names: Names) -> Iterator[Note]:
+        if self.blank_rows:
+            text = (
+                f"Not normalised, having no value above zero: {counted(self.blank_rows, 'row')}. "
+                "An empty sample is best left out, on the Outliers page."
+            )
+            yield Note("blank-rows", text, warning=True)
+
+
+def positive_medians(values: Matrix) -> Vector:
+    """Of each row's values above zero; NaN where it has none."""
+    positive = values > 0
+    ordered = np.ascontiguousarray(np.where(positive, values, np.inf))
+    ordered.sort(axis=1)
+    counts, rows = np.count_nonzero(positive, axis=1), np.arange(len(values))
+    middle = (ordered[rows, (counts - 1) // 2] + ordered[rows, counts // 2]) / 2
+    return np.where(counts > 0, middle, np.nan)
+
+
+def _typical_row(sample: Matrix, method: Normalisation) -> Vector:
+    if method == "quotient":
+        columns = sample.T
+        return np.concatenate([positive_medians(columns[part]) for part in cached_rows(columns)])
+    if method == "median":
+        medians = np.concatenate([positive_medians(sample[rows]) for rows in cached_rows(sample)])
+        return np.full(sample.shape[1], np.nanmedian(medians))
+    known = ~np.isnan(sample)
+    means = sample.sum(axis=0, where=known) / known.sum(axis=0).clip(min=1)
+    total = np.median(sample.sum(axis=1, where=known))
+    if not min(total, means.sum()) > 0:
+        raise Refusal("Most rows add up to zero or less, so they cannot be scaled to one total.")
+    return means * total / means.sum()
+
+
+def learn_normalising(values: Matrix, names: Names, settings: Settings) -> Normalising | None:
+    if settings.normalise == "none":
+        return None
+    blank = int(np.count_nonzero(~(np.fmax.reduce(values, axis=1) > 0)))
+    if 2 * blank > len(values):
+        raise Refusal("Normalising is for amounts, and most rows here have no value above zero.")
+    whole = len(values) <= LEARNING_ROWS
+    sample = values if whole else values[sample_rows(len(values), LEARNING_ROWS)]
+    return Normalising(settings.normalise, _typical_row(sample, settings.normalise), blank)
