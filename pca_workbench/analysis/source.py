@@ -1,11 +1,19 @@
-"""Where a table comes from: a file, perhaps with annotations, or a built-in example."""
+"""Where a table comes from: a file or frame, perhaps with annotations, or a built-in example."""
 
 from dataclasses import dataclass
 from pathlib import Path
 
 from pca_workbench.analysis.data.examples import EXAMPLES, example_table
 from pca_workbench.analysis.settings import Settings
-from pca_workbench.reading import Limits, ReadOptions, Table, join_annotations, read_table
+from pca_workbench.reading import (
+    Frame,
+    Limits,
+    ReadOptions,
+    Table,
+    join_annotations,
+    read_frame,
+    read_table,
+)
 
 
 @dataclass(frozen=True)
@@ -14,21 +22,38 @@ class File:
     path: Path
 
 
+@dataclass(frozen=True, eq=False)
+class InMemory:
+    name: str
+    frame: Frame
+
+
 @dataclass(frozen=True)
 class Source:
-    data: File | str  # a string is a key of EXAMPLES
-    annotations: File | None = None
+    data: File | InMemory | str  # a string is a key of EXAMPLES
+    annotations: File | InMemory | None = None
 
     @property
     def name(self) -> str:
-        return self.data.name if isinstance(self.data, File) else EXAMPLES[self.data].title
+        return EXAMPLES[self.data].title if isinstance(self.data, str) else self.data.name
 
     @property
     def first_settings(self) -> Settings:
         return EXAMPLES[self.data].settings if isinstance(self.data, str) else Settings()
 
-    def read(self, options: ReadOptions, limits: Limits | None = None) -> Table:
+    def read(
+        self,
+        options: ReadOptions,
+        limits: Limits | None = None,
+        annotation_options: ReadOptions | None = None,
+    ) -> Table:
         if isinstance(self.data, str):
             return example_table(self.data)
-        table = read_table(self.data.path, options, limits)
-        return join_annotations(table, self.annotations.path, limits) if self.annotations else table
+        if isinstance(self.data, File):
+            table = read_table(self.data.path, options, limits)
+        else:
+            table = read_frame(self.data.frame, options, limits)
+        if not (about := self.annotations):
+            return table
+        other = about.path if isinstance(about, File) else about.frame
+        return join_annotations(table, other, limits, annotation_options)

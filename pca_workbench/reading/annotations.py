@@ -10,8 +10,9 @@ from pca_workbench.notes import Note, Refusal, counted, listed, shortened
 from pca_workbench.reading.cells.numerals import as_text
 from pca_workbench.reading.cells.text_columns import unique_names
 from pca_workbench.reading.file_types import Source
+from pca_workbench.reading.formats.frame import Frame
 from pca_workbench.reading.limits import Limits
-from pca_workbench.reading.reader import read_any
+from pca_workbench.reading.reader import read_any, read_frame
 from pca_workbench.reading.table import ReadOptions, Table, Text
 
 _CANDIDATES = 12  # of each kind of column, in each file
@@ -26,10 +27,21 @@ class _Ids:
     is_text: bool
 
 
-def join_annotations(table: Table, source: Source, limits: Limits | None = None) -> Table:
-    """The table with a second file's columns."""
+def read_annotations(source: "Source | Frame", options: ReadOptions, limits: Limits) -> Table:
+    if not isinstance(source, Source):
+        return read_frame(source, options, limits)
+    return read_any(source, options, limits, lambda t: len(t.columns) > 1 and t.n_rows > 1)
+
+
+def join_annotations(
+    table: Table,
+    source: "Source | Frame",
+    limits: Limits | None = None,
+    options: ReadOptions | None = None,
+) -> Table:
+    """The table with the columns of a second file or frame."""
     limits = limits or Limits.from_environment()
-    other = read_any(source, ReadOptions(), limits, lambda t: len(t.columns) > 1 and t.n_rows > 1)
+    other = read_annotations(source, options or ReadOptions(), limits)
     ours, theirs = _matching_ids(table, other)
     added = [name for name in other.columns if name != theirs.name]
     if not added:

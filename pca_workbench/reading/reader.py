@@ -5,9 +5,9 @@ from dataclasses import replace
 
 from pca_workbench.notes import Refusal
 from pca_workbench.reading.cells.head_sample import Row
-from pca_workbench.reading.cells.survey_answers import worded_answers_note
 from pca_workbench.reading.file_types import Source, format_of, size_of
 from pca_workbench.reading.formats.delimited import DelimitedText
+from pca_workbench.reading.formats.frame import Frame, frame_columns
 from pca_workbench.reading.layout.locate import find_layout
 from pca_workbench.reading.limits import Limits, OverLimit
 from pca_workbench.reading.parsing.blocks import Grid
@@ -22,9 +22,20 @@ def read_table(
 ) -> Table:
     """Read delimited text, a workbook or Parquet, told apart by content. Raises only `Refusal`."""
     table = read_any(source, options, limits or Limits.from_environment(), _can_be_analysed)
-    if not table.number_columns:
+    if not table.number_columns and len(table.columns) < 2:
         raise Refusal(_why_no_numbers(table, options))
     return table
+
+
+def read_frame(
+    frame: Frame, options: ReadOptions = _WORK_IT_OUT, limits: Limits | None = None
+) -> Table:
+    """Read a pandas or polars frame, which is left as it is. Raises only `Refusal`.
+
+    Row i of the table is row i of the frame, unless `assumed.transpose` says that it was turned.
+    A pandas index comes first, as text, unless it only counts the rows from 0.
+    """
+    return frame_columns(frame).table(options, limits or Limits.from_environment())
 
 
 def read_any(
@@ -48,8 +59,6 @@ def read_any(
 
 
 def _why_no_numbers(table: Table, options: ReadOptions) -> str:
-    if worded := worded_answers_note(table.text):
-        return worded[0].text
     place = f"The sheet “{table.assumed.sheet}”" if table.sheets else "The table"
     if len(table.columns) == 1 and any(mark in table.columns[0] for mark in ",;|"):
         return (
@@ -81,12 +90,11 @@ def _read_text(source: Source, options: ReadOptions, limits: Limits) -> Table:
 
 
 def _read_parquet(source: Source, options: ReadOptions, limits: Limits) -> Table:
-    from pca_workbench.reading.formats.parquet import Parquet
+    from pca_workbench.reading.formats.parquet import parquet_columns
 
-    parquet = Parquet.open(source, limits)
-    used = ReadOptions(decimal=options.decimal, transpose=options.transpose)
-    table = parse_grid(parquet, parquet.layout(), parquet.evidence(), used, limits)
-    return replace(table, assumed=replace(table.assumed, header_row=None))
+    columns = parquet_columns(source)
+    limits.check_unpacked(columns.held_bytes // 2)
+    return columns.table(options, limits)
 
 
 def _read_workbook(

@@ -29,8 +29,8 @@ NOT_TABLES = {
     "rows in one cell": (b'"a,b,c"\n"1.5,2.5,3"\n"4,5.5,6"\n', "whole row in one cell"),
     "endless line": (b"1 " * 6_000_000, "limit of 100,000 columns"),
     "far too wide": ((b"1," * 500_000 + b"\n") * 2, "500,001 columns"),
-    "words": (b"a,b\nx,y\nz,w\n", "no column of numbers"),
-    "sheet of words": (xlsx({"about": [["a", "b"], ["x", "y"]]}), "“about” has no column of num"),
+    "words": (b"a\nx\nz\n", "no column of numbers"),
+    "sheet of words": (xlsx({"about": [["a"], ["x"], ["y"]]}), "“about” has no column of num"),
 }
 
 

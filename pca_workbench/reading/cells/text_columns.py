@@ -151,6 +151,8 @@ def _codes_note(name: str, levels: pl.Series) -> list[Note]:
         return []
     if not levels[:_FEW_LEVELS].str.contains(r"^[0-9]+$").all():
         return []
+    if not levels.str.contains(r"^0[0-9]|[0-9]{16}").any():
+        return []
     text = (
         f"{shortened(name)} was read as codes, not numbers, because it has leading zeros or more "
         "digits than a number can hold."

@@ -69,7 +69,6 @@ def test_parquet_types():
         "group": pa.array(["a", None, "b"]).dictionary_encode(),
         "when": [datetime.datetime(2024, 1, 31, 9)] * 3,
         "list": [[1], [2], [3]],
-        "__index_level_0__": ["x", "y", "z"],
     }
     table = read_table(files.parquet(columns))
     expected = [[1, 1.5, 1.5], [np.nan, 1.5, 2.5], [3, 1.5, np.nan]]
@@ -77,7 +76,7 @@ def test_parquet_types():
     assert table.text["id"].cells()[0] == str(2**60 + 1)
     assert list(table.text["group"].cells()) == ["a", None, "b"]
     assert table.text["when"].is_date
-    assert (table.unnamed, codes(table)) == ({"column_7"}, ["nested-columns", "digit-codes"])
+    assert codes(table) == ["nested-columns", "digit-codes"]
 
 
 def test_reading_text_loads_no_slow_library():
