@@ -41,12 +41,9 @@ class Source:
     def first_settings(self) -> Settings:
         return EXAMPLES[self.data].settings if isinstance(self.data, str) else Settings()
 
-    def read(
-        self,
-        options: ReadOptions,
-        limits: Limits | None = None,
-        annotation_options: ReadOptions | None = None,
-    ) -> Table:
+    def table(self, settings: Settings, limits: Limits | None = None) -> Table:
+        """The data and its annotations, each read as the settings say."""
+        options = settings.reading
         if isinstance(self.data, str):
             return example_table(self.data)
         if isinstance(self.data, File):
@@ -56,4 +53,7 @@ class Source:
         if not (about := self.annotations):
             return table
         other = about.path if isinstance(about, File) else about.frame
-        return join_annotations(table, other, limits, annotation_options)
+        return join_annotations(table, other, limits, settings.annotation_reading)
+
+    def read(self, options: ReadOptions, limits: Limits | None = None) -> Table:
+        return self.table(Settings(options), limits)

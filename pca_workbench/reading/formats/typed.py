@@ -109,7 +109,9 @@ def numbers_or_strings(series: pl.Series) -> pl.Series:
     if not kind.is_integer():
         return series if kind == pl.Float32 else series.cast(pl.Float64)
     ends = series.to_numpy()
-    inexact = len(ends) and max(-float(np.fmin.reduce(ends)), np.fmax.reduce(ends)) >= _EXACT_INTEGERS
+    inexact = (
+        len(ends) and max(-float(np.fmin.reduce(ends)), np.fmax.reduce(ends)) >= _EXACT_INTEGERS
+    )
     return series.cast(pl.String) if inexact else series
 
 
