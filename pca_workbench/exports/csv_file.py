@@ -2,7 +2,9 @@
 
 import codecs
 import io
-from typing import BinaryIO
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import BinaryIO, Self
 
 import numpy as np
 import pandas as pd
@@ -10,25 +12,89 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from pca_workbench.analysis.arrays import blocks
+from pca_workbench.reading import Table
+
 _FORMULA = r"^[\t\r]|^\s*[-=+@－＝＋＠]"
 _NEGATIVE_NUMBER = r"^-(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
+_DECIMAL = r"^(-?\d+)\.(\d+(?:e[-+]?\d+)?)$"
 _FIRST_EXPONENT = 1e10  # from here Arrow writes 1e+10, which would spoil an ID
 
 
-def csv_bytes(frame: pd.DataFrame) -> bytes:
+@dataclass(frozen=True)
+class CsvStyle:
+    semicolons: bool = False  # and decimal commas
+    worded: frozenset[str] = frozenset()  # number columns that are text for the sake of a few words
+
+    @classmethod
+    def like(cls, table: Table, semicolons: bool | None = None) -> Self:
+        """Unless told, the style of the file that the table was read from."""
+        if semicolons is None:
+            semicolons = table.assumed.decimal == ","
+        return cls(semicolons, frozenset(table.strays))
+
+
+COMMAS = CsvStyle()
+
+
+def csv_bytes(frame: pd.DataFrame, style: CsvStyle = COMMAS) -> bytes:
     stream = io.BytesIO()
-    write_csv(frame, stream)
+    write_csv(frame, stream, style)
     return stream.getvalue()
 
 
-def write_csv(frame: pd.DataFrame, stream: BinaryIO, *, always_mark: bool = True) -> None:
-    """Without a byte order mark, Excel would read all but ASCII in the local encoding."""
+def write_csv(
+    frames: pd.DataFrame | Iterable[pd.DataFrame],
+    stream: BinaryIO,
+    style: CsvStyle = COMMAS,
+    *,
+    always_mark: bool = True,
+) -> None:
+    """One frame, or the blocks of rows of one that is too large to hold.
+
+    Without a byte order mark, Excel would read all but ASCII in the local encoding.
+    """
+    for index, frame in enumerate([frames] if isinstance(frames, pd.DataFrame) else frames):
+        table = _cells(frame, style)
+        if index == 0 and (always_mark or not _is_ascii(table)):
+            stream.write(codecs.BOM_UTF8)
+        options = pyarrow.csv.WriteOptions(
+            include_header=index == 0, delimiter=";" if style.semicolons else ","
+        )
+        if not style.semicolons:
+            pyarrow.csv.write_csv(table, stream, options)
+            continue
+        for rows in blocks(len(table), table.num_columns, least=256) if len(table) else [slice(0)]:
+            stream.write(_with_decimal_commas(table[rows], options))
+            options.include_header = False
+
+
+def _cells(frame: pd.DataFrame, style: CsvStyle) -> pa.Table:
     names = _inert(pa.array([str(name) for name in frame.columns], pa.string()))
     columns = [_csv_column(column) for _, column in frame.items()]
-    texts = (cells for cells in (names, *columns) if cells.type in (pa.string(), pa.large_string()))
-    if always_mark or any(pc.all(pc.string_is_ascii(cells)).as_py() is False for cells in texts):
-        stream.write(codecs.BOM_UTF8)
-    pyarrow.csv.write_csv(pa.table(columns, names=names.to_pylist()), stream)
+    for index, name in enumerate(frame.columns):
+        if style.semicolons and name in style.worded and _is_text(columns[index]):
+            columns[index] = pc.replace_substring_regex(columns[index], _DECIMAL, r"\1,\2")
+    return pa.table(columns, names=names.to_pylist())
+
+
+def _is_text(cells: pa.Array) -> bool:
+    return cells.type in (pa.string(), pa.large_string())
+
+
+def _is_ascii(table: pa.Table) -> bool:
+    texts = filter(_is_text, (pa.array(table.column_names), *table.columns))
+    return not any(pc.all(pc.string_is_ascii(cells)).as_py() is False for cells in texts)
+
+
+def _with_decimal_commas(table: pa.Table, options: pyarrow.csv.WriteOptions) -> memoryview:
+    """Arrow quotes all text and no number, so every point outside quotes is a decimal mark."""
+    written = io.BytesIO()
+    pyarrow.csv.write_csv(table, written, options)
+    letters = np.frombuffer(written.getbuffer(), np.uint8)
+    quoted = np.logical_xor.accumulate(letters == ord('"'))
+    letters[(letters == ord(".")) & ~quoted] = ord(",")
+    return letters.data
 
 
 def _csv_column(column: pd.Series) -> pa.Array:

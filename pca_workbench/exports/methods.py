@@ -1,9 +1,8 @@
 """How an analysis was made: as a paragraph for a paper, and as a list of settings."""
 
 from collections.abc import Iterator
-from importlib.metadata import version
 
-from pca_workbench.analysis.components.rotation import rotated
+from pca_workbench import __version__
 from pca_workbench.analysis.conventions import TOOLS
 from pca_workbench.analysis.fitting.selection import EMPTY, EXCLUDED, INCOMPLETE
 from pca_workbench.analysis.result import Result
@@ -31,7 +30,7 @@ _CAUSES = {
 
 
 def software() -> str:
-    return f"PCA Workbench {version('pca-workbench')}"
+    return f"PCA Workbench {__version__}"
 
 
 def methods_paragraph(result: Result) -> str:
@@ -79,9 +78,9 @@ def _components(result: Result) -> Iterator[str]:
         yield f"Only the first {fit.rank} components were computed ({fit.model.solver} solver)."
     if flipped := _flipped(result):
         yield f"The sign of a component is arbitrary, and was reversed for {listed(flipped)}."
-    if turned := rotated(result):
+    if turned := result.rotation:
         how = "with Kaiser normalisation" if turned.method == "varimax" else "(power 4)"
-        yield f"The first {len(turned.names)} components were rotated by {turned.method} {how}."
+        yield f"The first {turned.count} components were rotated by {turned.method} {how}."
     tool = TOOLS[result.settings.convention].name
     yield f"Eigenvalues and scores follow the conventions of {tool}."
     yield (
@@ -115,7 +114,7 @@ def settings_list(result: Result, data_name: str) -> list[tuple[str, str]]:
             [result.name(c) for c in result.kept if result.given_name(c)], 50
         ),
         "Signs reversed": listed(_flipped(result), 50),
-        "Rotation": rotated(result) and settings.rotation,
+        "Rotation": result.rotation and settings.rotation,
         "Convention": TOOLS[settings.convention].name,
         "Solver": fit.model.solver,
         "Software": software(),

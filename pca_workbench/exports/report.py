@@ -9,7 +9,6 @@ import plotly.graph_objects as go
 from plotly.offline import get_plotlyjs
 
 from pca_workbench.analysis.components.loadings import described, leading
-from pca_workbench.analysis.components.rotation import rotated
 from pca_workbench.analysis.data.examples import EXAMPLES
 from pca_workbench.analysis.diagnostics.images import pixel_grid
 from pca_workbench.analysis.diagnostics.spectra import is_spectrum
@@ -128,6 +127,6 @@ def _charts(result: Result, view: View) -> dict[str, go.Figure]:
         charts["loadings"] = loadings.curves(result, view, 360)
     elif result.fit.rank > 1:
         charts["loadings"] = loadings.correlation_circle(result, view, 460)
-    if rotated(result):
+    if result.rotation:
         charts["rotated"] = loadings.rotated_map(result, view, 400)
     return charts

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_workbench.analysis.components.loadings import leading, loadings
-from pca_workbench.analysis.components.rotation import rotated
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.outlier_causes import row_cause
 from pca_workbench.analysis.rows.outliers import outliers
@@ -60,7 +59,7 @@ def loadings_grid(result: Result) -> Grid:
 
 
 def rotated_grid(result: Result) -> Grid | None:
-    return _shaded(result) if rotated(result) else None
+    return _shaded(result) if result.rotation else None
 
 
 def _shaded(result: Result) -> Grid:

@@ -4,14 +4,19 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
+import numpy as np
+
+from pca_engine import Matrix
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.result import Result, agreement, pointing_along
 from pca_workbench.analysis.settings import Settings
+from pca_workbench.exports import format_1
 from pca_workbench.exports.saved import Saved
 from pca_workbench.notes import Note, counted, listed
 from pca_workbench.reading import ReadOptions, Table
 
 SAME_MEANING = 0.9  # the cosine between a saved axis and a new one that may keep its name
+SAME_AXIS = 1 - 1e-6
 
 
 def restore(
@@ -23,58 +28,110 @@ def restore(
 ) -> Result:
     """The saved settings, with any changes, on a table that was read with `reading`.
 
-    The result's `origin_notes` say what did not carry over.
+    The result's `origin_notes` say what did not carry over; there are none where all did.
     """
     before, same = saved.reference.settings, saved.was_fitted_on(table)
+    settings = replace(_for_columns(before, table), reading=reading)
+    if not same:
+        settings = replace(settings, excluded=(), selections=())
+    notes: list[Note] = []
+    if saved.version == 1 and same:
+        settings, notes = format_1.as_it_was(settings, saved.reference, table)
+    settings = settings.changed(**changes)
+    result = _with_true_names(Result(fit_with(settings), settings), saved, same)
+    if saved.version == 1 and same and not changes and result.k != saved.reference.k:
+        result = replace(result, settings=replace(result.settings, components=saved.reference.k))
+    notes += [*_other_data(saved, same, result.fit), *_lost_names(before, result.settings)]
+    return replace(result, origin_notes=tuple(notes))
+
+
+def _for_columns(settings: Settings, table: Table) -> Settings:
     columns = set(table.columns)
-    settings = replace(
-        before,
-        reading=reading,
-        roles=tuple(pair for pair in before.roles if pair[0] in columns),
-        log_columns=tuple(name for name in before.log_columns if name in columns),
-        excluded=before.excluded if same else (),
-    ).changed(**changes)
-    fit = fit_with(settings)
-    if not same or settings.for_fit() != before.for_fit():
-        settings = _aligned(settings, fit, saved)
-    return Result(fit, settings, tuple(_losses(saved, same, fit, settings)))
-
-
-def _aligned(settings: Settings, fit: Fit, saved: Saved) -> Settings:
-    """Axes point as the saved ones did, and keep a name only where they mean the same."""
-    model = saved.reference.model
-    cosines = agreement(fit, model.features, model.axes)
-    pairs = zip(settings.names, cosines, strict=False)
     return replace(
-        pointing_along(Result(fit, settings), cosines),
-        names=tuple(name if abs(cosine) >= SAME_MEANING else "" for name, cosine in pairs),
+        settings,
+        roles=tuple(pair for pair in settings.roles if pair[0] in columns),
+        log_columns=tuple(name for name in settings.log_columns if name in columns),
+        lower_is_better=tuple(name for name in settings.lower_is_better if name in columns),
     )
 
 
-def _losses(saved: Saved, same: bool, fit: Fit, settings: Settings) -> Iterator[Note]:
-    before, columns = saved.reference.settings, set(fit.table.columns)
+def _with_true_names(result: Result, saved: Saved, same: bool) -> Result:
+    """Axes point as the saved ones did, and keep a name only where they mean the same."""
+    fit, model = result.fit, saved.reference.model
+    cosines = agreement(fit, model.features, model.axes)
+    unchanged = same and len(cosines) == len(model.axes) and (np.abs(cosines) > SAME_AXIS).all()
+    if (cosines * result.signs[: len(cosines)] < 0).any():
+        result = Result(fit, pointing_along(result, cosines))
+    if unchanged and result.settings.segments == saved.reference.settings.segments:
+        return _with_true_rotated_names(result, saved)
+    pairs = zip(result.settings.names, cosines, strict=False)
+    names = tuple(name if abs(cosine) >= SAME_MEANING else "" for name, cosine in pairs)
+    settings = replace(result.settings, names=names, segment_names=())
+    return _with_true_rotated_names(Result(fit, settings), saved)
+
+
+def _with_true_rotated_names(result: Result, saved: Saved) -> Result:
+    """Rotated components easily change places, so each name and sign follows its component."""
+    settings, model, turn = result.settings, saved.reference.model, saved.reference.rotation
+    if turn is None or not result.rotation:
+        return result
+    _, now, then = np.intersect1d(result.fit.features, model.features, return_indices=True)
+    axes = result.unrotated.weights(range(result.rotation.count))
+    cosines = (
+        _unit(axes @ result.rotation_matrix)[now].T @ _unit(model.axes[: len(turn)].T @ turn)[then]
+    )
+    earlier = dict(enumerate(saved.reference.settings.rotated_names))
+    names, flipped = [], set(settings.rotated_flipped)
+    for component, row in enumerate(cosines):
+        match = int(np.abs(row).argmax())
+        alike = abs(row[match]) >= SAME_MEANING
+        names.append(earlier.pop(match, "") if alike else "")
+        if alike and row[match] < 0:
+            flipped ^= {component}
+    while names and not names[-1]:
+        names.pop()
+    settings = replace(settings, rotated_names=tuple(names), rotated_flipped=tuple(sorted(flipped)))
+    return Result(result.fit, settings)
+
+
+def _unit(columns: Matrix) -> Matrix:
+    return columns / np.linalg.norm(columns, axis=0).clip(min=np.finfo(float).tiny)
+
+
+def _other_data(saved: Saved, same: bool, fit: Fit) -> Iterator[Note]:
+    before, data, columns = saved.reference.settings, saved.data, set(fit.table.columns)
     if not same:
         yield Note(
             "other-data",
             f"These are not the numbers that the analysis was saved from "
-            f"({listed([saved.data_name])}), so its settings were applied and the components "
+            f"({listed([data.name])}), so its settings were applied and the components "
             "computed afresh.",
         )
-    if before.excluded and not same:
-        yield Note(
-            "exclusions-not-carried",
-            f"Not carried over: the exclusion of {counted(len(before.excluded), 'row')}, because "
-            "row numbers mean other rows here.",
-            warning=True,
-        )
-    chosen = dict.fromkeys([*dict(before.roles), *before.log_columns])
-    if absent := [name for name in chosen if name not in columns]:
-        text = f"Not carried over: choices for {listed(absent)}, which this table lacks."
-        yield Note("columns-not-carried", text)
-    old, new = saved.reference.model.features, fit.features
+    by_number = [f"the selection {name}" for name, _ in before.selections]
+    if before.excluded:
+        by_number.insert(0, f"the exclusion of {counted(len(before.excluded), 'row')}")
+    if by_number and not same:
+        text = f"Not carried over, because row numbers mean other rows here: {listed(by_number)}."
+        yield Note("exclusions-not-carried", text, warning=True)
+    shown = [saved.view.colour, saved.view.symbol, saved.view.size, saved.reference.label_column]
+    used = [*data.descriptions, *dict(before.roles), *before.log_columns, *before.lower_is_better]
+    if absent := [name for name in dict.fromkeys([*used, *shown]) if name and name not in columns]:
+        text = f"Not carried over: {listed(absent)}, which this table lacks."
+        if data.annotations:
+            text += f" The analysis had annotations: join {listed([data.annotations])} first."
+        yield Note("columns-not-carried", text, warning=same)
+    old, new = saved.reference.model.inputs, fit.inputs
     for words, names, others in (("No longer", old, set(new)), ("Now also", new, set(old))):
         if changed := [name for name in names if name not in others]:
             yield Note("features-changed", f"{words} among the features: {listed(changed)}.")
-    if lost := [name for name in before.names if name and name not in settings.names]:
-        text = f"Not carried over, because the components differ here: the name {listed(lost)}."
-        yield Note("names-not-carried", text)
+
+
+def _lost_names(before: Settings, now: Settings) -> Iterator[Note]:
+    for things, then, kept in (
+        ("components", before.names + before.rotated_names, now.names + now.rotated_names),
+        ("segments", before.segment_names, now.segment_names),
+    ):
+        if lost := [name for name in then if name and name not in kept]:
+            the = "the name" if len(lost) == 1 else "the names"
+            text = f"Not carried over, because the {things} differ here: {the} {listed(lost)}."
+            yield Note("names-not-carried", text, warning=True)

@@ -9,14 +9,13 @@ import jinja2
 import numpy as np
 
 from pca_workbench.analysis.arrays import row_blocks
-from pca_workbench.analysis.components.rotation import rotated
 from pca_workbench.analysis.conventions import TOOLS
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.fitting.selection import INCOMPLETE, columns_of
 from pca_workbench.analysis.preparation.scaling import IQR_OF_NORMAL
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.source import File, Source
-from pca_workbench.exports.tables import rotated_names
+from pca_workbench.exports.tables import rotated_titles
 
 OUTPUT = "reproduced_scores.csv"
 MOST_LISTED_FEATURES = 60
@@ -25,7 +24,7 @@ LINE = 96
 
 def reproduce_script(result: Result, source: Source, folder: Path | None = None) -> bytes:
     """`folder` is where the script will be kept; without one, the data is expected beside it."""
-    fit, turned = result.fit, rotated(result)
+    fit, turned = result.fit, result.rotation
     logged = fit.model.recipe.logged
     all_logged = len(logged) == len(fit.features)
     text = _template().render(
@@ -45,9 +44,9 @@ def reproduce_script(result: Result, source: Source, folder: Path | None = None)
         all_logged=all_logged,
         gaps=fit.selection.gaps,
         iqr_of_normal=IQR_OF_NORMAL,
-        components=_components(result),
-        rotation=turned and turned.from_signed_scores.tolist(),
-        rotated_names=turned and rotated_names(turned.method, len(turned.names)),
+        components=_components(result.unrotated),
+        rotation=turned and result.rotation_matrix.tolist(),
+        rotated_names=rotated_titles(result),
     )
     return text.encode()
 

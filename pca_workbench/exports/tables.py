@@ -9,11 +9,10 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from pca_workbench.analysis.arrays import Rows, row_blocks
-from pca_workbench.analysis.components.rotation import rotated
 from pca_workbench.analysis.conventions import TOOLS
-from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.result import Result, component_name
 from pca_workbench.analysis.rows.new_rows import Projection
-from pca_workbench.analysis.settings import Rotation
+from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.validation.reconstruction import rebuild
 from pca_workbench.reading import Table
 
@@ -76,8 +75,17 @@ def _spread_out(
     return dict(zip(names, values.T, strict=True))
 
 
-def rotated_names(method: Rotation, count: int) -> list[str]:
-    return [f"RC{index + 1} ({method})" for index in range(count)]
+def rotated_components(result: Result) -> range:
+    return range(result.rotation.count if result.rotation else 0)
+
+
+def _rotated_title(name: str, settings: Settings) -> str:
+    return f"{name} ({settings.rotation})"
+
+
+def rotated_titles(result: Result) -> list[str]:
+    """`RC1 Size (varimax)`, and so on."""
+    return [_rotated_title(result.name(c), result.settings) for c in rotated_components(result)]
 
 
 def scores_frame(
@@ -85,12 +93,11 @@ def scores_frame(
 ) -> pd.DataFrame:
     """Every row of the file, in its order, with its columns and up to `most` scores."""
     fit, n_rows, kept = result.fit, result.fit.table.n_rows, result.kept[:most]
-    added = _spread_out([result.name(c) for c in kept], result.scores(kept), fit.rows, n_rows)
-    if turned := rotated(result):
-        scores = turned.scores[:, :most]
-        added |= _spread_out(
-            rotated_names(turned.method, scores.shape[1]), scores, fit.rows, n_rows
-        )
+    plain = result.unrotated
+    added = _spread_out([plain.name(c) for c in kept], plain.scores(kept), fit.rows, n_rows)
+    if rotated := rotated_components(result)[:most]:
+        titles = rotated_titles(result)[:most]
+        added |= _spread_out(titles, result.scores(rotated), fit.rows, n_rows)
     added |= _reasons_column(fit.selection.left_out, n_rows)
     return beside(rows_frame(fit.table, columns=columns), added)
 
@@ -98,15 +105,16 @@ def scores_frame(
 def loadings_frame(result: Result, most: int | None = None) -> pd.DataFrame:
     """A row for each feature. Tools disagree on what a loading is, so each kind has its name."""
     kept, tool = result.kept[:most], TOOLS[result.settings.convention]
-    kinds = {"weight": result.weights(kept), "correlation": result.correlations(kept)}
+    plain = result.unrotated
+    kinds = {"weight": plain.weights(kept), "correlation": plain.correlations(kept)}
     if not tool.loadings_are_weights:
-        kinds[f"loading ({tool.name})"] = result.loadings(kept)
+        kinds[f"loading ({tool.name})"] = plain.loadings(kept)
     columns: dict[str, Any] = {"Feature": list(result.fit.features)}
     for kind, values in kinds.items():
-        columns |= {f"{result.name(c)} {kind}": values[:, c] for c in kept}
-    if turned := rotated(result):
-        names = rotated_names(turned.method, len(turned.names))[:most]
-        columns |= {f"{name} loading": turned.loadings[:, c] for c, name in enumerate(names)}
+        columns |= {f"{plain.name(c)} {kind}": values[:, c] for c in kept}
+    if rotated := rotated_components(result)[:most]:
+        titles, pattern = rotated_titles(result), result.loadings(rotated)
+        columns |= {f"{titles[c]} loading": pattern[:, c] for c in rotated}
     return pd.DataFrame(columns)
 
 
@@ -115,7 +123,7 @@ def variance_frame(result: Result) -> pd.DataFrame:
     fit = result.fit
     return pd.DataFrame(
         {
-            "Component": [result.name(component) for component in range(fit.rank)],
+            "Component": list(map(result.unrotated.name, range(fit.rank))),
             "Eigenvalue": result.eigenvalues,
             "Share of variance": fit.ratios,
             "Cumulative share": np.cumsum(fit.ratios),
@@ -143,11 +151,12 @@ def reconstructed_frame(result: Result) -> pd.DataFrame:
 def projection_frame(projection: Projection) -> pd.DataFrame:
     """Every row of a new file, in its order, with its scores, T², Q and what is to blame."""
     fitted, rows, n_rows = projection.reference, projection.rows, projection.table.n_rows
-    names = [fitted.name(component) for component in range(fitted.k)]
+    settings = fitted.settings
+    names = [component_name(settings, c) for c in range(fitted.k)]
     added = _spread_out(names, projection.scores, rows, n_rows)
     if (scores := projection.rotated_scores) is not None:
-        names = rotated_names(fitted.settings.rotation, scores.shape[1])
-        added |= _spread_out(names, scores, rows, n_rows)
+        names = [component_name(settings, c, rotated=True) for c in range(scores.shape[1])]
+        added |= _spread_out([_rotated_title(n, settings) for n in names], scores, rows, n_rows)
     added |= _spread_out(["T2", "Q"], np.column_stack([projection.t2, projection.q]), rows, n_rows)
     past, causes, shares = np.full(n_rows, -1), np.full(n_rows, -1), np.full(n_rows, np.nan)
     past[rows] = projection.past_t2 + 2 * projection.past_q

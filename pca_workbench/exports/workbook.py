@@ -5,15 +5,15 @@ import math
 import tempfile
 import unicodedata
 from collections.abc import Callable, Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
+from typing import Any, BinaryIO
 
 import pandas as pd
 import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
 
-from pca_workbench.analysis.components.rotation import rotated
 from pca_workbench.analysis.result import Result
 from pca_workbench.exports import tables
 from pca_workbench.exports.methods import methods_paragraph, settings_list
@@ -58,7 +58,7 @@ def _first(count: int, result: Result) -> str:
 
 def _scores(result: Result) -> Sheet:
     fit, rows = result.fit, result.fit.table.n_rows
-    each = 2 if rotated(result) else 1
+    each = 2 if result.rotation else 1
     if not (cause := _too_large(rows, len(fit.table.columns) + each * result.k + 1)):
         return Sheet("Scores", partial(tables.scores_frame, result))
     names = [*fit.columns("label"), *fit.columns("group"), *fit.columns("supplementary")]
@@ -91,12 +91,21 @@ def _reconstructed(result: Result) -> Sheet:
     return Sheet("Reconstructed", partial(tables.reconstructed_frame, result))
 
 
+@contextmanager
+def _workbook(stream: BinaryIO) -> Iterator[Any]:
+    """Finished only if all went well. A full disk is an `OSError`, as for any other file."""
+    with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as folder:
+        book = xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": folder})
+        yield book
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+
+
 def workbook_bytes(result: Result, data_name: str) -> bytes:
     stream, planned = io.BytesIO(), sheets(result)
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        xlsxwriter.Workbook(stream, {"constant_memory": True, "tmpdir": folder}) as book,
-    ):
+    with _workbook(stream) as book:
         writer = _Writer(book, result)
         writer.words("Summary", list(_summary(result, planned, data_name)))
         for sheet in planned:

@@ -1,3 +1,4 @@
+import io
 import json
 from functools import partial
 from pathlib import Path
@@ -12,8 +13,9 @@ from pca_workbench.analysis.data.examples import example_table
 from pca_workbench.analysis.fitting.fit import fit_table
 from pca_workbench.analysis.rows.new_rows import project
 from pca_workbench.analysis.settings import Share
+from pca_workbench.analysis.source import File, Source
 from pca_workbench.exports.restoring import restore
-from pca_workbench.exports.saved import analysis_json, load_analysis
+from pca_workbench.exports.saved import load_analysis, write_analysis
 from pca_workbench.figures.view import View
 from pca_workbench.notes import Refusal
 from pca_workbench.reading import ReadOptions
@@ -31,8 +33,14 @@ CHOICES = {
 }
 
 
+def analysis_json(result, view, annotations=None):
+    stream = io.BytesIO()
+    write_analysis(result, view, Source(File("data.csv", Path()), annotations), stream)
+    return stream.getvalue()
+
+
 def saved_from(folder, result, view=View()):  # noqa: B008
-    (folder / "analysis.json").write_bytes(analysis_json(result, view, "data.csv"))
+    (folder / "analysis.json").write_bytes(analysis_json(result, view))
     return load_analysis(folder / "analysis.json")
 
 
@@ -60,7 +68,7 @@ def test_it_holds_no_row_and_no_label(tmp_path):
     sizes = []
     for rows in (60, 6000):
         result, _ = analysed(tmp_path, measurements(rows), **CHOICES)
-        content = analysis_json(result, View(find="Secret001x"), "data.csv")
+        content = analysis_json(result, View(find="Secret001x"))
         assert b"Secret" not in content
         sizes.append(len(content))
     assert sizes[1] < 1.2 * sizes[0]
@@ -104,16 +112,16 @@ def test_a_version_1_file_still_opens():
 @pytest.mark.parametrize(
     ("where", "value", "words"),
     [
-        ("version", 2, "newer PCA Workbench"),
+        ("version", 3, "newer PCA Workbench"),
         ("version", "one", "damaged .*version"),
         ("format", "other", "not a saved analysis"),
-        ("model", None, "damaged .*model"),
+        ("model", None, "damaged .*model is not an object"),
         ("model.mean", [1.0], "one number for each feature"),
         ("model.mean", [float("nan")] * 4, "damaged .*model.mean"),
         ("model.scale", [0.0] * 4, "damaged .*model.scale"),
         ("model.axes", [[1.0] * 4] * 2, "right angles"),
         ("model.variances", [1.0], "one number for each component"),
-        ("model.features", ["a"] * 4, "one number for each feature"),
+        ("model.features", ["a"] * 4, "a column twice"),
         ("limits.t2_99", -1.0, "limits is out of range"),
         ("limits.q_99", float("nan"), "damaged .*limits"),
         ("limits.q_95", None, "limits is out of range"),

@@ -8,7 +8,7 @@ import streamlit as st
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.source import File
 from pca_workbench.exports import workbook
-from pca_workbench.exports.folder import RECONSTRUCTED, Writer, writers
+from pca_workbench.exports.files import RECONSTRUCTED, ExportOptions, Writer, writers
 from pca_workbench.exports.methods import methods_paragraph
 from pca_workbench.exports.report import (
     DEFAULT_TITLE,
@@ -23,7 +23,7 @@ from pca_workbench.ui.pages.project import saved
 
 def download(label: str, name: str, result: Result) -> None:
     """One of the files that `analyze --out` writes."""
-    write = writers(result, session.chosen_view(), session.source())[name]
+    write = writers(result, session.chosen_view(), session.source(), ExportOptions())[name]
     table = result.fit.table
     whole = name in ("scores.csv", RECONSTRUCTED)
     cells = table.n_rows * (len(table.columns) + result.k) if whole else 0
