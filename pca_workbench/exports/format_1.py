@@ -9,6 +9,7 @@ from pca_workbench.analysis.settings import Role, Settings
 from pca_workbench.exports.json_tree import KIND, Fault
 from pca_workbench.notes import Note, listed
 from pca_workbench.reading import Table
+from pca_workbench.reading.guesses import as_in_format_1
 
 THEN_DEFAULT: dict[str, Any] = {"limits": "classical"}
 
@@ -57,6 +58,16 @@ def _steps(model: dict[str, Any]) -> list[dict[str, Any]]:
         {KIND: "Filling", "filler": filler},
     ]
     return [*steps, {KIND: "Snv"}] if model["snv"] else steps
+
+
+def read_as_then(saved: Reference) -> Reference:
+    """Without the guesses about files that have been added since."""
+    settings = replace(
+        saved.settings,
+        reading=as_in_format_1(saved.settings.reading),
+        annotation_reading=as_in_format_1(saved.settings.annotation_reading),
+    )
+    return replace(saved, settings=settings)
 
 
 def as_it_was(settings: Settings, saved: Reference, table: Table) -> tuple[Settings, list[Note]]:

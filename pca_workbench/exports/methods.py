@@ -101,7 +101,7 @@ def settings_list(result: Result, data_name: str) -> list[tuple[str, str]]:
         "Data": data_name,
         "Sheet": read.sheet,
         "Encoding": read.encoding,
-        "Transposed": settings.reading.transpose and "yes",
+        "Transposed": read.transpose and "yes",
         "Rows used": f"{fit.n_rows:,} of {fit.table.n_rows:,}",
         "Rows excluded": listed([f"{row + 1}" for row in settings.excluded], 200),
         "Features": f"{len(fit.features):,}",

@@ -127,6 +127,4 @@ def _charts(result: Result, view: View) -> dict[str, go.Figure]:
         charts["loadings"] = loadings.curves(result, view, 360)
     elif result.fit.rank > 1:
         charts["loadings"] = loadings.correlation_circle(result, view, 460)
-    if result.rotation:
-        charts["rotated"] = loadings.rotated_map(result, view, 400)
     return charts

@@ -111,6 +111,8 @@ def load_analysis(path: Path) -> Saved:
         check(saved.reference, saved.view)
     except Fault as fault:
         raise _damaged(str(fault).removeprefix("reference.")) from None
+    if saved.version == 1:
+        return replace(saved, reference=format_1.read_as_then(saved.reference))
     return saved
 
 

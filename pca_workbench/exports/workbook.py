@@ -3,7 +3,6 @@
 import io
 import math
 import tempfile
-import unicodedata
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
@@ -18,6 +17,7 @@ from pca_workbench.analysis.result import Result
 from pca_workbench.exports import tables
 from pca_workbench.exports.methods import methods_paragraph, settings_list
 from pca_workbench.exports.tables import EXCEL_COLUMNS, EXCEL_ROWS
+from pca_workbench.notes import breadth
 
 # A cell takes some microseconds to write, so a large sheet keeps only what matters most.
 MOST_CELLS = 600_000
@@ -150,7 +150,7 @@ class _Writer:
         sheet.set_column(0, 0, 24, self._key)
         sheet.set_column(1, 1, WORDS_WIDTH, self._wrapped)
         for row, (key, text) in enumerate(pairs):
-            sheet.set_row(row, min(400, 6 + 15 * math.ceil(_width(text) / WORDS_WIDTH)))
+            sheet.set_row(row, min(400, 6 + 15 * math.ceil(breadth(text) / WORDS_WIDTH)))
             _write_text(sheet, row, 0, key)
             _write_text(sheet, row, 1, text)
 
@@ -158,8 +158,8 @@ class _Writer:
         sheet, columns = self._book.add_worksheet(name), []
         for index, (title, column) in enumerate(frame.items()):
             cells = self._cells(str(title), column)
-            widest = max(_width(cell) if isinstance(cell, str) else 10 for cell in cells[:200])
-            width = min(45, max(widest, _width(str(title)) + 3) + 2)
+            widest = max(breadth(cell) if isinstance(cell, str) else 10 for cell in cells[:200])
+            width = min(45, max(widest, breadth(str(title)) + 3) + 2)
             sheet.set_column(index, index, width, self._style(name, str(title), column))
             _write_text(sheet, 0, index, str(title), self._header)
             columns.append(cells)
@@ -198,9 +198,3 @@ def _write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> No
         sheet.write_rich_string(row, column, text[0], text[1], text[2:], *style)
     else:
         sheet.write_string(row, column, text, *style)
-
-
-def _width(text: str) -> int:
-    if text.isascii():
-        return len(text)
-    return sum(2 if unicodedata.east_asian_width(letter) in "WF" else 1 for letter in text)

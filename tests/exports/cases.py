@@ -51,4 +51,4 @@ def analysed(folder, content, name="data.csv", **settings):
         content if isinstance(content, bytes) else content.to_csv(index=False).encode()
     )
     source, chosen = Source(File(name, path)), Settings(**settings)
-    return analyze(source.read(chosen.reading), chosen), source
+    return analyze(source.table(chosen), chosen), source

@@ -55,7 +55,7 @@ def test_the_same_data_gets_its_settings_view_and_scores_back(tmp_path):
     again = restored(saved, table)
     assert (again.settings, again.origin_notes, saved.view) == (result.settings, (), view)
     scores = project(saved.reference, table).scores[result.fit.rows]
-    np.testing.assert_allclose(scores, result.scores(result.kept), atol=1e-12)
+    np.testing.assert_allclose(scores, result.unrotated.scores(result.kept), atol=1e-12)
 
 
 @pytest.mark.parametrize("components", [1, Share(1.0), "kaiser"])
@@ -87,14 +87,16 @@ def test_on_other_data_axes_point_the_same_way_and_names_need_the_same_meaning(t
     result, _ = analysed(tmp_path, measurements(400), **CHOICES)
     saved = saved_from(tmp_path, result)
     alike = restored(saved, analysed(tmp_path, measurements(400, seed=1))[0].fit.table)
-    assert ((alike.weights([0, 1]) * result.weights([0, 1])).sum(axis=0) > 0.9).all()
+    assert (
+        (alike.unrotated.weights([0, 1]) * result.unrotated.weights([0, 1])).sum(axis=0) > 0.9
+    ).all()
     assert alike.settings.names == ("Size", "Shape")
 
     frame = measurements().drop(columns="v5")
     frame.iloc[:, 2:] = np.random.default_rng(0).uniform(1, 2, (60, 5))
     unlike = restored(saved, analysed(tmp_path, frame)[0].fit.table)
     notes = {note.code: note.text for note in unlike.notes}
-    assert unlike.name(0) == "PC1"
+    assert unlike.unrotated.name(0) == "PC1"
     assert "Size" in notes["names-not-carried"]
     assert "v5" in notes["columns-not-carried"]
 
@@ -106,7 +108,11 @@ def test_a_version_1_file_still_opens():
     table = example_table("iris")
     np.testing.assert_allclose(project(saved.reference, table).scores, expected, atol=1e-10)
     again = restored(saved, table)
-    assert (again.name(0), again.settings.excluded, saved.view.biplot) == ("PC1 Size", (0,), True)
+    assert (again.unrotated.name(0), again.settings.excluded, saved.view.biplot) == (
+        "PC1 Size",
+        (0,),
+        True,
+    )
 
 
 @pytest.mark.parametrize(
@@ -147,7 +153,7 @@ def test_a_damaged_or_newer_file_is_explained(tmp_path, where, value, words):
     ("content", "words"),
     [
         (VERSION_1.read_bytes()[:500], "damaged"),
-        (b'{"a":' * 100_000, "damaged"),
+        (b'{"a":' * 100_000, "not a saved analysis"),
         (b"", "not a saved analysis"),
         (b"[1]", "not a saved analysis"),
         (b"a,b\n1,2\n", "not a saved analysis"),
