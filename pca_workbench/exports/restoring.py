@@ -12,11 +12,37 @@ from pca_workbench.analysis.result import Result, agreement, pointing_along
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.exports import format_1
 from pca_workbench.exports.saved import Saved
-from pca_workbench.notes import Note, counted, listed
+from pca_workbench.notes import Note, Refusal, counted, listed
 from pca_workbench.reading import ReadOptions, Table
 
 SAME_MEANING = 0.9  # the cosine between a saved axis and a new one that may keep its name
 SAME_AXIS = 1 - 1e-6
+
+
+def resume(
+    saved: Saved,
+    current: Settings,
+    read: Callable[[Settings], Table],
+    fit_with: Callable[[Settings], Fit],
+) -> Result:
+    """The saved analysis on some data, read as it was saved or, failing that, as it is now."""
+    inputs, before = saved.reference.model.inputs, saved.reference.settings
+    for way in (before, current):
+        try:
+            table = read(way)
+        except Refusal:
+            if way is current:
+                raise
+            continue
+        if 2 * len(set(inputs) & set(table.columns)) >= len(inputs):
+            return restore(
+                saved, table, way.reading, fit_with, annotation_reading=way.annotation_reading
+            )
+    raise Refusal(
+        f"The analysis belongs to {listed([saved.data.name])}, and this data lacks its features "
+        f"({listed(inputs, 3)}). Upload that data; to check new rows without it, use Project new "
+        "rows."
+    )
 
 
 def restore(
@@ -37,9 +63,10 @@ def restore(
     notes: list[Note] = []
     if saved.version == 1 and same:
         settings, notes = format_1.as_it_was(settings, saved.reference, table)
+    as_saved = settings.changed(**changes) == settings
     settings = settings.changed(**changes)
     result = _with_true_names(Result(fit_with(settings), settings), saved, same)
-    if saved.version == 1 and same and not changes and result.k != saved.reference.k:
+    if saved.version == 1 and same and as_saved and result.k != saved.reference.k:
         result = replace(result, settings=replace(result.settings, components=saved.reference.k))
     notes += [*_other_data(saved, same, result.fit), *_lost_names(before, result.settings)]
     return replace(result, origin_notes=tuple(notes))

@@ -34,6 +34,7 @@ class Data:
     name: str
     fingerprint: str
     annotations: str | None = None  # the name of the file that was joined to it
+    example: str | None = None  # its key, where the data is built in
     descriptions: tuple[str, ...] = ()  # its group, label and supplementary columns
 
 
@@ -74,6 +75,7 @@ def write_analysis(result: Result, view: View, source: Source, stream: BinaryIO)
         source.name,
         fingerprint(fit.table, fit.inputs),
         source.annotations.name if source.annotations else None,
+        source.data if isinstance(source.data, str) else None,
         (*fit.columns("label"), *fit.columns("group"), *fit.columns("supplementary")),
     )
     unsearched = replace(view, find="")  # a search holds a row's label
