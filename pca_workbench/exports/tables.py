@@ -1,6 +1,6 @@
 """Results as tables."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -8,17 +8,22 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from pca_workbench.analysis.arrays import Rows, row_blocks
+from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.conventions import TOOLS
+from pca_workbench.analysis.fitting.selection import EXCLUDED
 from pca_workbench.analysis.result import Result, component_name
+from pca_workbench.analysis.rows.derived import Derived, derived_columns
 from pca_workbench.analysis.rows.new_rows import Projection
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.validation.reconstruction import rebuild
+from pca_workbench.cancelling import checkpoint
 from pca_workbench.reading import Table
 
 EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
 LEFT_OUT = "Left out"
+EXCLUDED_FOR_READERS = "excluded by the analyst"
 ALL = slice(None)
+BLOCK_CELLS, LEAST_BLOCK_ROWS = 1_000_000, 512  # a frame costs time for each of its columns
 
 
 def rows_frame(
@@ -62,7 +67,8 @@ def _reasons_column(left_out: Mapping[str, Rows], n_rows: int) -> dict[str, Any]
     codes = np.full(n_rows, -1)
     for code, rows in enumerate(left_out.values()):
         codes[rows] = code
-    return {LEFT_OUT: pd.Categorical.from_codes(codes, list(left_out))} if left_out else {}
+    reasons = [EXCLUDED_FOR_READERS if reason == EXCLUDED else reason for reason in left_out]
+    return {LEFT_OUT: pd.Categorical.from_codes(codes, reasons)} if left_out else {}
 
 
 def _spread_out(
@@ -88,18 +94,65 @@ def rotated_titles(result: Result) -> list[str]:
     return [_rotated_title(result.name(c), result.settings) for c in rotated_components(result)]
 
 
+def block_rows(result: Result) -> int:
+    """How many rows of a large table are held at a time, on their way to a file."""
+    width = len(result.fit.table.columns) + len(result.fit.features) + result.k
+    return max(LEAST_BLOCK_ROWS, BLOCK_CELLS // width)
+
+
+def _blocks(result: Result, size: int | None) -> Iterator[tuple[slice, slice, Rows]]:
+    """Rows of the table, the positions of those that were used, and their places in the block."""
+    fit = result.fit
+    size = size or fit.table.n_rows
+    for start in range(0, fit.table.n_rows, size):
+        checkpoint()
+        stop = min(start + size, fit.table.n_rows)
+        positions = slice(*np.searchsorted(fit.rows, [start, stop]).tolist())
+        yield slice(start, stop), positions, fit.rows[positions] - start
+
+
 def scores_frame(
-    result: Result, columns: Iterable[str] | None = None, most: int | None = None
+    result: Result, columns: Sequence[str] | None = None, most: int | None = None
 ) -> pd.DataFrame:
     """Every row of the file, in its order, with its columns and up to `most` scores."""
-    fit, n_rows, kept = result.fit, result.fit.table.n_rows, result.kept[:most]
-    plain = result.unrotated
-    added = _spread_out([plain.name(c) for c in kept], plain.scores(kept), fit.rows, n_rows)
-    if rotated := rotated_components(result)[:most]:
-        titles = rotated_titles(result)[:most]
-        added |= _spread_out(titles, result.scores(rotated), fit.rows, n_rows)
-    added |= _reasons_column(fit.selection.left_out, n_rows)
-    return beside(rows_frame(fit.table, columns=columns), added)
+    return next(scores_blocks(result, None, columns, most))
+
+
+def scores_blocks(
+    result: Result, size: int | None, columns: Sequence[str] | None = None, most: int | None = None
+) -> Iterator[pd.DataFrame]:
+    fit = result.fit
+    names = list(map(result.unrotated.name, result.kept[:most]))
+    titles, turn = rotated_titles(result)[:most], result.rotation_matrix[:, :most]
+    model, derived = fit.model.keep(max(len(names), len(turn))), derived_columns(result).values()
+    reasons = _reasons_column(fit.selection.left_out, fit.table.n_rows)
+    for rows, positions, places in _blocks(result, size):
+        scores, count = model.scores(fit.values[positions]), rows.stop - rows.start
+        rotated = (scores[:, : len(turn)] * result.signs[: len(turn)]) @ turn
+        shown = scores[:, : len(names)] * result.score_factors[: len(names)]
+        added = _spread_out(names, shown, places, count)
+        added |= _spread_out(titles, rotated, places, count)
+        for column in derived:
+            title = column.title
+            while title in added or title in reasons:
+                title += " (selection)"
+            added[title] = _derived_cells(column, positions, places, count)
+        added |= {title: cells[rows] for title, cells in reasons.items()}
+        yield beside(rows_frame(fit.table, rows, columns), added)
+
+
+def _derived_cells(column: Derived, positions: slice, places: Rows, count: int) -> Any:
+    if column.is_categorical:
+        return pd.array(_spread(column.values.cells(positions), places, count), dtype="str")
+    return _spread(column.values[positions], places, count)
+
+
+def _spread(values: Any, places: Rows, count: int) -> Any:
+    """Values for some rows, as a column of all of them. Whole numbers stay whole."""
+    if len(places) == count:
+        return values
+    column = pd.Series(values, index=places, dtype="Int64" if values.dtype.kind == "i" else None)
+    return column.reindex(range(count)).array
 
 
 def loadings_frame(result: Result, most: int | None = None) -> pd.DataFrame:
@@ -134,18 +187,23 @@ def variance_frame(result: Result) -> pd.DataFrame:
 
 def reconstructed_frame(result: Result) -> pd.DataFrame:
     """The file with each feature as the kept components rebuild it, in its own units."""
+    return next(reconstructed_blocks(result, None))
+
+
+def reconstructed_blocks(result: Result, size: int | None) -> Iterator[pd.DataFrame]:
     fit, table = result.fit, result.fit.table
-    rebuilt = np.full((table.n_rows, len(fit.features)), np.nan, order="F")
-    for block in row_blocks(fit.values):
-        positions = np.arange(block.start, block.stop)
-        rebuilt[fit.rows[block]] = rebuild(fit, result.k, positions).rebuilt
-    features = dict(zip(fit.features, rebuilt.T, strict=True))
-    columns = {
-        name: features[name] if name in features else _cells(table, name, ALL)
-        for name in table.columns
-    }
-    frame = pd.DataFrame(columns, copy=False)
-    return beside(frame, _reasons_column(fit.selection.left_out, table.n_rows))
+    reasons = _reasons_column(fit.selection.left_out, table.n_rows)
+    for rows, positions, places in _blocks(result, size):
+        rebuilt = np.empty((0, len(fit.inputs)))
+        if len(places):
+            rebuilt = rebuild(fit, result.k, np.arange(positions.start, positions.stop)).rebuilt
+        inputs = _spread_out(fit.inputs, rebuilt, places, rows.stop - rows.start)
+        columns = {
+            name: inputs[name] if name in inputs else _cells(table, name, rows)
+            for name in table.columns
+        }
+        added = {title: cells[rows] for title, cells in reasons.items()}
+        yield beside(pd.DataFrame(columns, copy=False), added)
 
 
 def projection_frame(projection: Projection) -> pd.DataFrame:

@@ -42,7 +42,7 @@ def test_scores_stand_beside_every_row_and_left_out_rows_are_marked(tmp_path):
     scores = tables.scores_frame(result)
     assert list(scores.columns) == [*frame.columns, "PC1", "PC2", "Left out"]
     pd.testing.assert_frame_equal(scores[frame.columns], frame)
-    assert scores["Left out"].dropna().to_dict() == {2: "excluded by you", 7: "has gaps"}
+    assert scores["Left out"].dropna().to_dict() == {2: "excluded by the analyst", 7: "has gaps"}
     used = frame.drop(index=[2, 7]).filter(like="v")
     expected = PCA(2).fit_transform(StandardScaler().fit_transform(used))
     np.testing.assert_allclose(scores[["PC1", "PC2"]].dropna(), expected, atol=1e-10)
@@ -85,7 +85,7 @@ def test_all_components_reconstruct_the_data_in_its_own_units(tmp_path):
     result, _ = analysed(tmp_path, frame, components=6, log=True, excluded=(0,))
     rebuilt = tables.reconstructed_frame(result)
     np.testing.assert_allclose(rebuilt.filter(like="v")[1:], frame.filter(like="v")[1:])
-    assert rebuilt["Left out"][0] == "excluded by you"
+    assert rebuilt["Left out"][0] == "excluded by the analyst"
 
 
 def test_new_rows_carry_their_columns_and_name_the_cause(tmp_path):

@@ -28,7 +28,7 @@ def test_it_holds_the_tables_and_the_settings(tmp_path):
     scores = pd.DataFrame(rows, columns=header)
     assert scores["v2"].tolist() == frame["v2"].tolist()
     np.testing.assert_allclose(scores["PC1 Size"].dropna(), result.scores([0])[:, 0])
-    assert scores["Left out"][1] == "excluded by you"
+    assert scores["Left out"][1] == "excluded by the analyst"
     assert dict(book["Settings"].values)["Convention"] == "R prcomp"
     assert "broken" in words(book["Summary"])
 
