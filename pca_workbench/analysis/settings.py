@@ -100,6 +100,8 @@ class Settings:
     limits: OutlierLimits = "robust"
     segments: int | Literal["auto"] | None = None
     segment_names: tuple[str, ...] = ()  # by segment; "" where unnamed
+    # For each name, the size of its segment and a few of its rows, by which it is found again.
+    segment_members: tuple[tuple[int, tuple[int, ...]], ...] = ()
     rank: Ranking | None = None
     lower_is_better: tuple[str, ...] = ()
     selections: tuple[tuple[str, tuple[int, ...]], ...] = ()  # named sets of the table's rows

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Self
 
+from pca_workbench.analysis.preparation.filters import can_apply
 from pca_workbench.analysis.preparation.presets import starting_settings, steps_for
 from pca_workbench.analysis.settings import PREPARATION_FIELDS, Settings
 from pca_workbench.reading import Table
@@ -35,15 +36,17 @@ def carried_over(settings: Settings, earlier: Outline | None, table: Table) -> S
     settings = replace(
         settings,
         roles=tuple((now[name], role) for name, role in settings.roles if name in now),
+        where=tuple(text for text in settings.where if can_apply(table, text)),
         log_columns=tuple(now[name] for name in settings.log_columns if name in now),
         lower_is_better=tuple(now[name] for name in settings.lower_is_better if name in now),
     )
     if not same_rows:
         settings = replace(settings, excluded=(), selections=(), segment_names=())
+        settings = replace(settings, segment_members=())
     if 2 * len(now) <= max(len(earlier.columns), len(table.columns)):
         # Mostly other columns, so other components.
-        settings = replace(settings, where=(), flipped=(), aligned=(), names=(), segment_names=())
-        settings = replace(settings, rotated_flipped=(), rotated_names=())
+        settings = replace(settings, flipped=(), aligned=(), names=(), rotated_flipped=())
+        settings = replace(settings, rotated_names=(), segment_names=(), segment_members=())
     if all(getattr(settings, name) == getattr(earlier.start, name) for name in PREPARATION_FIELDS):
         settings = starting_settings(table, settings.changed(**steps_for("none")))
     return settings

@@ -1,0 +1,183 @@
+"""Changes from one date to the next, which take the place of a series' levels.
+
+Unlike a step, this needs the row before, so it turns one table into another. It comes first:
+a filter or an exclusion then picks among the changes, and never joins two of them into one.
+"""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from pca_engine import Matrix, Vector
+from pca_workbench.analysis.arrays import Rows, column_blocks
+from pca_workbench.analysis.cache import once
+from pca_workbench.analysis.data.column_matching import namesake
+from pca_workbench.analysis.data.labels import categories
+from pca_workbench.analysis.data.profile import data_rows
+from pca_workbench.analysis.data.timeline import entity_column, time_columns, timeline_of
+from pca_workbench.analysis.roles.assign import assigned_roles
+from pca_workbench.analysis.settings import Change, Settings
+from pca_workbench.notes import Fix, Note, Refusal, counted, listed
+from pca_workbench.reading import Table
+
+FIRST = "no earlier row to change from"
+UNDATED = "no date"
+MOST_REPEATS = 0.01  # of the rows may share their date with the row before
+CHANGE_NAMES = {"difference": "differences", "percent": "percentage changes"}
+
+
+@dataclass(frozen=True)
+class Differencing:
+    change: Change
+    time: tuple[str, ...]  # the columns that date a row; with none, the file's order counts
+    entity: tuple[str, ...] = ()  # those that say whose row it is
+
+    def label(self) -> str:
+        return f"{CHANGE_NAMES[self.change]} over time"
+
+    def sentence(self) -> str:
+        order = f"the order of {listed(self.time)}" if self.time else "the file's order"
+        within = f", within each {listed(self.entity)}" if self.entity else ""
+        return (
+            f"Values were replaced by their {CHANGE_NAMES[self.change]} from one row to the next, "
+            f"in {order}{within}."
+        )
+
+
+def differencing(table: Table, settings: Settings) -> Differencing | None:
+    return None if settings.change == "none" else _differencing(table, settings.for_fit())
+
+
+@once
+def _differencing(table: Table, settings: Settings) -> Differencing:
+    time, entity = time_columns(table), entity_column(table)
+    found = Differencing(settings.change, time, (entity,) if entity else ())
+    if _pairs(table, found).are_series:
+        return found
+    # A series may be told apart only by several columns together, such as region and product.
+    roles = assigned_roles(table, settings)
+    groups = [name for name, given in roles.items() if given.role == "group" and name not in time]
+    for count in range(1, len(groups) + 1):
+        if _pairs(table, wider := replace(found, entity=tuple(groups[:count]))).are_series:
+            return wider
+    raise Refusal(
+        f"Changes need one row for each {listed(time)}, and this table has several. If a column "
+        "says whose row it is, give it the role “group”."
+    )
+
+
+def measured_table(table: Table, settings: Settings) -> Table:
+    """The table whose numbers enter the PCA: this one, or its changes."""
+    return as_changes(table, differencing(table, settings))
+
+
+def as_changes(table: Table, how: Differencing | None) -> Table:
+    """The same rows and columns, with notes of its own. Rows without a change are set aside."""
+    return table if how is None else _changes(table, how)
+
+
+@dataclass(frozen=True, eq=False)
+class _Pairs:
+    earlier: Rows  # for every row of the table, the row before it in time; -1 where there is none
+    first: Rows
+    undated: Rows
+    repeats: int  # rows with the same time as the row before
+    uneven: int  # rows whose step in time is far longer than most
+
+    @property
+    def are_series(self) -> bool:
+        return self.repeats <= MOST_REPEATS * len(self.earlier)
+
+
+@once
+def _pairs(table: Table, how: Differencing) -> _Pairs:
+    times, rows = _times(table, how), data_rows(table)
+    undated, rows = rows[np.isnan(times[rows])], rows[~np.isnan(times[rows])]
+    entities = [categories(table, _column(table, name)).codes for name in how.entity]
+    rows = rows[np.lexsort([times[rows], *(codes[rows] for codes in entities)])]
+    follows = np.arange(len(rows)) > 0
+    for codes in entities:
+        follows[1:] &= np.diff(codes[rows]) == 0
+    earlier = np.full(table.n_rows, -1)
+    earlier[rows[follows]] = rows[np.flatnonzero(follows) - 1]
+    steps = times[rows[follows]] - times[earlier[rows[follows]]]
+    # Daily figures pause for a long weekend, which is no break in the series.
+    uneven = np.count_nonzero(steps > 5 * np.median(steps)) if len(steps) else 0
+    return _Pairs(earlier, rows[~follows], undated, int(np.count_nonzero(steps == 0)), int(uneven))
+
+
+def _column(table: Table, name: str) -> str:
+    if (found := namesake(name, table)) is None:
+        raise Refusal(f"This analysis is of changes over time, so it needs {listed([name])} too.")
+    return found
+
+
+def _times(table: Table, how: Differencing) -> Vector:
+    if not how.time:
+        return np.arange(table.n_rows, dtype=float)
+    if (found := timeline_of(table, tuple(_column(table, name) for name in how.time))) is None:
+        raise Refusal(f"Changes over time need dates, and {listed(how.time)} holds none.")
+    return found.times
+
+
+@once
+def _changes(table: Table, how: Differencing) -> Table:
+    pairs = _pairs(table, how)
+    alone = np.flatnonzero(pairs.earlier < 0)
+    if len(alone) == table.n_rows:
+        whose = f" for the same {listed(how.entity)}" if how.entity else ""
+        raise Refusal(
+            f"This analysis is of changes, and no row has an earlier one{whose}; include the row "
+            "before the first that you want."
+        )
+    numbers, from_zero = np.empty_like(table.numbers, order="F"), 0
+    for columns in column_blocks(numbers):
+        now, changes = table.numbers.T[columns], numbers.T[columns]
+        before = now.take(pairs.earlier, axis=1)
+        before[:, alone] = np.nan
+        np.subtract(now, before, out=changes)
+        if how.change == "percent":
+            from_zero += _to_percent(changes, before)
+    set_aside = {
+        **table.set_aside,
+        **dict.fromkeys(pairs.first.tolist(), FIRST),
+        **dict.fromkeys(pairs.undated.tolist(), UNDATED),
+    }
+    notes = tuple(_notes(how, pairs, from_zero))
+    return replace(table, numbers=numbers, set_aside=set_aside, notes=notes)
+
+
+def _to_percent(changes: Matrix, before: Matrix) -> int:
+    """Returns how many became gaps, for being changes from zero."""
+    zero = before == 0
+    np.divide(changes, np.abs(before, out=before), out=changes, where=~zero)
+    changes *= 100
+    if not zero.any():
+        return 0
+    endless = zero & (np.abs(changes) > 0)
+    changes[endless] = np.nan
+    return int(np.count_nonzero(endless))
+
+
+def _notes(how: Differencing, pairs: _Pairs, from_zero: int) -> Iterator[Note]:
+    text = f"{how.sentence()} Left out: {counted(len(pairs.first), 'row')} with no earlier one"
+    text += f", and {len(pairs.undated):,} with no date." if len(pairs.undated) else "."
+    yield Note("changes", text, fix=Fix("Use the levels", {"change": "none"}), without_cells=text)
+    doubts = {
+        "changes-in-file-order": not how.time
+        and "The table has no dates or years, so changes run from the top row down. Check that "
+        "this is the order in time.",
+        "repeated-dates": pairs.repeats
+        and f"Dated the same as the row before: {counted(pairs.repeats, 'row')}. They are taken "
+        "in the file's order.",
+        "uneven-dates": pairs.uneven
+        and f"Far longer than the usual step in time: {counted(pairs.uneven, 'change')}. Such "
+        "rows can look unusual for that reason alone.",
+        "changes-from-zero": from_zero
+        and f"A change from zero has no percentage, which leaves {counted(from_zero, 'gap')}. "
+        "Differences have no such trouble.",
+    }
+    for code, doubt in doubts.items():
+        if isinstance(doubt, str):
+            yield Note(code, doubt, warning=True, without_cells=doubt)
