@@ -6,9 +6,9 @@ from typing import Any, Literal, Self
 
 from pca_workbench.reading import ReadOptions
 
-Role = Literal["feature", "group", "label", "supplementary", "ignore"]
+Role = Literal["feature", "category", "group", "label", "supplementary", "ignore"]
 Scale = Literal["standard", "center", "robust", "pareto"]
-Missing = Literal["iterative", "mean", "median", "drop"]
+Missing = Literal["em", "iterative", "mean", "median", "drop"]
 Normalisation = Literal["none", "total", "median", "quotient"]
 LogKind = Literal["plain", "counts", "ratio"]
 Change = Literal["none", "difference", "percent"]
@@ -48,7 +48,8 @@ SCALE_NAMES: Mapping[Scale, str] = {
     "pareto": "Pareto-scaled",
 }
 MISSING_NAMES: Mapping[Missing, str] = {
-    "iterative": "Estimate from the other columns",
+    "em": "Estimate from the other columns",
+    "iterative": "Estimate by iterative PCA, as version 0.1 did",
     "mean": "Fill with the column's mean",
     "median": "Fill with the column's median",
     "drop": "Leave out rows with gaps",
@@ -73,7 +74,7 @@ class Settings:
     where: tuple[str, ...] = ()  # conditions on the rows, such as "year=2007"
     roles: tuple[tuple[str, Role], ...] = ()  # only those that the user set
     scale: Scale = "standard"
-    missing: Missing = "iterative"
+    missing: Missing = "em"
     change: Change = "none"  # from each date to the next
     normalise: Normalisation = "none"  # what each row is divided by
     log: bool = False
