@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
+from itertools import chain, repeat
 from typing import Self
 
 import numpy as np
@@ -15,7 +16,8 @@ from pca_workbench.notes import Refusal
 from pca_workbench.reading.cells.column_types import Plan
 from pca_workbench.reading.cells.head_sample import Row
 from pca_workbench.reading.file_types import Source, size_of
-from pca_workbench.reading.formats.decoding import chunks, count_byte, detect_encoding, survey
+from pca_workbench.reading.formats.chunks import Survey, chunks, count_byte, survey
+from pca_workbench.reading.formats.decoding import detect_encoding
 from pca_workbench.reading.formats.dialect import (
     Dialect,
     declared_separator,
@@ -48,8 +50,9 @@ class DelimitedText:
     dialect: Dialect
     head: list[Row]
     head_ends: list[int]  # the count of lines up to the end of each row of the head
+    head_chunks: int
     is_whole: bool
-    height: int
+    found: Survey
     quotes_after_spaces: bool  # `1, "a, b"`, which polars would split
 
     @classmethod
@@ -57,14 +60,21 @@ class DelimitedText:
         found = survey(source)
         limits.check_line(found.longest_line)
         encoding = options.encoding or detect_encoding(found.telling)
-        lines, is_whole = _head_lines(source, encoding, options, limits)
+        pieces = chunks(source, encoding, found, repeat(HEAD_BYTES))
+        lines, count, is_whole = _head_lines(pieces, options, limits)
         declared = declared_separator(lines[0])
         if declared:
             lines[0] = "\n"
         dialect = find_dialect(lines, options.separator or declared)
         rows, ends = zip(*dialect.split(lines), strict=True)
         spaced = dialect.separator != " " and any(f'{dialect.separator} "' in x for x in lines)
-        return cls(source, encoding, dialect, list(rows), list(ends), is_whole, found.lines, spaced)
+        return cls(
+            source, encoding, dialect, list(rows), list(ends), count, is_whole, found, spaced
+        )
+
+    @property
+    def height(self) -> int:
+        return self.found.lines
 
     def working_bytes(self, plan: Plan) -> int:
         size = size_of(self.source)
@@ -78,26 +88,29 @@ class DelimitedText:
             yield replace(block_of_rows(rows, plan, layout.least_cells), garbled=garbled)
             return
         parser = _Parser(self.dialect, plan, layout.least_cells, self.quotes_after_spaces)
-        pieces = chunks(self.source, self.encoding, _chunk_bytes(plan))
+        # The head is cut as before, so that its lines are counted as before.
+        sizes = chain(repeat(HEAD_BYTES, self.head_chunks), repeat(_chunk_bytes(plan)))
+        pieces = chunks(self.source, self.encoding, self.found, sizes)
         skipped = self.head_ends[layout.start - 1] if layout.start else 0
         yield from _in_parallel(parser.parse, _after_lines(pieces, skipped))
 
 
 def _head_lines(
-    source: Source, encoding: str, options: ReadOptions, limits: Limits
-) -> tuple[list[str], bool]:
+    pieces: Iterable[bytes], options: ReadOptions, limits: Limits
+) -> tuple[list[str], int, bool]:
+    """The first lines, the count of chunks that they took, and whether they are all."""
     lines: list[str] = []
-    size = 0
-    for chunk in chunks(source, encoding, HEAD_BYTES):
+    size = count = 0
+    for chunk in pieces:
         if size >= HEAD_BYTES and len(lines) >= _HEAD_LINES + (options.header_row or 0):
-            return lines, False
+            return lines, count, False
         text = chunk.decode(errors="replace")
         if len(_CONTROL.findall(text, 0, 4096)) > max(2, len(text[:4096]) / 50):
             raise Refusal("This file is not readable text; save the table as CSV or xlsx.")
         lines += lines_of(text)
         _refuse_if_far_too_wide(lines[-1], limits)
-        size += len(chunk)
-    return lines or ["\n"], True
+        size, count = size + len(chunk), count + 1
+    return lines or ["\n"], count, True
 
 
 def _refuse_if_far_too_wide(line: str, limits: Limits) -> None:

@@ -16,8 +16,10 @@ from pca_workbench.reading.cells.head_sample import Row
 SEPARATORS = {",": "comma", ";": "semicolon", "\t": "tab", "|": "bar", " ": "spaces"}
 _PREFERENCE = "\t;|, "
 _TRIAL_CHARACTERS = 60_000
-_NUMBER = re.compile(r"[^\d;|\t,]{0,4}(?:\d+|\d{1,3}(?:[., ]\d{3})+)(?:[.,]\d+)?[^;|\t,\d]*")
-_UNSPLIT = re.compile(r"[;|\t]|\d,|,\d|\d +[-+.]?\d|^,|,$")
+_NUMBER = re.compile(
+    r"[^\d;|\t,]{0,4}(?:\d+|\d{1,3}(?:[., \u00a0\u202f\u2009'’]\d{3})+)(?:[.,]\d+)?[^;|\t,\d]*"
+)
+_UNSPLIT = re.compile(r"[;|\t]|\d,|,\d|\d +[-+.]?\d(?!\d?:\d)|^,|,$")
 _TOKEN = re.compile(r'"[^"]*"|\S+')
 
 csv.field_size_limit(2**31 - 1)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from pca_workbench.reading import ReadOptions, read_table
+from pca_workbench.reading import Limits, ReadOptions, read_table
 from tests.reading.files import assert_is_known_table, assert_same, codes, csv, note, rows, text
 
 pytestmark = pytest.mark.usefixtures("either_route")
@@ -69,7 +69,7 @@ def test_a_path_is_read_by_its_content(tmp_path):
     path.write_bytes(SAME_TABLE["decimal comma"])
     table = read_table(path)
     assert_is_known_table(table)
-    assert table.assumed == ReadOptions(None, "utf-8", ";", ",", 1)
+    assert table.assumed == ReadOptions(None, "utf-8", ";", ",", 1, False)
 
 
 @pytest.mark.parametrize(
@@ -147,3 +147,26 @@ def test_a_row_that_is_cut_off_is_named():
     table = read_table(csv([*rows()[:-1], rows()[-1][:3]]))
     assert np.isnan(table.number("score")[-1])
     assert "row 30" in note(table, "short-rows").text
+
+
+@pytest.mark.parametrize("moment", ["2020-01-01 09:00+02:00", "1/13/2020 1:00 AM"])
+def test_the_space_in_a_moment_separates_nothing(moment):
+    table = read_table(csv([["at", "x", "y"], *([moment, n / 2, n / 4] for n in range(5))], "\t"))
+    assert table.columns == ("at", "x", "y")
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f", "'"])
+def test_thousands_marks_do_not_hide_the_separator(space):
+    cells = [[f"{n}{space}{n + k:03},5{k}" for k in range(3)] for n in range(1, 9)]
+    table = read_table(csv([["a", "b", "c"], *cells], ";"))
+    assert table.numbers[0].tolist() == [1001.5, 1002.51, 1003.52]
+
+
+@pytest.mark.parametrize("blank", [b"\n", b"\r\n", b",,,,\n", b"   \n"])
+def test_blank_lines_cost_no_cells(blank, monkeypatch):
+    monkeypatch.undo()
+    run = blank * (2_000_000 // len(blank))
+    file = b"Title\n\n\n" + csv(rows()[:9]) + run + csv(rows()[9:]) + run
+    table = read_table(file, limits=Limits(max_cells=50_000))
+    assert_is_known_table(table)
+    assert table.assumed.header_row == 4

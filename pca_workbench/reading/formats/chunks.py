@@ -1,0 +1,108 @@
+"""A text file, measured in one quick pass and then cut into chunks that end where a row ends."""
+
+import codecs
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from itertools import filterfalse
+
+import numpy as np
+
+from pca_workbench.cancelling import checkpoint
+from pca_workbench.reading.file_types import Source, open_source
+from pca_workbench.reading.formats.decoding import open_text
+
+_SCAN_BYTES = 1 << 18  # small enough to stay in the processor's cache
+_TELLING_BYTES = 20_000
+_LONGEST_CELL_LINES = 200
+_TOP_BYTES = 4096  # blank lines up here are kept, since the header row is counted past them
+_BLANK_LINES = re.compile(rb"\n[\0\r,;|\t ]*\n(?:[\0\r,;|\t \n]*\n)?")
+_PROBES = 16
+
+
+@dataclass(frozen=True)
+class Survey:
+    lines: int  # a run of blank ones may count as one
+    longest_line: int  # in bytes, rounded down to whole blocks
+    telling: bytes  # the header and the lines that are not plain ASCII, which show the encoding
+    has_lone_returns: bool  # some lines end in CR alone
+
+
+def survey(source: Source) -> Survey:
+    """One quick pass, so that the size is known before any memory is taken."""
+    lines = feeds = returns = longest = run = 0
+    telling, unended = b"", False
+    with open_source(source) as file:
+        header = file.readline(_TOP_BYTES)
+        file.seek(0)
+        while block := file.read(_SCAN_BYTES):
+            if len(telling) < _TELLING_BYTES and not _is_plain(block):
+                block += file.readline(_SCAN_BYTES)
+                telling += b"".join(filterfalse(_is_plain, block.splitlines(keepends=True)))
+            block = _without_blank_runs(block, 0 if lines else _TOP_BYTES)
+            new_feeds, new_returns = count_byte(block, "\n"), count_byte(block, "\r")
+            feeds, returns = feeds + new_feeds, returns + new_returns
+            ends = new_feeds or new_returns
+            lines, run = lines + ends, 0 if ends else run + len(block)
+            longest = max(longest, run)
+            unended = block[-1] not in b"\r\n"
+    telling = header + telling if telling and _is_plain(header) else telling
+    return Survey(lines + unended, longest, telling[:_TELLING_BYTES], returns not in (0, feeds))
+
+
+def _is_plain(text: bytes) -> bool:
+    return text.isascii() and b"\0" not in text
+
+
+def count_byte(chunk: bytes, byte: str) -> int:
+    """Like `bytes.count`, but faster, and other threads run meanwhile."""
+    if byte.encode() not in chunk:
+        return 0
+    codes = np.frombuffer(chunk, dtype=np.uint8)
+    return sum(
+        int(np.count_nonzero(codes[start : start + _SCAN_BYTES] == ord(byte)))
+        for start in range(0, len(codes), _SCAN_BYTES)
+    )
+
+
+def chunks(source: Source, encoding: str, found: Survey, sizes: Iterable[int]) -> Iterator[bytes]:
+    """Whole rows in UTF-8, about so many characters at a time. Lines end in LF or CR LF."""
+    # Latin-1 passes UTF-8's bytes through unchanged, which spares decoding a large file.
+    read_as, written_as = ("latin-1",) * 2 if encoding.startswith("utf-8") else (encoding, "utf-8")
+    held = b""
+    with open_text(source, read_as, None if found.has_lone_returns else "\n") as file:
+        for index, size in enumerate(sizes):
+            checkpoint()
+            if not (text := file.read(size) + file.readline()):
+                break
+            piece = text.encode(written_as, "replace") + (b"" if text[-1] == "\n" else b"\n")
+            piece = piece if index else piece.removeprefix(codecs.BOM_UTF8)
+            piece = held + _without_blank_runs(piece, 0 if index else _TOP_BYTES)
+            end = _last_row_end(piece)
+            held = piece[end:]
+            if end:
+                yield piece[:end]
+    if held:
+        yield held
+
+
+def _without_blank_runs(piece: bytes, start: int) -> bytes:
+    """Where blank lines are much of the piece, one stands for each run of them."""
+    step = (len(piece) - start) // _PROBES
+    for probe in range(start, len(piece), step) if step > 0 else ():
+        if (end := piece.find(b"\n", probe)) >= 0 and _BLANK_LINES.match(piece, end):
+            blank = b"\r\n" if piece[end - 1] == ord("\r") else b"\n"
+            return piece[:start] + _BLANK_LINES.sub(b"\n" + blank, piece[start:])
+    return piece
+
+
+def _last_row_end(piece: bytes) -> int:
+    """Where the last line outside quotes ends. A quote left open for long is an inch mark."""
+    quotes, end = count_byte(piece, '"'), len(piece)
+    for _ in range(_LONGEST_CELL_LINES):
+        if quotes % 2 == 0:
+            return end
+        start = piece.rfind(b"\n", 0, end - 1) + 1
+        quotes -= piece.count(b'"', start, end)
+        end = start
+    return len(piece)
