@@ -1,6 +1,7 @@
 """Working through a large matrix without copying it."""
 
 from collections.abc import Iterator
+from typing import Protocol
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,6 +13,11 @@ Rows = NDArray[np.intp]
 BLOCK_CELLS = 1 << 18  # 2 MB, so that a block stays in the processor's cache
 
 
+class Shaped(Protocol):
+    @property
+    def shape(self) -> tuple[int, ...]: ...
+
+
 def blocks(length: int, width: int, least: int = 1) -> Iterator[slice]:
     """Slices of `length` lines, each line `width` cells long."""
     step = max(least, BLOCK_CELLS // max(width, 1))
@@ -19,9 +25,9 @@ def blocks(length: int, width: int, least: int = 1) -> Iterator[slice]:
         yield slice(start, min(start + step, length))
 
 
-def row_blocks(values: Matrix) -> Iterator[slice]:
+def row_blocks(values: Shaped) -> Iterator[slice]:
     # Fewer rows than this would starve the matrix products on wide tables.
-    return blocks(len(values), values.shape[1], least=256)
+    return blocks(values.shape[0], values.shape[1], least=256)
 
 
 def column_blocks(values: Matrix) -> Iterator[slice]:

@@ -7,12 +7,22 @@ from functools import cached_property
 import numpy as np
 
 from pca_engine import Matrix, Vector
-from pca_workbench.analysis.arrays import Rows, column_deviations, gather
+from pca_workbench.analysis.arrays import Rows, column_deviations, gather, has_gaps
 from pca_workbench.analysis.data.labels import categories, row_labels
-from pca_workbench.analysis.fitting.model import Model, decompose, fit_model
-from pca_workbench.analysis.fitting.selection import Selection, columns_of, select, selection_notes
+from pca_workbench.analysis.fitting.categories import as_raw
+from pca_workbench.analysis.fitting.mixed import Mixed, Prepared
+from pca_workbench.analysis.fitting.model import Model, decompose
+from pca_workbench.analysis.fitting.selection import (
+    Selection,
+    categories_offer,
+    columns_of,
+    select,
+    selection_notes,
+)
+from pca_workbench.analysis.fitting.variables import Variables
+from pca_workbench.analysis.preparation.encoding import MixedRecipe
 from pca_workbench.analysis.preparation.filling import Filling
-from pca_workbench.analysis.preparation.recipe import learn_recipe
+from pca_workbench.analysis.preparation.recipe import Recipe, learn_recipe
 from pca_workbench.analysis.settings import Role, Settings
 from pca_workbench.notes import Note, Refusal, counted
 from pca_workbench.reading import Table, Text
@@ -31,7 +41,7 @@ class Fit:
     settings: Settings  # as `for_fit` leaves them
     selection: Selection
     model: Model  # every component computed
-    values: Matrix  # (n, p), prepared but neither centred nor scaled; may be a view of the table
+    values: Prepared  # (n, p), neither centred nor scaled; may be a view of the table
     _scores: dict[int, Vector] = field(default_factory=dict, repr=False)
 
     @property
@@ -41,6 +51,10 @@ class Fit:
     @property
     def inputs(self) -> tuple[str, ...]:
         return self.model.inputs
+
+    @property
+    def variables(self) -> Variables:
+        return self.model.variables
 
     @property
     def rows(self) -> Rows:
@@ -67,12 +81,15 @@ class Fit:
     @property
     def possible(self) -> int:
         """How many components the table has at most, computed or not."""
-        return self.rank if self.complete else min(self.n_rows - 1, len(self.features))
+        return self.rank if self.complete else min(self.n_rows - 1, self.variables.dimensions)
 
     @cached_property
     def column_variances(self) -> Vector:
         """Of the scaled features, over n - 1; they sum to the total variance."""
         unbiased = self.n_rows / (self.n_rows - 1)
+        if isinstance(self.values, Mixed):
+            values = [1 - category.shares for category in self.variables.categories]
+            return np.concatenate([np.ones(len(self.variables.numbers)), *values]) * unbiased
         if self.settings.scale == "standard":
             return np.full(len(self.features), unbiased)
         return (column_deviations(self.values) / self.model.scale) ** 2 * unbiased
@@ -82,17 +99,33 @@ class Fit:
         """The model, able to fill gaps even where the fitted rows had none."""
         if self.model.recipe.step(Filling):
             return self.model
-        recipe, _ = learn_recipe(self.raw(), self.inputs, self.settings, with_filler=True)
+        recipe, _ = _prepare(self.selection, self._raw_numbers(), self.settings, with_filler=True)
         return replace(self.model, recipe=recipe)
 
     def raw(self, positions: Rows | None = None) -> Matrix:
-        """The inputs as the file has them, gaps and all."""
-        columns = columns_of(self.table, self.inputs)
+        """The inputs as the file has them, gaps and all; a category as codes of its values."""
+        numbers = self._raw_numbers(positions)
+        if not self.selection.categories:
+            return numbers
+        codes = self.selection.codes[slice(None) if positions is None else positions]
+        return np.hstack([numbers, as_raw(codes)])
+
+    def _raw_numbers(self, positions: Rows | None = None) -> Matrix:
+        columns = columns_of(self.table, self.selection.numbers)
         if positions is None:
             return gather(self.table.numbers, self.rows, columns)
         return self.table.numbers[np.ix_(self.rows[positions], columns)]
 
-    def refitted(self, values: Matrix) -> Model:
+    def relearnt(self, positions: Rows) -> tuple[Model, Prepared]:
+        """The preparation and the axes learnt from these rows alone, and the rows prepared."""
+        raw = self._raw_numbers(positions)
+        selection = replace(self.selection, codes=self.selection.codes.T[:, positions].T)
+        # Even without gaps, another row may hold a value that has no logarithm.
+        may_lack = bool(self.selection.gaps or self.model.recipe.logged) or has_gaps(raw)
+        recipe, values = _prepare(selection, raw, self.settings, with_filler=may_lack)
+        return decompose(values, recipe, self.settings), values
+
+    def refitted(self, values: Prepared) -> Model:
         """The scaling and axes learnt again, from some of the prepared rows."""
         return decompose(values, self.model.recipe, self.settings)
 
@@ -107,6 +140,15 @@ class Fit:
             if len(known) * self.n_rows <= KEPT_SCORE_CELLS or not self._scores:
                 self._scores.update(known)
         return np.array([known[component] for component in components]).T
+
+    def centres(self, scores: Matrix) -> Matrix:
+        """From the rows' (n, k) scores, the (p, k) mean score of each value; NaN for a number."""
+        centres = [np.full((len(self.variables.numbers), scores.shape[1]), np.nan)]
+        for category, codes in zip(self.selection.categories, self.selection.codes.T, strict=True):
+            places, count = codes.astype(np.intp) + 1, len(category.values) + 1
+            sums = np.array([np.bincount(places, column, count)[1:] for column in scores.T])
+            centres.append((sums / np.bincount(places, minlength=count)[1:]).T)
+        return np.vstack(centres)
 
     def columns(self, role: Role) -> list[str]:
         return list(self._by_role.get(role, ()))
@@ -123,7 +165,9 @@ class Fit:
         return self.table.number(column)[self.rows]
 
     def is_categorical(self, column: str) -> bool:
-        return column in self.table.text or self.selection.roles[column].role == "group"
+        if column in self.table.text or self.selection.roles[column].role == "group":
+            return True
+        return any(category.name == column for category in self.selection.categories)
 
     def groups(self, column: str) -> Text:
         """Any column as groups, for the rows used. Levels are those of the whole table."""
@@ -160,10 +204,12 @@ class Fit:
 def fit_table(table: Table, settings: Settings) -> Fit:
     settings = settings.for_fit()
     selection, raw = select(table, settings)
+    if selection.categories:
+        # Numbers in their own units could not be weighed against categories.
+        settings = replace(settings, scale="standard")
     try:
-        model, values = fit_model(
-            raw, selection.features, settings, with_filler=bool(selection.gaps)
-        )
+        recipe, values = _prepare(selection, raw, settings, with_filler=bool(selection.gaps))
+        model = decompose(values, recipe, settings)
     except ValueError as error:
         raise Refusal(f"The PCA cannot be computed on these numbers: {error}") from error
     if not len(model.variances):
@@ -171,11 +217,25 @@ def fit_table(table: Table, settings: Settings) -> Fit:
     return Fit(table, settings, selection, model, values)
 
 
+def _prepare(
+    selection: Selection, raw: Matrix, settings: Settings, *, with_filler: bool
+) -> tuple[Recipe, Prepared]:
+    recipe, numbers = Recipe(()), raw
+    if selection.numbers:
+        recipe, numbers = learn_recipe(raw, selection.numbers, settings, with_filler=with_filler)
+    if not (chosen := selection.categories):
+        return recipe, numbers
+    inputs = (*recipe.inputs, *(category.name for category in chosen))
+    return MixedRecipe(inputs, recipe.steps, chosen), Mixed(numbers, chosen, selection.codes)
+
+
 def fit_notes(fit: Fit) -> Iterator[Note]:
     """What was left out or changed on the way to the fit."""
     yield from selection_notes(fit.table, fit.selection)
+    if (offer := categories_offer(fit.table, fit.selection)) and offer.warning:
+        yield offer
     yield from fit.model.recipe.notes()
-    width = len(fit.features)
+    width = fit.variables.dimensions
     if not fit.complete:
         yield Note(
             "leading-components",
@@ -190,5 +250,6 @@ def fit_notes(fit: Fit) -> Iterator[Note]:
         )
         yield Note(
             "fewer-components",
-            f"The {width:,} features give only {counted(fit.rank, 'component')}: {cause}.",
+            f"The {len(fit.variables):,} features give only {counted(fit.rank, 'component')}"
+            f"{f' of a possible {width:,}' if fit.variables.categories else ''}: {cause}.",
         )

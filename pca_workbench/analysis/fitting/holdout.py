@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from pca_engine import Matrix, Vector
-from pca_workbench.analysis.arrays import Rows, gather, sample_rows
+from pca_workbench.analysis.arrays import Rows, row_blocks, sample_rows
 from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.analysis.fitting.mixed import take_rows
 
 LEAST_ROWS = 5
 MOST_ROWS = 200_000
@@ -48,8 +49,9 @@ def folds(fit: Fit) -> tuple[Fold, ...]:
 
 
 def _fold(fit: Fit, training: Rows, held_out: Rows) -> Fold | None:
-    values = gather(fit.values, training, np.arange(len(fit.features)))
-    if (values == values[0]).all():
+    values = take_rows(fit.values, training)
+    first = values[0]
+    if all((values[rows] == first).all() for rows in row_blocks(values)):
         return None
     model = fit.refitted(values)
     scaled = model.scaled(fit.values[held_out])

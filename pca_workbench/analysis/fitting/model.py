@@ -1,12 +1,17 @@
 """The fitted model, which holds no rows: one path projects fitted and new rows."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
 
 from pca_engine import PCA, Matrix, Vector
+from pca_engine.spectrum import descending_eigh, with_fixed_signs
 from pca_workbench.analysis.arrays import has_gaps, row_blocks
+from pca_workbench.analysis.fitting.mixed import Mixed, Prepared
+from pca_workbench.analysis.fitting.variables import Variables
+from pca_workbench.analysis.preparation.encoding import MixedRecipe
 from pca_workbench.analysis.preparation.recipe import Recipe, learn_recipe
 from pca_workbench.analysis.preparation.scaling import divisors
 from pca_workbench.analysis.settings import Settings
@@ -15,6 +20,7 @@ from pca_workbench.analysis.settings import Settings
 LARGEST_COMPLETE = 5_000
 LEADING_COMPONENTS = 50
 ITERATIVE_SOLVERS = ("randomized", "arpack")
+ROUNDING = 1e-12  # of the largest eigenvalue of a covariance matrix
 
 
 @dataclass(frozen=True, eq=False)
@@ -41,15 +47,23 @@ class Model:
         """The p columns of the prepared values."""
         return self.recipe.features
 
+    @cached_property
+    def variables(self) -> Variables:
+        if isinstance(self.recipe, MixedRecipe):
+            return Variables(self.recipe.numbers.features, self.recipe.categories)
+        return Variables(self.features)
+
     def keep(self, count: int) -> Self:
         return replace(self, axes=self.axes[:count])
 
     def scaled(self, values: Matrix) -> Matrix:
         return (values - self.mean) / self.scale
 
-    def scores(self, values: Matrix) -> Matrix:
+    def scores(self, values: Prepared) -> Matrix:
         """(n, k)"""
         weights = self.axes / self.scale
+        if isinstance(values, Mixed):
+            return values.centred_times(self.mean, weights)
         scores = np.empty((len(weights), len(values)))
         for rows in row_blocks(values):
             scores[:, rows] = weights @ (values[rows] - self.mean).T
@@ -73,8 +87,10 @@ def fit_model(
     return decompose(values, recipe, settings), values
 
 
-def decompose(values: Matrix, recipe: Recipe, settings: Settings) -> Model:
+def decompose(values: Prepared, recipe: Recipe, settings: Settings) -> Model:
     """The scaling and the axes of prepared values."""
+    if isinstance(values, Mixed):
+        return _decompose_mixed(values, recipe)
     smaller_side = min(values.shape)
     leading_only = settings.solver in ITERATIVE_SOLVERS or smaller_side > LARGEST_COMPLETE
     count = min(LEADING_COMPONENTS, smaller_side) if leading_only else None
@@ -96,3 +112,18 @@ def decompose(values: Matrix, recipe: Recipe, settings: Settings) -> Model:
         solver=pca.svd_solver_,
         complete=count is None or pca.rank_ < count or count >= min(len(values) - 1, len(mean)),
     )
+
+
+def _decompose_mixed(values: Mixed, recipe: Recipe) -> Model:
+    """Factor analysis of mixed data: PCA once each value is divided by the root of its share."""
+    (mean, scale), (count, width) = values.moments, values.shape
+    if count < width:
+        # The rows themselves take less room than the table of all pairs would.
+        pca = PCA().fit((values[:] - mean) / scale)
+        variances, axes, solver = pca.explained_variance_, pca.components_, pca.svd_solver_
+    else:
+        variances, axes = descending_eigh(values.covariance() / scale / scale[:, None])
+        axes, solver = with_fixed_signs(axes), "covariance_eigh"
+    real = variances > ROUNDING * variances[0]
+    total = float(variances[real].sum())
+    return Model(recipe, mean, scale, axes[real], variances[real], total, count, solver)

@@ -1,19 +1,21 @@
 """Which rows and columns enter the PCA, with a note on all that do not."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import compress
 
 import numpy as np
 
 from pca_engine import Matrix
 from pca_workbench.analysis.arrays import Rows, blocks, gather, is_constant
 from pca_workbench.analysis.data.profile import profile, table_profile
+from pca_workbench.analysis.fitting.categories import category_gaps, learn_categories, offered
+from pca_workbench.analysis.preparation.encoding import Category, Codes
 from pca_workbench.analysis.roles.assign import assigned_roles
 from pca_workbench.analysis.roles.reasons import (
     CHOSEN,
     CONSTANT,
     MOSTLY_EMPTY,
-    NO_TEXT_FEATURE,
     Assignment,
 )
 from pca_workbench.analysis.settings import Settings
@@ -23,73 +25,110 @@ from pca_workbench.reading import Table
 EXCLUDED = "excluded by you"
 EMPTY = "no measurement"
 INCOMPLETE = "has gaps"
+FOR_WANT_OF_NUMBERS = Assignment("feature", "the table has fewer than two number columns")
 
 
 @dataclass(frozen=True, eq=False)
 class Selection:
-    roles: Mapping[str, Assignment]
-    features: tuple[str, ...]
+    roles: Mapping[str, Assignment]  # a category that takes part is a "feature"
+    numbers: tuple[str, ...]  # the number columns that take part
+    categories: tuple[Category, ...]
+    codes: Codes  # (rows, categories)
     rows: Rows  # of the table, ascending
     left_out: Mapping[str, Rows]  # reason -> rows of the table
-    gaps: int  # cells, among those selected
+    gaps: int  # cells, among the numbers selected
+    unasked: tuple[str, ...] = ()  # categories that take part for want of numbers
 
 
-def columns_of(table: Table, names: tuple[str, ...]) -> Rows:
+def columns_of(table: Table, names: Sequence[str]) -> Rows:
     return np.array([table.number_index[name] for name in names], dtype=np.intp)
 
 
 def select(table: Table, settings: Settings) -> tuple[Selection, Matrix]:
     """The selection and its numbers, gaps and all."""
     roles = dict(assigned_roles(table, settings))
-    features = tuple(name for name, (role, _) in roles.items() if role == "feature")
+    roles |= {
+        n: Assignment(r, CHOSEN) for n, r in settings.roles if r == "feature" and n in table.text
+    }
+    numbers, worded = _taking_part(table, roles)
+    unasked: list[str] = []
+    if len(numbers) + len(worded) < 2 and not worded:
+        chosen = dict(settings.roles)
+        worded = unasked = [name for name in offered(table, roles) if name not in chosen]
+    roles |= dict.fromkeys(unasked, FOR_WANT_OF_NUMBERS)
+    roles |= {name: roles[name]._replace(role="feature") for name in worded}
     if table.n_rows > 1:
-        _require_two(table, features, roles)
-    columns = columns_of(table, features)
-    rows, left_out = _rows(table, columns, settings)
+        _require_two(table, [*numbers, *worded], roles)
+    rows, left_out = _rows(table, columns_of(table, numbers), worded, settings)
     if len(rows) < 2:
         causes = listed([f"{counted(len(out), 'row')}: {why}" for why, out in left_out.items()])
         raise Refusal(
             f"PCA needs at least two rows to compare, and this table has {len(rows)} to use"
             + (f" (left out, {causes}); fill gaps or bring rows back." if left_out else ".")
         )
-    raw = gather(table.numbers, rows, columns)
     # Leaving rows out can make a column constant.
+    categories, codes = learn_categories(table, worded, rows)
+    varying, raw, gaps = _varying_numbers(table, numbers, rows)
+    inputs = [*varying, *(category.name for category in categories)]
+    roles |= dict.fromkeys({*numbers, *worded} - set(inputs), CONSTANT)
+    _require_two(table, inputs, roles)
+    unasked = [name for name in unasked if name in inputs]
+    return Selection(roles, varying, categories, codes, rows, left_out, gaps, tuple(unasked)), raw
+
+
+def _taking_part(table: Table, roles: Mapping[str, Assignment]) -> tuple[list[str], list[str]]:
+    """The numbers and the categories."""
+    numbers: list[str] = []
+    worded: list[str] = []
+    for name, assigned in roles.items():
+        if assigned.role in ("feature", "category"):
+            (worded if assigned.role != "feature" or name in table.text else numbers).append(name)
+    return numbers, worded
+
+
+def _varying_numbers(
+    table: Table, names: Sequence[str], rows: Rows
+) -> tuple[tuple[str, ...], Matrix, int]:
+    """Their names, their values, and how many gaps they have."""
+    columns = columns_of(table, names)
+    raw = gather(table.numbers, rows, columns)
     whole = len(rows) == table.n_rows
     seen, own = (table_profile(table), columns) if whole else (profile(raw), slice(None))
-    constant = is_constant(seen.low[own], seen.high[own])
-    if constant.any():
-        roles.update({features[index]: CONSTANT for index in np.flatnonzero(constant)})
-        features = tuple(features[index] for index in np.flatnonzero(~constant))
-        _require_two(table, features, roles)
-        raw = gather(table.numbers, rows, columns[~constant])
-    return Selection(roles, features, rows, left_out, int(seen.gaps[own][~constant].sum())), raw
+    varies = ~is_constant(seen.low[own], seen.high[own])
+    if not varies.all():
+        raw = gather(table.numbers, rows, columns[varies])
+    return tuple(compress(names, varies)), raw, int(seen.gaps[own][varies].sum())
 
 
-def _require_two(table: Table, features: tuple[str, ...], roles: Mapping[str, Assignment]) -> None:
+def _require_two(table: Table, features: Sequence[str], roles: Mapping[str, Assignment]) -> None:
     if len(features) >= 2:
         return
     if worded := [note for note in table.notes if note.code == "worded-answers"]:
         raise Refusal(worded[0].text)
     found = f"only {shortened(features[0])} is usable" if features else "none is usable"
-    others = [name for name, (role, _) in roles.items() if role != "feature"]
+    others = [name for name, assigned in roles.items() if assigned.role != "feature"]
     causes = "; ".join(f"{shortened(name)}: {roles[name].reason}" for name in others[:3])
     raise Refusal(
-        f"PCA needs at least two number columns that vary, and {found}"
+        f"PCA needs at least two columns of numbers or categories that vary, and {found}"
         + (f" ({causes}{'; …' if len(others) > 3 else ''})." if others else ".")
     )
 
 
-def _rows(table: Table, columns: Rows, settings: Settings) -> tuple[Rows, dict[str, Rows]]:
+def _rows(
+    table: Table, columns: Rows, worded: Sequence[str], settings: Settings
+) -> tuple[Rows, dict[str, Rows]]:
     if beyond := [row for row in settings.excluded if not 0 <= row < table.n_rows]:
         raise Refusal(f"Row {beyond[0] + 1:,} cannot be excluded: the table has {table.n_rows:,}.")
     causes: dict[str, list[int] | Rows] = {**set_aside_rows(table)}
     causes[EXCLUDED] = list(settings.excluded)
+    gaps = np.zeros(table.n_rows, dtype=np.int32)
     gappy = columns[table_profile(table).gaps[columns] > 0]
-    if len(gappy):
-        gaps = np.zeros(table.n_rows, dtype=np.intp)
-        for block in blocks(len(gappy), table.n_rows):
-            gaps += np.count_nonzero(np.isnan(table.numbers[:, gappy[block]]), axis=1)
-        causes[EMPTY] = np.flatnonzero(gaps == len(columns))
+    for block in blocks(len(gappy), table.n_rows):
+        gaps += np.count_nonzero(np.isnan(table.numbers[:, gappy[block]]), axis=1)
+    for name in worded:
+        gaps += category_gaps(table, name)
+    if gaps.any():
+        causes[EMPTY] = np.flatnonzero(gaps == len(columns) + len(worded))
         if settings.missing == "drop":
             causes[INCOMPLETE] = np.flatnonzero(gaps)
     return rows_without(table, causes)
@@ -116,10 +155,16 @@ def rows_without(
 
 
 def selection_notes(table: Table, selection: Selection) -> Iterator[Note]:
+    if selection.unasked:
+        yield Note(
+            "categories-included",
+            "With fewer than two number columns to compare, the analysis takes in the categories "
+            f"{listed(selection.unasked, 8)}.",
+        )
     by_reason: dict[str, list[str]] = {}
     for name, (role, reason) in selection.roles.items():
         # Nobody expects text in a PCA, and users know what they chose.
-        expected = reason == CHOSEN or (name in table.text and reason != NO_TEXT_FEATURE)
+        expected = reason == CHOSEN or name in table.text
         if role != "feature" and not expected:
             by_reason.setdefault(reason, []).append(name)
     codes = {CONSTANT.reason: "constant-column", MOSTLY_EMPTY.reason: "mostly-empty-column"}
@@ -144,3 +189,17 @@ def selection_notes(table: Table, selection: Selection) -> Iterator[Note]:
                 warning=fix is not None and len(rows) > table.n_rows / 2,
                 fix=fix,
             )
+
+
+def categories_offer(table: Table, selection: Selection) -> Note | None:
+    """On the group columns that could take part: a warning where they are most of the table."""
+    if selection.categories or not (roles := offered(table, selection.roles)):
+        return None
+    numbers = len(selection.numbers)
+    return Note(
+        "categories-left-out",
+        f"This uses {counted(numbers, 'number column')}, and leaves out "
+        f"{counted(len(roles), 'column')} of categories: {listed(list(roles), 3)}.",
+        warning=len(roles) > numbers,
+        fix=Fix("Include the categories", {"roles": roles}),
+    )
