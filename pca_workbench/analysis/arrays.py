@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_engine import Matrix, Vector
+from pca_workbench.cancelling import checkpoint
 
 Rows = NDArray[np.intp]
 
@@ -22,6 +23,7 @@ def blocks(length: int, width: int, least: int = 1) -> Iterator[slice]:
     """Slices of `length` lines, each line `width` cells long."""
     step = max(least, BLOCK_CELLS // max(width, 1))
     for start in range(0, length, step):
+        checkpoint()
         yield slice(start, min(start + step, length))
 
 

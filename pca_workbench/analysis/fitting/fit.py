@@ -8,10 +8,10 @@ import numpy as np
 
 from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import Rows, column_deviations, gather, has_gaps
-from pca_workbench.analysis.data.labels import categories, row_labels
+from pca_workbench.analysis.data.labels import categories, find_rows, naming_columns, row_names
 from pca_workbench.analysis.fitting.categories import as_raw
 from pca_workbench.analysis.fitting.mixed import Mixed, Prepared
-from pca_workbench.analysis.fitting.model import Model, decompose
+from pca_workbench.analysis.fitting.model import Model, decompose, is_slow
 from pca_workbench.analysis.fitting.selection import (
     Selection,
     categories_offer,
@@ -28,6 +28,7 @@ from pca_workbench.notes import Note, Refusal, counted
 from pca_workbench.reading import Table, Text
 
 KEPT_SCORE_CELLS = 12_000_000
+FIRST_COMPONENTS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +43,8 @@ class Fit:
     selection: Selection
     model: Model  # every component computed
     values: Prepared  # (n, p), neither centred nor scaled; may be a view of the table
+    pending: bool = False  # only the first few components so far; see `completed`
+    anonymous: bool = False  # rows go by their number, for a report that must not name them
     _scores: dict[int, Vector] = field(default_factory=dict, repr=False)
 
     @property
@@ -181,27 +184,23 @@ class Fit:
     def label_column(self) -> str | None:
         return next(iter(self.columns("label")), None)
 
+    @cached_property
+    def naming(self) -> tuple[str, ...]:
+        """The columns whose cells name a row."""
+        return () if self.anonymous else naming_columns(self.table, self.label_column)
+
     def labels(self, positions: Rows | Sequence[int]) -> list[str]:
         """What to call these rows: their label, or else their number in the table."""
         rows = self.rows[np.asarray(positions, dtype=np.intp)]
-        return row_labels(self.table, self.label_column, rows)
+        return row_names(self.table, self.naming, rows)
 
     def find(self, text: str) -> Rows:
-        """The positions whose label is the text or, failing that, holds it, in any letter case."""
-        wanted, column = text.strip().casefold(), self.label_column
-        if column and column in self.table.text:
-            labels = self.table.text[column]
-            names = [name.casefold() for name in labels.levels]
-            hits = [name == wanted for name in names]
-            if not any(hits):
-                hits = [wanted in name for name in names]
-            return np.flatnonzero(np.array([*hits, False])[labels.codes[self.rows]])
-        digits = "".join(filter(str.isdecimal, wanted))
-        numbers = self.numbers(column) if column else self.rows + 1
-        return np.flatnonzero(numbers == float(digits or "nan"))
+        """The positions of the rows that the text names."""
+        return find_rows(self.table, self.naming, self.rows, text)
 
 
-def fit_table(table: Table, settings: Settings) -> Fit:
+def fit_table(table: Table, settings: Settings, *, leading_first: bool = False) -> Fit:
+    """With `leading_first`, a table whose every component would take seconds comes back pending."""
     settings = settings.for_fit()
     selection, raw = select(table, settings)
     if selection.categories:
@@ -209,12 +208,21 @@ def fit_table(table: Table, settings: Settings) -> Fit:
         settings = replace(settings, scale="standard")
     try:
         recipe, values = _prepare(selection, raw, settings, with_filler=bool(selection.gaps))
-        model = decompose(values, recipe, settings)
+        hurried = leading_first and is_slow(values, settings)
+        model = decompose(values, recipe, settings, FIRST_COMPONENTS if hurried else None)
     except ValueError as error:
         raise Refusal(f"The PCA cannot be computed on these numbers: {error}") from error
     if not len(model.variances):
         raise Refusal("Once prepared, all rows are the same; PCA needs rows that differ.")
-    return Fit(table, settings, selection, model, values)
+    return Fit(table, settings, selection, model, values, pending=hurried and not model.complete)
+
+
+def completed(fit: Fit) -> Fit:
+    """The fit with the components that a pending one lacks."""
+    if not fit.pending:
+        return fit
+    model = decompose(fit.values, fit.model.recipe, fit.settings)
+    return replace(fit, model=model, pending=False, _scores={})
 
 
 def _prepare(
@@ -236,6 +244,8 @@ def fit_notes(fit: Fit) -> Iterator[Note]:
         yield offer
     yield from fit.model.recipe.notes()
     width = fit.variables.dimensions
+    if fit.pending:
+        return
     if not fit.complete:
         yield Note(
             "leading-components",

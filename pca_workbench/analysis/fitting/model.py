@@ -19,6 +19,7 @@ from pca_workbench.analysis.settings import Settings
 # Every component of a larger table would take minutes, so only the leading ones are found.
 LARGEST_COMPLETE = 5_000
 LEADING_COMPONENTS = 50
+LARGEST_QUICK = 1_000
 ITERATIVE_SOLVERS = ("randomized", "arpack")
 ROUNDING = 1e-12  # of the largest eigenvalue of a covariance matrix
 
@@ -87,13 +88,20 @@ def fit_model(
     return decompose(values, recipe, settings), values
 
 
-def decompose(values: Prepared, recipe: Recipe, settings: Settings) -> Model:
-    """The scaling and the axes of prepared values."""
+def is_slow(values: Prepared, settings: Settings) -> bool:
+    """Whether a map is better drawn from a few components than after waiting for all."""
+    return settings.solver == "auto" and min(values.shape) > LARGEST_QUICK
+
+
+def decompose(
+    values: Prepared, recipe: Recipe, settings: Settings, count: int | None = None
+) -> Model:
+    """The scaling and the axes of prepared values: the first `count`, or all that are feasible."""
     if isinstance(values, Mixed):
         return _decompose_mixed(values, recipe)
     smaller_side = min(values.shape)
-    leading_only = settings.solver in ITERATIVE_SOLVERS or smaller_side > LARGEST_COMPLETE
-    count = min(LEADING_COMPONENTS, smaller_side) if leading_only else None
+    if settings.solver in ITERATIVE_SOLVERS or smaller_side > LARGEST_COMPLETE:
+        count = count or min(LEADING_COMPONENTS, smaller_side)
     pca = PCA(count, scale=settings.scale == "standard", svd_solver=settings.solver)
     if settings.scale in ("robust", "pareto"):
         scale = divisors(values, settings.scale)

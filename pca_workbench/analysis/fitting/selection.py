@@ -37,7 +37,6 @@ class Selection:
     rows: Rows  # of the table, ascending
     left_out: Mapping[str, Rows]  # reason -> rows of the table
     gaps: int  # cells, among the numbers selected
-    unasked: tuple[str, ...] = ()  # categories that take part for want of numbers
 
 
 def columns_of(table: Table, names: Sequence[str]) -> Rows:
@@ -46,17 +45,7 @@ def columns_of(table: Table, names: Sequence[str]) -> Rows:
 
 def select(table: Table, settings: Settings) -> tuple[Selection, Matrix]:
     """The selection and its numbers, gaps and all."""
-    roles = dict(assigned_roles(table, settings))
-    roles |= {
-        n: Assignment(r, CHOSEN) for n, r in settings.roles if r == "feature" and n in table.text
-    }
-    numbers, worded = _taking_part(table, roles)
-    unasked: list[str] = []
-    if len(numbers) + len(worded) < 2 and not worded:
-        chosen = dict(settings.roles)
-        worded = unasked = [name for name in offered(table, roles) if name not in chosen]
-    roles |= dict.fromkeys(unasked, FOR_WANT_OF_NUMBERS)
-    roles |= {name: roles[name]._replace(role="feature") for name in worded}
+    roles, numbers, worded = taking_part(table, settings)
     if table.n_rows > 1:
         _require_two(table, [*numbers, *worded], roles)
     rows, left_out = _rows(table, columns_of(table, numbers), worded, settings)
@@ -72,18 +61,25 @@ def select(table: Table, settings: Settings) -> tuple[Selection, Matrix]:
     inputs = [*varying, *(category.name for category in categories)]
     roles |= dict.fromkeys({*numbers, *worded} - set(inputs), CONSTANT)
     _require_two(table, inputs, roles)
-    unasked = [name for name in unasked if name in inputs]
-    return Selection(roles, varying, categories, codes, rows, left_out, gaps, tuple(unasked)), raw
+    return Selection(roles, varying, categories, codes, rows, left_out, gaps), raw
 
 
-def _taking_part(table: Table, roles: Mapping[str, Assignment]) -> tuple[list[str], list[str]]:
-    """The numbers and the categories."""
+def taking_part(
+    table: Table, settings: Settings
+) -> tuple[dict[str, Assignment], list[str], list[str]]:
+    """Every column's role, the numbers that take part, and the categories that do."""
+    roles = dict(assigned_roles(table, settings))
     numbers: list[str] = []
     worded: list[str] = []
     for name, assigned in roles.items():
         if assigned.role in ("feature", "category"):
             (worded if assigned.role != "feature" or name in table.text else numbers).append(name)
-    return numbers, worded
+    roles |= {name: roles[name]._replace(role="feature") for name in worded}
+    if len(numbers) < 2 and not worded:
+        chosen = dict(settings.roles)
+        worded = [name for name in offered(table, roles) if name not in chosen]
+        roles |= dict.fromkeys(worded, FOR_WANT_OF_NUMBERS)
+    return roles, numbers, worded
 
 
 def _varying_numbers(
@@ -155,11 +151,11 @@ def rows_without(
 
 
 def selection_notes(table: Table, selection: Selection) -> Iterator[Note]:
-    if selection.unasked:
+    if unasked := [name for name, why in selection.roles.items() if why == FOR_WANT_OF_NUMBERS]:
         yield Note(
             "categories-included",
             "With fewer than two number columns to compare, the analysis takes in the categories "
-            f"{listed(selection.unasked, 8)}.",
+            f"{listed(unasked, 8)}.",
         )
     by_reason: dict[str, list[str]] = {}
     for name, (role, reason) in selection.roles.items():
@@ -177,7 +173,12 @@ def selection_notes(table: Table, selection: Selection) -> Iterator[Note]:
 
     for code, reason, cause, fix in (
         ("empty-rows", EMPTY, "with no measurement", None),
-        ("incomplete-rows", INCOMPLETE, "with gaps", Fix("Fill gaps", {"missing": "iterative"})),
+        (
+            "incomplete-rows",
+            INCOMPLETE,
+            "with gaps",
+            Fix("Fill gaps", {"missing": Settings.missing}),
+        ),
         ("excluded-rows", EXCLUDED, "that you excluded", None),
     ):
         if (rows := selection.left_out.get(reason)) is not None:
