@@ -9,7 +9,7 @@ import numpy as np
 from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import Rows, column_deviations, gather, has_gaps
 from pca_workbench.analysis.data.labels import categories, find_rows, naming_columns, row_names
-from pca_workbench.analysis.fitting.categories import as_raw
+from pca_workbench.analysis.fitting.categories import as_raw, raw_inputs
 from pca_workbench.analysis.fitting.mixed import Mixed, Prepared
 from pca_workbench.analysis.fitting.model import Model, decompose, is_slow
 from pca_workbench.analysis.fitting.selection import (
@@ -22,6 +22,7 @@ from pca_workbench.analysis.fitting.selection import (
 from pca_workbench.analysis.fitting.variables import Variables
 from pca_workbench.analysis.preparation.encoding import MixedRecipe
 from pca_workbench.analysis.preparation.filling import Filling
+from pca_workbench.analysis.preparation.filters import filter_notes
 from pca_workbench.analysis.preparation.recipe import Recipe, learn_recipe
 from pca_workbench.analysis.settings import Role, Settings
 from pca_workbench.notes import Note, Refusal, counted
@@ -113,11 +114,18 @@ class Fit:
         codes = self.selection.codes[slice(None) if positions is None else positions]
         return np.hstack([numbers, as_raw(codes)])
 
+    def raw_of(self, rows: Rows) -> Matrix:
+        """As `raw`, for any rows of the table, used or not."""
+        return raw_inputs(self.selection.measured, self.inputs, self.selection.categories, rows)
+
     def _raw_numbers(self, positions: Rows | None = None) -> Matrix:
-        columns = columns_of(self.table, self.selection.numbers)
+        columns, numbers = (
+            columns_of(self.table, self.selection.numbers),
+            self.selection.measured.numbers,
+        )
         if positions is None:
-            return gather(self.table.numbers, self.rows, columns)
-        return self.table.numbers[np.ix_(self.rows[positions], columns)]
+            return gather(numbers, self.rows, columns)
+        return numbers[np.ix_(self.rows[positions], columns)]
 
     def relearnt(self, positions: Rows) -> tuple[Model, Prepared]:
         """The preparation and the axes learnt from these rows alone, and the rows prepared."""
@@ -239,6 +247,9 @@ def _prepare(
 
 def fit_notes(fit: Fit) -> Iterator[Note]:
     """What was left out or changed on the way to the fit."""
+    yield from filter_notes(fit.table, fit.settings.where)
+    if fit.selection.measured is not fit.table:
+        yield from fit.selection.measured.notes
     yield from selection_notes(fit.table, fit.selection)
     if (offer := categories_offer(fit.table, fit.selection)) and offer.warning:
         yield offer

@@ -4,7 +4,7 @@ from pca_workbench.analysis.data.profile import table_profile
 from pca_workbench.analysis.fitting.categories import MOST_CELLS, MOST_VALUES
 from pca_workbench.analysis.fitting.model import LARGEST_COMPLETE
 from pca_workbench.analysis.fitting.selection import taking_part
-from pca_workbench.analysis.settings import Settings
+from pca_workbench.analysis.settings import PREPARATION_FIELDS, Settings
 from pca_workbench.reading import Table
 
 SQUARES = 4  # that LAPACK needs to solve one
@@ -19,9 +19,11 @@ def bytes_to_fit(table: Table, settings: Settings) -> int:
         min(len(table.text[name].levels) if name in table.text else rows, MOST_VALUES)
         for name in worded
     )
-    changed = settings.log or settings.log_columns or settings.snv
+    steps = (name for name in PREPARATION_FIELDS if name not in ("change", "scale"))
+    changed = any(getattr(settings, name) != getattr(Settings, name) for name in steps)
     copies = (
         True,  # picking rows and columns
+        settings.change != "none",
         bool(changed or table_profile(table).gaps.any()),
         bool(worded) or settings.scale in ("robust", "pareto"),
         rows < 4 * len(numbers),  # the engine centres only a tall table on the fly

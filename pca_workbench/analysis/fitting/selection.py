@@ -10,7 +10,9 @@ from pca_engine import Matrix
 from pca_workbench.analysis.arrays import Rows, blocks, gather, is_constant
 from pca_workbench.analysis.data.profile import profile, table_profile
 from pca_workbench.analysis.fitting.categories import category_gaps, learn_categories, offered
+from pca_workbench.analysis.preparation.differencing import measured_table
 from pca_workbench.analysis.preparation.encoding import Category, Codes
+from pca_workbench.analysis.preparation.filters import OUTSIDE, rows_outside
 from pca_workbench.analysis.roles.assign import assigned_roles
 from pca_workbench.analysis.roles.reasons import (
     CHOSEN,
@@ -37,6 +39,7 @@ class Selection:
     rows: Rows  # of the table, ascending
     left_out: Mapping[str, Rows]  # reason -> rows of the table
     gaps: int  # cells, among the numbers selected
+    measured: Table  # whose numbers enter the PCA: the table itself, or its changes over time
 
 
 def columns_of(table: Table, names: Sequence[str]) -> Rows:
@@ -48,20 +51,23 @@ def select(table: Table, settings: Settings) -> tuple[Selection, Matrix]:
     roles, numbers, worded = taking_part(table, settings)
     if table.n_rows > 1:
         _require_two(table, [*numbers, *worded], roles)
-    rows, left_out = _rows(table, columns_of(table, numbers), worded, settings)
+    outside = {OUTSIDE: rows_outside(table, settings.where)} if settings.where else {}
+    measured = measured_table(table, settings)
+    causes = outside | _unusable_rows(measured, columns_of(table, numbers), worded, settings)
+    rows, left_out = rows_without(table, causes)
     if len(rows) < 2:
-        causes = listed([f"{counted(len(out), 'row')}: {why}" for why, out in left_out.items()])
+        whys = listed([f"{counted(len(out), 'row')}: {why}" for why, out in left_out.items()])
         raise Refusal(
             f"PCA needs at least two rows to compare, and this table has {len(rows)} to use"
-            + (f" (left out, {causes}); fill gaps or bring rows back." if left_out else ".")
+            + (f" (left out, {whys}); fill gaps or bring rows back." if left_out else ".")
         )
     # Leaving rows out can make a column constant.
     categories, codes = learn_categories(table, worded, rows)
-    varying, raw, gaps = _varying_numbers(table, numbers, rows)
+    varying, raw, gaps = _varying_numbers(measured, numbers, rows)
     inputs = [*varying, *(category.name for category in categories)]
     roles |= dict.fromkeys({*numbers, *worded} - set(inputs), CONSTANT)
     _require_two(table, inputs, roles)
-    return Selection(roles, varying, categories, codes, rows, left_out, gaps), raw
+    return Selection(roles, varying, categories, codes, rows, left_out, gaps, measured), raw
 
 
 def taking_part(
@@ -69,6 +75,7 @@ def taking_part(
 ) -> tuple[dict[str, Assignment], list[str], list[str]]:
     """Every column's role, the numbers that take part, and the categories that do."""
     roles = dict(assigned_roles(table, settings))
+    roles |= {n: Assignment(r, CHOSEN) for n, r in settings.roles if r == "feature"}
     numbers: list[str] = []
     worded: list[str] = []
     for name, assigned in roles.items():
@@ -105,18 +112,17 @@ def _require_two(table: Table, features: Sequence[str], roles: Mapping[str, Assi
     others = [name for name, assigned in roles.items() if assigned.role != "feature"]
     causes = "; ".join(f"{shortened(name)}: {roles[name].reason}" for name in others[:3])
     raise Refusal(
-        f"PCA needs at least two columns of numbers or categories that vary, and {found}"
+        f"PCA needs at least two number columns or categories that vary, and {found}"
         + (f" ({causes}{'; …' if len(others) > 3 else ''})." if others else ".")
     )
 
 
-def _rows(
+def _unusable_rows(
     table: Table, columns: Rows, worded: Sequence[str], settings: Settings
-) -> tuple[Rows, dict[str, Rows]]:
+) -> dict[str, Rows]:
     if beyond := [row for row in settings.excluded if not 0 <= row < table.n_rows]:
         raise Refusal(f"Row {beyond[0] + 1:,} cannot be excluded: the table has {table.n_rows:,}.")
-    causes: dict[str, list[int] | Rows] = {**set_aside_rows(table)}
-    causes[EXCLUDED] = list(settings.excluded)
+    causes = set_aside_rows(table) | {EXCLUDED: np.array(settings.excluded, dtype=np.intp)}
     gaps = np.zeros(table.n_rows, dtype=np.int32)
     gappy = columns[table_profile(table).gaps[columns] > 0]
     for block in blocks(len(gappy), table.n_rows):
@@ -127,7 +133,7 @@ def _rows(
         causes[EMPTY] = np.flatnonzero(gaps == len(columns) + len(worded))
         if settings.missing == "drop":
             causes[INCOMPLETE] = np.flatnonzero(gaps)
-    return rows_without(table, causes)
+    return causes
 
 
 def set_aside_rows(table: Table) -> dict[str, Rows]:

@@ -109,6 +109,14 @@ class MixedRecipe(Recipe):
         numbers, codes = self.split(raw)
         return side_by_side(self.numbers.apply(numbers), self.categories, codes)
 
+    def unloggable(self, raw: Matrix) -> NDArray[np.bool_]:
+        numbers, codes = self.split(raw)
+        return np.hstack([self.numbers.unloggable(numbers), np.zeros(codes.shape, dtype=bool)])
+
+    @property
+    def logged(self) -> list[str]:
+        return self.numbers.logged
+
     def undo(self, prepared: Matrix, raw: Matrix) -> Matrix:
         """A category comes back as the code of its likeliest value."""
         ends = np.cumsum([len(self.numbers.features), *(len(c.values) for c in self.categories)])

@@ -114,7 +114,7 @@ def test_every_row_left_out_has_its_reason():
     result = analyze(table, Settings(missing="drop", excluded=(0,)))
     left_out = {why: rows.tolist() for why, rows in result.fit.selection.left_out.items()}
     assert sorted(left_out.values()) == [[0], [3], [5], [59]]
-    assert result.basis.startswith("56 of 60 rows (1 excluded by you)")
+    assert result.basis.startswith("56 of 60 rows (1 excluded)")
     assert {"empty-rows", "incomplete-rows", "excluded-rows"} <= codes(result)
 
 
@@ -136,8 +136,7 @@ def test_rows_are_found_by_label():
 
 def test_columns_that_are_no_measurements_share_one_note():
     others = {"id": np.arange(60), "year": [2020, 2021] * 30, "kind": ["a", "b"] * 30}
-    result = analyze(table_of(others | measurements()), Settings(roles=(("kind", "feature"),)))
+    result = analyze(table_of(others | measurements()), Settings())
     assert [note.text for note in result.notes if note.code == "not-a-measurement"] == [
-        "Left out of the PCA: id (a row counter); year (part of a date); "
-        "kind (text cannot be a feature)."
+        "Left out of the PCA: id (a row counter); year (part of a date)."
     ]
