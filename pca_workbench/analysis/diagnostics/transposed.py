@@ -7,7 +7,7 @@ import numpy as np
 
 from pca_workbench.analysis.arrays import sample_rows
 from pca_workbench.analysis.fitting.fit import Fit
-from pca_workbench.analysis.roles.numbers import words_of
+from pca_workbench.analysis.roles.names import words_of
 from pca_workbench.notes import Fix, Note
 
 _VARIABLE = re.compile(

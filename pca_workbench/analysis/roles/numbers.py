@@ -1,232 +1,266 @@
-"""Which number columns are measurements, and which are IDs, dates or class codes."""
+"""Which number columns are measurements: one rule for each other thing that they can be.
 
-import re
-from collections import Counter
-from dataclasses import dataclass
+A rule that rests on the order of the rows, or on the place of a named column, is only a doubt.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
-from pca_engine import Vector
-from pca_workbench.analysis.arrays import is_constant, sample_rows
-from pca_workbench.analysis.data.profile import data_rows, table_profile
-from pca_workbench.analysis.roles.reasons import (
-    CLASS_CODE,
-    CONSTANT,
-    FEW_LEVELS,
-    MEASUREMENT,
-    MOSTLY_EMPTY,
-    Assignment,
-)
+from pca_workbench.analysis.roles import names
+from pca_workbench.analysis.roles.evidence import SPREADSHEET_DAYS, WIDE, Column, Surroundings
+from pca_workbench.analysis.roles.reasons import FEW_LEVELS, MEASUREMENT, Assignment, Reason
+from pca_workbench.analysis.settings import Role
 from pca_workbench.reading import Table
 
 
-def _ending_in(words: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:^|[ ]|(?<=[^\x00-\x7f]))(?:{words})$")
+class Rule(NamedTuple):
+    reason: Reason
+    role: Role | Callable[[Column], Role]
+    evidence: Callable[[Column], object]
 
 
-_ID = _ending_in("id|ident|identifier|code|zip|zipcode|postcode|fips|phone|编号|序号|代码|学号")
-_ID_IF_DISTINCT = re.compile(
-    r"^(?:no|nr|n°|#|num|number|index|idx|row|rownames|obs|key|unnamed 0|sample|subject|patient"
-    r"|case|participant|respondent)$|\b(?:no|nr|number)$|^id\b"
-    r"|^(?:user|customer|patient|subject|sample|case|order|product|item|row|record|geo|u|p)id$"
-)
-_CLASS = _ending_in(
-    "^y|p?class|classe|clase|klasse|target|label|group|groupe|grupo|gruppe|category|type|kind|species"
-    "|variety|cultivar|cluster|batch|plate|site|region|origin|sex|gender|treatment|condition"
-    "|cohort|diagnosis|outcome|status|segment|channel|类别|分组|性别"
-)
-# Who or what was measured, and on which occasion. Each could name a quantity too.
-_DESIGN = re.compile(
-    r"^(?:index|sample|subject|subj|patient|participant|judge|juge|panell?ist|assessor|rater|plot"
-    r"|block|bloc|rep|replicate|replication|répétition|session|séance|seance|trial|run|wave)"
-    r"(?: (?:no|nr|num|number))?$"
-)
-_QUANTITY = re.compile(r"\b(?:n|num|number|count|counts|total|score|rating|of|per)\b")
-_YEAR = _ending_in("year|yr|année|annee|año|ano|jahr|年|年份")
-_PERIOD = re.compile(r"^(?:time|period|time period|date)$")
-_CALENDAR = re.compile(r"^(?:month|mois|day|weekday|day of week|week|quarter|月|月份)$")
-_MOMENT = _ending_in("date|time|timestamp|datetime|epoch|created|updated|at|日期")
-_TELLING = re.compile(
-    "|".join(
-        p.pattern
-        for p in (_ID, _ID_IF_DISTINCT, _CLASS, _DESIGN, _YEAR, _PERIOD, _CALENDAR, _MOMENT)
+def _group_or_label(column: Column) -> Role:
+    return "group" if column.has_levels(column.count / 2) else "label"
+
+
+def _label_or_nothing(column: Column) -> Role:
+    return "label" if column.distinct else "ignore"
+
+
+def _code_role(column: Column) -> Role:
+    is_group = column.has_levels(min(5 * FEW_LEVELS, column.count / 2))
+    return "group" if is_group else _label_or_nothing(column)
+
+
+def _annotation_role(column: Column) -> Role:
+    return "group" if column.among.few_valued[column.index] else "supplementary"
+
+
+def _is_coordinate(column: Column) -> bool:
+    if column.is_amount:
+        return False
+    if names.COORDINATE.search(column.words):
+        return True
+    # "Long" and "lat" are also short for length and latency, unless they come as a pair.
+    pair = (names.LATITUDE, names.LONGITUDE)
+    return (
+        any(pattern.search(column.words) for pattern in pair)
+        and column.within(-180, 360)
+        and all(any(map(pattern.search, column.among.leading_words)) for pattern in pair)
     )
-)
-_NAMED_AS_CODE = Assignment("ignore", "named as a code, not a measurement")
 
 
-def words_of(name: str) -> str:
-    """`customerID` and `Customer_Id` both give `customer id`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
-    return " ".join(re.findall(r"[^\W_]+°?|#", spaced.casefold()))
+def _is_grid_reference(column: Column) -> bool:
+    if column.words not in ("x", "y") or not {"x", "y"} <= set(column.among.leading_words):
+        return False
+    return column.low > max(10_000, column.span)
 
 
-@dataclass(frozen=True, eq=False)
-class _WholeNumbers:
-    """The evidence on a column that holds nothing but whole numbers."""
-
-    words: str
-    values: Vector  # in row order, without gaps
-    level_sizes: np.ndarray
-    first: bool
-    last: bool
-    unnamed: bool
-    on_shared_scale: bool  # several columns run over just this range, as items and ranks do
-    unlike_the_rest: bool  # most other columns have many values, as a survey's items do not
-    lone_binary: bool  # no other column has just two values
-    largest_after_first: float  # in magnitude, over the table's other number columns
-
-    @property
-    def distinct(self) -> bool:
-        return len(self.level_sizes) == len(self.values)
-
-    def within(self, low: float, high: float) -> bool:
-        return bool(low <= self.values.min() and self.values.max() <= high)
+def _is_clock(column: Column) -> bool:
+    return bool(names.CLOCK.search(column.words)) and column.distinct and column.evenly_spaced
 
 
-def _is_date(column: _WholeNumbers) -> bool:
+def _is_running_time(column: Column) -> bool:
+    is_named = names.CLOCK.search(column.words) and column.count >= 12
+    return bool(is_named) and column.rises and not column.has_levels(FEW_LEVELS)
+
+
+def _holds_row_names(column: Column) -> bool:
+    table = column.among.table
+    has_header = len(table.unnamed) < len(table.columns) / 2
+    return column.unnamed and has_header and column.name == table.columns[0] and column.distinct
+
+
+def _is_date_part(column: Column) -> bool:
+    words = column.words
+    return bool(
+        (names.YEAR.search(words) and not column.is_amount and column.within(1000, 2200))
+        or (names.PERIOD.search(words) and not column.is_amount and column.within(1850, 2100))
+        or (names.CALENDAR.search(words) and column.within(0, 99))
+        or (names.DAY_NUMBER.search(words) and column.within(0, 366))
+    )
+
+
+def _is_date(column: Column) -> bool:
     if column.within(19000101, 21001231):
         month, day = column.values // 100 % 100, column.values % 100
         if ((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all():
             return True
-    if not _MOMENT.search(column.words):
-        return False
-    spreadsheet_days = column.words.endswith("date") and column.within(20_000, 80_000)
-    return spreadsheet_days or column.within(1e8, 1e19)
+    if "date" in column.words.split() and not column.is_amount and column.within(20_000, 80_000):
+        return True
+    return bool(names.MOMENT.search(column.words)) and column.within(1e8, 1e19)
 
 
-def _is_counter(column: _WholeNumbers) -> bool:
+def _numbers_every_row(column: Column) -> bool:
     # In a tiny table, 1, 2, 3 is as likely to be a measurement.
-    enough = len(column.values) >= (6 if column.first else 12)
-    # Deleted rows leave holes in a counter, and ties make a ranking pause.
-    steps = np.diff(column.values)
+    enough = column.count >= (6 if column.low in (0, 1) else 12)
+    is_packed = column.span == column.count - 1 and not column.on_shared_scale
+    return enough and is_packed and column.distinct
+
+
+def _is_ranking(column: Column) -> bool:
+    """Ties make a ranking pause, and deleted rows leave holes in it."""
+    if not names.RANK.search(column.words) or column.on_shared_scale or column.count < 12:
+        return False
+    return column.within(0, 1.2 * column.count) and not column.has_levels(0.85 * column.count)
+
+
+def _counts_up(column: Column) -> bool:
+    if column.count < (6 if column.first else 12) or not column.rises:
+        return False
     # One that starts elsewhere may be a sorted age or temperature.
-    share = 0.85 if column.values[0] in (0, 1) or column.unnamed else 1
-    return enough and bool((steps >= 0).all() and np.mean(steps == 1) >= share)
+    share = 0.85 if column.low in (0, 1) or column.unnamed else 1
+    return bool(np.mean(np.diff(column.values) == 1) >= share)
 
 
-def _is_serial_number(column: _WholeNumbers) -> bool:
-    """With no name to go by: long numbers that lead each row, seldom repeat and dwarf the rest."""
-    if not (column.first and column.unnamed and len(column.values) >= 12):
-        return False
-    seldom_repeats = len(column.level_sizes) >= 0.85 * len(column.values)
-    least = max(1e4, 50 * column.largest_after_first)
-    return seldom_repeats and bool(np.median(column.values) > least)
+def _is_survey_item(column: Column) -> bool:
+    """A survey's "Health status" is no class."""
+    return column.on_shared_scale and " " in column.words and not column.has_levels(3)
 
 
-def _is_design_code(column: _WholeNumbers) -> bool:
-    """Judges, plots or replicates, numbered from the start with hardly a number skipped."""
-    if not _DESIGN.search(column.words) or column.distinct or column.within(0, 1):
-        return False
-    return column.values.min() in (0, 1) and column.within(0, 1.2 * len(column.level_sizes))
-
-
-def _is_identifier(column: _WholeNumbers) -> bool:
-    if not column.distinct:
-        return False
-    if _ID.search(column.words):
-        return True
-    count, span = len(column.values), float(np.ptp(column.values))
-    if _ID_IF_DISTINCT.search(column.words) and (column.first or span < 3 * count):
-        return True
+def _is_identifier(column: Column) -> bool:
+    count, words = column.count, column.words
+    is_named = names.ID.search(words) or names.NUMBERED.search(words)
+    is_numbered = names.ID_IF_DISTINCT.search(words) and column.span < 3 * count
     # Measurements packed this densely would repeat a value.
-    return column.first and not column.on_shared_scale and count >= 30 and span < count**2 / 20
+    is_dense = count >= 30 and count - 1 <= column.span < count**2 / 20
+    is_dense = is_dense and not column.on_shared_scale
+    is_dense = is_dense and (column.among.width <= WIDE or column.first)
+    return bool((is_named and not column.is_amount) or is_numbered or is_dense) and column.distinct
 
 
-def _is_class_code(column: _WholeNumbers) -> bool:
+def _is_serial_number(column: Column) -> bool:
+    """With no name to go by: long numbers that lead each row, seldom repeat and dwarf the rest."""
+    if not (column.first and column.unnamed and column.count >= 12):
+        return False
+    rest = np.fmax(np.abs(column.among.low[1:]), np.abs(column.among.high[1:]))
+    least = max(1e4, 50 * float(np.fmax.reduce(rest, initial=0)))
+    return np.median(column.values) > least and not column.has_levels(0.85 * column.count)
+
+
+def _is_named_as_code(column: Column) -> bool:
+    is_amount = column.is_amount and "serial" not in column.words
+    return bool(names.ID.search(column.words)) and not is_amount
+
+
+def _is_design_code(column: Column) -> bool:
+    """Judges, plots or replicates, numbered from the start with hardly a number skipped."""
+    if not names.DESIGN.search(column.words) or column.distinct or column.within(0, 1):
+        return False
+    return column.low in (0, 1) and column.within(0, 1.2 * len(column.level_sizes))
+
+
+def _may_be_identifier(column: Column) -> bool:
+    if names.NUMBERED.search(column.words):
+        return not column.is_amount
+    return bool(column.first and names.ID_IF_DISTINCT.search(column.words)) and column.distinct
+
+
+def _is_named_as_class(column: Column) -> bool:
+    if not names.CLASS.search(column.words) or column.is_amount:
+        return False
+    if column.among.table.assumed.transpose and not column.within(-1, 100):
+        return False  # a protein, such as "Ig kappa chain C region"
+    return column.has_levels(min(column.count / 2, max(5 * FEW_LEVELS, column.count / 20)))
+
+
+def _has_few_codes(column: Column) -> bool:
+    if column.count < 12 or column.is_amount:
+        return False
+    return column.has_levels(min(FEW_LEVELS, column.count / 2))
+
+
+def _is_unnamed_class(column: Column) -> bool:
+    if not (column.unnamed and column.at_edge and _has_few_codes(column)):
+        return False
+    among = column.among
+    binaries = int((among.whole & (among.high - among.low == 1)).sum())
+    is_lone_binary = column.has_levels(2) and binaries == (column.span == 1) and among.width > 4
+    return among.codes_are_rare or is_lone_binary
+
+
+def _is_listed_in_blocks(column: Column) -> bool:
+    if not (column.among.codes_are_rare and _has_few_codes(column)):
+        return False
     sizes = column.level_sizes
-    if len(column.values) < 2 * len(sizes) or _QUANTITY.search(column.words):
-        return False
-    if _CLASS.search(column.words):
-        return len(sizes) <= 5 * FEW_LEVELS or len(column.values) >= 20 * len(sizes)
-    if len(sizes) > FEW_LEVELS or len(column.values) < 12:
-        return False
-    at_edge = column.first or column.last
-    if not column.unlike_the_rest:
-        return at_edge and column.unnamed and column.lone_binary
-    if np.count_nonzero(np.diff(column.values)) == len(sizes) - 1:  # listed class by class
-        return bool(sizes.min() >= 3 and column.within(0, len(sizes) + at_edge))
-    three_classes = len(sizes) == 3 and column.within(0, 3) and sizes.min() > 0.15 * sizes.sum()
-    return at_edge and bool(column.unnamed or len(sizes) == 2 or three_classes)
+    in_blocks = np.count_nonzero(np.diff(column.values)) == len(sizes) - 1
+    return bool(in_blocks and sizes.min() >= 3 and column.within(0, len(sizes) + column.at_edge))
 
 
-def _whole_number_role(column: _WholeNumbers) -> Assignment:
-    is_year = _YEAR.search(column.words) and column.within(1000, 2200)
-    is_year = is_year or (_PERIOD.search(column.words) and column.within(1900, 2100))
-    if is_year or (_CALENDAR.search(column.words) and column.within(0, 53)):
-        repeats = len(column.values) >= 2 * len(column.level_sizes)
-        return Assignment("group" if repeats else "label", "part of a date")
-    if _is_date(column):
-        return Assignment("label" if column.distinct else "ignore", "dates")
-    if _is_counter(column):
-        return Assignment("label", "a row counter")
-    if column.on_shared_scale and " " in column.words and len(column.level_sizes) > 3:
-        return MEASUREMENT  # a survey's "Health status" is no class
-    if _is_identifier(column):
-        return Assignment("label", "an ID: a different whole number in every row")
-    if _is_serial_number(column):
-        return Assignment("label", "long numbers in the first column that look like IDs")
-    if _ID.search(column.words) or _is_design_code(column):
-        few = len(column.level_sizes) <= min(5 * FEW_LEVELS, len(column.values) / 2)
-        return CLASS_CODE if few else _NAMED_AS_CODE
-    return CLASS_CODE if _is_class_code(column) else MEASUREMENT
+def _stands_as_class(column: Column) -> bool:
+    if not (column.at_edge and column.among.codes_are_rare and _has_few_codes(column)):
+        return False
+    sizes = column.level_sizes
+    is_even = sizes.min() > 0.15 * sizes.sum()
+    return len(sizes) == 2 or bool(len(sizes) == 3 and column.within(0, 3) and is_even)
+
+
+def _alone_between(column: Column, low: float, high: float) -> bool:
+    """Many columns in one narrow range are measurements that share a scale."""
+    if not column.within(low, high) or column.count < 12 or column.is_amount:
+        return False
+    return int(column.among.between(low / 2, 2 * high).sum()) <= max(2, column.among.width // 4)
+
+
+def _may_be_years(column: Column) -> bool:
+    is_property = "year" in column.words  # "year built" measures a house's age
+    return not is_property and _alone_between(column, 1950, 2035) and column.span <= 50
+
+
+def _may_be_days(column: Column) -> bool:
+    return _alone_between(column, *SPREADSHEET_DAYS) and column.span < 4000
+
+
+def _days_role(column: Column) -> Role:
+    return _label_or_nothing(column) if column.rises or column.evenly_spaced else "feature"
+
+
+def _whole(evidence: Callable[[Column], object]) -> Callable[[Column], object]:
+    return lambda column: column.whole and evidence(column)
+
+
+# The first rule whose evidence holds decides.
+RULES = (
+    Rule(Reason.SURVEY_TOOL, "ignore", lambda column: column.name in column.among.survey_fields),
+    Rule(Reason.CONSTANT, "ignore", lambda column: column.among.constant[column.index]),
+    Rule(Reason.MOSTLY_EMPTY, "ignore", lambda column: column.among.mostly_empty[column.index]),
+    Rule(Reason.COORDINATE, "supplementary", _is_coordinate),
+    Rule(Reason.MAYBE_COORDINATE, "supplementary", _is_grid_reference),
+    Rule(Reason.ROW_NAMES, "label", _whole(_holds_row_names)),
+    Rule(Reason.DATE_PART, _group_or_label, _whole(_is_date_part)),
+    Rule(Reason.DATES, _label_or_nothing, _whole(_is_date)),
+    Rule(Reason.CLOCK, "label", _is_clock),
+    Rule(Reason.COUNTER, "label", _whole(_numbers_every_row)),
+    Rule(Reason.COUNTER, "label", _whole(_is_ranking)),
+    Rule(Reason.ID, "label", _whole(_is_identifier)),
+    Rule(Reason.MAYBE_COUNTER, "label", _whole(_counts_up)),
+    Rule(Reason.MAYBE_COUNTER, "label", _is_running_time),
+    Rule(Reason.MEASUREMENT, "feature", _whole(_is_survey_item)),
+    Rule(Reason.SERIAL_NUMBER, "label", _whole(_is_serial_number)),
+    Rule(Reason.NAMED_AS_CODE, _code_role, _whole(_is_named_as_code)),
+    Rule(Reason.NAMED_AS_CODE, _code_role, _whole(_is_design_code)),
+    Rule(Reason.NAMED_AS_CODE, "ignore", lambda column: column.words == "id"),  # 6.1 after 6
+    Rule(Reason.CLASS_CODE, "group", _whole(_is_named_as_class)),
+    Rule(Reason.CLASS_CODE, "group", _whole(_is_unnamed_class)),
+    Rule(Reason.ANNOTATION, _annotation_role, lambda c: c.name in c.among.table.annotations),
+    Rule(Reason.MAYBE_ID, _code_role, _whole(_may_be_identifier)),
+    Rule(Reason.MAYBE_CLASS_BY_ORDER, "group", _whole(_is_listed_in_blocks)),
+    Rule(Reason.MAYBE_CLASS_BY_PLACE, "group", _whole(_stands_as_class)),
+    Rule(Reason.MAYBE_YEARS, _group_or_label, _whole(_may_be_years)),
+    Rule(Reason.MAYBE_DAYS, _days_role, _whole(_may_be_days)),
+)
+
+
+def _verdict(column: Column) -> Assignment:
+    for reason, role, evidence in RULES:
+        if evidence(column):
+            return Assignment(role if isinstance(role, str) else role(column), reason)
+    return MEASUREMENT
 
 
 def number_roles(table: Table) -> dict[str, Assignment]:
-    rows, columns, names = data_rows(table), table_profile(table), table.number_columns
-    sample = table.numbers[rows[sample_rows(len(rows), 64)]]
-    whole = ~(np.abs(sample - np.round(sample)) > 0).any(axis=0)
-    constant = is_constant(columns.low, columns.high)
-    few_valued = whole & ~constant & (columns.high - columns.low <= FEW_LEVELS)
-    coded_are_rare = int(few_valued.sum()) <= max(1, len(names) // 8)
-    has_header = len(table.unnamed) < len(table.columns) / 2
-
-    ranges = list(zip(columns.low.tolist(), columns.high.tolist(), strict=True))
-    range_counts = Counter(ranges)
-    binaries = int((whole & (columns.high - columns.low == 1)).sum())
-    magnitudes = np.fmax(np.abs(columns.low), np.abs(columns.high))
-    largest_after_first = float(np.fmax.reduce(magnitudes[1:], initial=0))
-
-    roles = dict.fromkeys(names, MEASUREMENT)
-    for index in np.flatnonzero(whole & ~constant):
-        name = names[index]
-        words = "" if name in table.unnamed else words_of(name)
-        first, last = index == 0, index == len(names) - 1
-        may_count = columns.high[index] - columns.low[index] == len(rows) - 1
-        may_be_date = columns.low[index] >= 19000101 and columns.high[index] <= 21001231
-        suspect = first or last or may_count or may_be_date or _TELLING.search(words)
-        if not (suspect or (few_valued[index] and coded_are_rare)):
-            continue  # spares a sort of every column in a large table of counts
-        values = table.numbers[rows, index]
-        values = values[~np.isnan(values)]
-        if (values == np.round(values)).all():
-            sizes = np.unique(values, return_counts=True)[1]
-            unnamed = name in table.unnamed
-            shared = range_counts[ranges[index]] > 3
-            is_zero_one = columns.high[index] - columns.low[index] == 1
-            column = _WholeNumbers(
-                words,
-                values,
-                sizes,
-                first,
-                last,
-                unnamed,
-                on_shared_scale=shared,
-                unlike_the_rest=coded_are_rare,
-                lone_binary=len(sizes) == 2 and binaries == is_zero_one and len(names) > 4,
-                largest_after_first=largest_after_first,
-            )
-            row_names = unnamed and has_header and name == table.columns[0] and column.distinct
-            roles[name] = (
-                Assignment("label", "row names") if row_names else _whole_number_role(column)
-            )
-    for name in names:
-        if name.casefold() == "id" and roles[name] is MEASUREMENT:  # even with 6.1 after 6
-            roles[name] = _NAMED_AS_CODE
-    for name in table.annotations & roles.keys():
-        if roles[name] is MEASUREMENT:
-            coded = few_valued[table.number_index[name]]
-            roles[name] = CLASS_CODE if coded else Assignment("supplementary", "an annotation")
-    roles.update({names[i]: MOSTLY_EMPTY for i in np.flatnonzero(columns.gaps > len(rows) / 2)})
-    roles.update({names[i]: CONSTANT for i in np.flatnonzero(constant & (len(rows) > 1))})
-    return roles
+    """Each column's role, judged by itself."""
+    verdicts = {column.name: _verdict(column) for column in Surroundings(table).suspects()}
+    return {name: verdicts.get(name, MEASUREMENT) for name in table.number_columns}

@@ -1,21 +1,62 @@
 """A role with its reason."""
 
+from enum import StrEnum
 from typing import NamedTuple
 
 from pca_workbench.analysis.settings import Role
 
 
+class Reason(StrEnum):
+    """Code tells reasons apart by their members; the values are only for reading."""
+
+    CHOSEN = "your choice"
+    MEASUREMENT = "numbers that vary"
+    CONSTANT = "the same value in every row"
+    MOSTLY_EMPTY = "more than half empty"
+    ANNOTATION = "an annotation"
+    SURVEY_TOOL = "recorded by the survey tool, not an answer"
+    ROW_NAMES = "row names"
+    COUNTER = "a row counter or ranking"
+    ID = "an ID: a different whole number in every row"
+    SERIAL_NUMBER = "long numbers in the first column that look like IDs"
+    NAMED_AS_CODE = "named as a code, not a measurement"
+    CLASS_CODE = "a few whole numbers that look like class codes"
+    DATES = "dates"
+    DATE_PART = "part of a date"
+    CLOCK = "the time of each reading"
+    COORDINATE = "a map coordinate"
+    SUM = "the sum of other columns, which would count twice"
+    AVERAGE = "the average of other columns, which would count twice"
+    FEW_VALUES = "text with few different values"
+    MANY_VALUES = "text with too many different values for a group"
+    TELLS_APART = "text that tells the rows apart"
+    OTHER_LABEL = "another column is the label"
+    ONLY_CATEGORIES = "a category, in a table with too few measurements"
+
+    # The evidence falls short of proof, so the user is asked.
+    MAYBE_COUNTER = "it rises from row to row, as a counter or a clock does"
+    MAYBE_ID = "it is named like a serial number"
+    MAYBE_CLASS_BY_ORDER = "its few whole numbers are listed in blocks, as classes are"
+    MAYBE_CLASS_BY_PLACE = "its few whole numbers stand first or last, as class codes do"
+    MAYBE_YEARS = "its numbers look like years"
+    MAYBE_DAYS = "its numbers look like a spreadsheet's dates"
+    MAYBE_COORDINATE = "its numbers look like map coordinates"
+    MAYBE_TOTAL = "a total or ranking that follows from the other columns would count them twice"
+
+    @property
+    def is_doubtful(self) -> bool:
+        return self.name.startswith("MAYBE_")
+
+
 class Assignment(NamedTuple):
     role: Role
-    reason: str
+    reason: Reason
 
 
-MEASUREMENT = Assignment("feature", "numbers that vary")
-CONSTANT = Assignment("ignore", "the same value in every row")
-MOSTLY_EMPTY = Assignment("ignore", "more than half empty")
-CLASS_CODE = Assignment("group", "a few whole numbers that look like class codes")
-MANY_VALUES = Assignment("label", "text with too many different values for a group")
-CHOSEN = "your choice"
+MEASUREMENT = Assignment("feature", Reason.MEASUREMENT)
+CONSTANT = Assignment("ignore", Reason.CONSTANT)
+MOSTLY_EMPTY = Assignment("ignore", Reason.MOSTLY_EMPTY)
+CHOSEN = Reason.CHOSEN
 NO_TEXT_FEATURE = "text cannot be a feature"
 
 FEW_LEVELS = 12

@@ -78,7 +78,7 @@ def test_names_beat_counters_as_the_label_until_the_user_says_otherwise():
         {"no": np.arange(ROWS), "who": [f"p{i}" for i in range(ROWS)]} | measurements()
     )
     assert [suggested_roles(table)[name].role for name in ("no", "who")] == ["ignore", "label"]
-    chosen = assigned_roles(table, Settings(roles=(("no", "label"), ("who", "feature"))))
+    chosen = assigned_roles(table, Settings(roles=(("no", "label"),)))
     assert [chosen[name].role for name in ("no", "who")] == ["label", "ignore"]
 
 

@@ -14,7 +14,7 @@ from pca_workbench.ui import controls, session, show
 
 ROLES = get_args(Role)
 MEANINGS = (
-    "**feature**: measured, and goes into the PCA · **group**: colours the points · "
+    "**feature**: goes into the PCA, as numbers or as categories · **group**: colours the points · "
     "**label**: names each row · **supplementary**: compared with the components, but does not "
     "shape them · **ignore**: left out. Double-click a role to change it."
 )
@@ -44,7 +44,7 @@ def editor(table: Table, result: Result | None) -> None:
         )
 
     frame = pd.DataFrame(
-        [(name, *roles[name]) for name in shown], columns=["Column", "Role", "Why"]
+        [(name, *map(str, roles[name])) for name in shown], columns=["Column", "Role", "Why"]
     )
     # The editor draws its edits over the data, so it restarts if roles change any other way.
     state, chosen = st.session_state, session.settings().roles
@@ -55,8 +55,8 @@ def editor(table: Table, result: Result | None) -> None:
     def store() -> None:
         edits = {shown[int(row)]: cells["Role"] for row, cells in state[key]["edited_rows"].items()}
         session.change(roles=edits)
-        # A second label, or text as a feature, does not end up as it was entered.
-        plain = all(role != "label" and name not in table.text for name, role in edits.items())
+        # A second label takes the role from the first, which the editor must then show.
+        plain = "label" not in edits.values()
         state["roles-edited"] = session.settings().roles if plain else None
 
     st.data_editor(

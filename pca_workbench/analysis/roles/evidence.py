@@ -1,0 +1,165 @@
+"""What is known about a number column when its role is decided. Each fact is found on demand."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pca_engine import Vector
+from pca_workbench.analysis.arrays import Rows, is_constant, sample_rows
+from pca_workbench.analysis.data.profile import data_rows, table_profile
+from pca_workbench.analysis.roles import names
+from pca_workbench.analysis.roles.reasons import FEW_LEVELS
+from pca_workbench.reading import Table
+
+SPREADSHEET_DAYS = (32_874, 51_136)  # 1990 to 2039
+WIDE = 200  # among more columns than this, some look like codes by chance
+_ANNOTATED_ROWS = 30  # a table with variables in rows describes its samples at the top
+_GLANCE = 5_000
+
+
+class Surroundings:
+    """The number columns of a table, taken together."""
+
+    def __init__(self, table: Table) -> None:
+        self.table, self.rows = table, data_rows(table)
+        seen = table_profile(table)
+        self.low, self.high = seen.low, seen.high
+        self.mostly_empty = seen.gaps > len(self.rows) / 2
+        self.constant = is_constant(seen.low, seen.high) & (len(self.rows) > 1)
+        sample = table.numbers[self.rows[sample_rows(len(self.rows), 64)]]
+        self.whole = ~(np.abs(sample - np.round(sample)) > 0).any(axis=0) & ~self.constant
+        self.few_valued = self.whole & (self.high - self.low <= FEW_LEVELS)
+        self.width = len(table.number_columns)
+        self.codes_are_rare = int(self.few_valued.sum()) <= max(1, self.width // 8)
+        self.survey_fields = names.survey_tool_fields(table.columns)
+
+    def suspects(self) -> Iterator["Column"]:
+        """The columns that may be anything but a measurement, sparing a look at all the others."""
+        table = self.table
+        odd = self.constant | self.mostly_empty
+        if self.width <= WIDE:
+            odd[:] = True
+        elif not table.assumed.transpose:
+            odd |= (self.few_valued & self.codes_are_rare) | self.between(19000101, 21001231)
+            odd |= self.whole & (self.high - self.low == len(self.rows) - 1)
+            odd[[0, -1]] = True
+        described = table.annotations | self.survey_fields
+        named = _ANNOTATED_ROWS if table.assumed.transpose else self.width
+        for index, name in enumerate(table.number_columns):
+            may_tell = index < named and (self.whole[index] or index < WIDE)
+            if odd[index] or name in described or (may_tell and _tells(name)):
+                yield Column(self, index)
+
+    def between(self, low: float, high: float) -> NDArray[np.bool_]:
+        return self.whole & (self.low >= low) & (self.high <= high)
+
+    @cached_property
+    def ranges(self) -> Counter[tuple[float, float]]:
+        return Counter(zip(self.low.tolist(), self.high.tolist(), strict=True))
+
+    @cached_property
+    def leading_words(self) -> list[str]:
+        return [names.words_of(name) for name in self.table.number_columns[:WIDE]]
+
+
+def _tells(name: str) -> bool:
+    return bool(names.TELLING.search(names.words_of(name)))
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    among: Surroundings
+    index: int
+
+    @property
+    def name(self) -> str:
+        return self.among.table.number_columns[self.index]
+
+    @property
+    def unnamed(self) -> bool:
+        return self.name in self.among.table.unnamed
+
+    @cached_property
+    def words(self) -> str:
+        return "" if self.unnamed else names.words_of(self.name)
+
+    @property
+    def is_amount(self) -> bool:
+        return bool(names.QUANTITY.search(self.words))
+
+    @property
+    def first(self) -> bool:
+        return self.index == 0
+
+    @property
+    def at_edge(self) -> bool:
+        # The first or last of a table's variables in rows is as good as any other.
+        return self.index in (0, self.among.width - 1) and not self.among.table.assumed.transpose
+
+    @property
+    def low(self) -> float:
+        return float(self.among.low[self.index])
+
+    @property
+    def span(self) -> float:
+        return float(self.among.high[self.index]) - self.low
+
+    def within(self, low: float, high: float) -> bool:
+        return low <= self.low and bool(self.among.high[self.index] <= high)
+
+    @property
+    def on_shared_scale(self) -> bool:
+        """Several columns run over just this range, as a survey's items and ranks do."""
+        return self.among.ranges[self.low, float(self.among.high[self.index])] > 3
+
+    def _at(self, rows: Rows) -> Vector:
+        values = self.among.table.numbers[:, self.index][rows]
+        return values[~np.isnan(values)]
+
+    @cached_property
+    def values(self) -> Vector:
+        """In row order, without gaps."""
+        return self._at(self.among.rows)
+
+    @cached_property
+    def _glance(self) -> Vector:
+        """The first values, which rule most things out without a pass over a long column."""
+        return self._at(self.among.rows[:_GLANCE])
+
+    @property
+    def count(self) -> int:
+        return len(self.among.rows) - int(table_profile(self.among.table).gaps[self.index])
+
+    @cached_property
+    def whole(self) -> bool:
+        return bool(self.among.whole[self.index] and (self._glance % 1 == 0).all())
+
+    @cached_property
+    def level_sizes(self) -> Rows:
+        return np.unique(self.values, return_counts=True)[1]
+
+    def has_levels(self, most: float) -> bool:
+        return len(np.unique(self._glance)) <= most and len(self.level_sizes) <= most
+
+    @cached_property
+    def distinct(self) -> bool:
+        is_possible = len(np.unique(self._glance)) == len(self._glance)
+        return is_possible and len(self.level_sizes) == self.count
+
+    @cached_property
+    def rises(self) -> bool:
+        return all((part[1:] >= part[:-1]).all() for part in self._in_turn())
+
+    def _in_turn(self) -> Iterator[Vector]:
+        yield self._glance
+        yield self.values
+
+    @cached_property
+    def evenly_spaced(self) -> bool:
+        """Once sorted, and apart from a few holes."""
+        steps = np.diff(np.unique(self.values))
+        return len(steps) >= 11 and bool(np.isclose(steps, np.median(steps)).mean() >= 0.75)

@@ -1,0 +1,98 @@
+"""What a column's name says about it. The patterns are for names as `words_of` gives them."""
+
+import re
+from collections.abc import Sequence
+
+
+def words_of(name: str) -> str:
+    """`customerID` and `Customer_Id` both give `customer id`."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    return " ".join(re.findall(r"[^\W_]+°?|#", spaced.casefold()))
+
+
+def _ending_in(words: str) -> re.Pattern[str]:
+    return re.compile(rf"(?:^|[ ]|(?<=[^\x00-\x7f]))(?:{words})$")
+
+
+ID = _ending_in(
+    "id|ident|identifier|code|zip|zipcode|postcode|fips|phone|serial|serial n(?:o|r|um|umber)"
+    "|编号|序号|代码|学号"
+)
+NUMBERED = re.compile(r" (?:no|nr|n°|#)$|^id |^(?:sl|sr|s)no$")
+ID_IF_DISTINCT = re.compile(
+    r"^(?:no|nr|n°|#|num|number|index|idx|row|rownames|obs|key|unnamed 0|sample|subject|patient"
+    r"|case|participant|respondent)$| (?:num|number)$"
+    r"|^(?:user|customer|patient|subject|sample|case|order|product|item|row|record|geo|u|p)id$"
+)
+CLASS = _ending_in(
+    "^y|p?class|classe|clase|klasse|target|label|group|groupe|grupo|gruppe|category|type|kind|species"
+    "|variety|cultivar|cluster|batch|plate|site|region|origin|sex|gender|treatment|condition"
+    "|cohort|diagnosis|outcome|status|segment|channel|类别|分组|性别"
+)
+# Who or what was measured, and on which occasion. Each could name a quantity too.
+DESIGN = re.compile(
+    r"^(?:index|sample|subject|subj|patient|participant|judge|juge|panell?ist|assessor|rater|plot"
+    r"|block|bloc|rep|replicate|replication|répétition|session|séance|seance|trial|run|wave"
+    r"|station|transect|quadrat|lot|visit)(?: (?:no|nr|num|number))?$"
+)
+# Such a word makes an amount of a name, whatever it ends in: "rainfall per year", "lines of code".
+QUANTITY = re.compile(
+    r"\b(?:n|num|number|count|counts|total|mean|average|avg|score|rating|of|per|each|par|pro|por)\b"
+)
+YEAR = _ending_in("year|yr|fy|année|annee|año|ano|anno|jahr|jaar|rok|年|年份|年度")
+PERIOD = re.compile(
+    r"^(?:time|period|time period|date|wave|cohort)$"
+    r"|\b(?:season|saison|temporada|vintage|campaign|edition)$"
+)
+CALENDAR = re.compile(
+    r"^(?:month|mnth|mois|mes|monat|day|weekday|day of (?:the )?(?:week|month)|week|quarter|season"
+    r"|hour|year|yr|月|月份)(?: (?:no|nr|num|number))?$"
+)
+DAY_NUMBER = re.compile(r"^(?:day|doy|yday|jday|julian(?: day| date)?|day (?:of year|no|number))$")
+MOMENT = _ending_in("date|time|timestamp|datetime|epoch|created|updated|at|日期")
+CLOCK = re.compile(r"^(?:t|time|timestamp|elapsed(?: time)?|zeit|temps)(?: (?:m?s|sec|min|h))?$")
+RANK = re.compile(r"\b(?:rank|ranking|rang|classement)\b|^(?:rk|place|pos)$|排名")
+_DEGREES = r"(?: (?:dd|deg|degrees?|decimal|wgs ?84|[nsew]))*$"
+LATITUDE = re.compile(rf"(?:^| )(?:lat|latitude?|breitengrad){_DEGREES}|纬度")
+LONGITUDE = re.compile(rf"(?:^| )(?:lon|long|lng|longitude?|längengrad){_DEGREES}|经度")
+COORDINATE = re.compile(
+    rf"(?:^| )(?:latitude|longitude|easting|northing){_DEGREES}|^(?:utm|coord) ?[xyen]$"
+    r"|^[xy] ?(?:utm|coord|coordinate)$"
+)
+AVERAGE = re.compile(r"\b(?:mean|average|avg|moy|moyenne|mittel(?:wert)?|promedio|media)\b|平均")
+TOTAL = re.compile(r"\b(?:total|tot|sum|overall|gesamt|summe|somme|totale)\b|[合总]计|总分")
+SCORE = re.compile(r"(?:^| )score$|^(?:points|pts)$")
+ADDRESS = re.compile(r"ip ?(?:add?r(?:ess)?)?")
+
+TELLING = re.compile(
+    "|".join(
+        pattern.pattern
+        for pattern in (
+            *(ID, NUMBERED, ID_IF_DISTINCT, CLASS, DESIGN, YEAR, PERIOD, CALENDAR, DAY_NUMBER),
+            *(MOMENT, CLOCK, RANK, LATITUDE, LONGITUDE, COORDINATE, re.compile("^x$")),
+        )
+    )
+)
+
+_SURVEY_FIELD = re.compile(
+    r"(?:start|end|recorded|submit)date|date(?:stamp|started)|respon(?:se|dent)id"
+    r"|progress|finished|durationinseconds|location(?:latitude|longitude|accuracy)|lastpage|seed"
+    rf"|userlanguage|startlanguage|distributionchannel|qrecaptchascore|{ADDRESS.pattern}"
+)
+_SURVEY_TIMER = re.compile(r"(?:firstclick|lastclick|pagesubmit|clickcount|^status)$")
+_LEAST_SURVEY_FIELDS = 5  # a project plan has a start date, an end date and progress too
+
+
+def survey_tool_fields(names: Sequence[str]) -> frozenset[str]:
+    """The columns that describe the sitting, if these are the names of a survey tool's export."""
+
+    def key(name: str) -> str:
+        return words_of(name).replace(" ", "")
+
+    if sum(bool(_SURVEY_FIELD.fullmatch(key(name))) for name in names[:40]) < _LEAST_SURVEY_FIELDS:
+        return frozenset()
+    return frozenset(
+        name
+        for name in names
+        if _SURVEY_FIELD.fullmatch(key(name)) or _SURVEY_TIMER.search(key(name))
+    )

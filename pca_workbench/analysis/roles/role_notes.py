@@ -1,0 +1,57 @@
+"""The notes and questions on roles that were guessed, each with the way to the other role."""
+
+from collections.abc import Iterator, Mapping
+
+from pca_workbench.analysis.roles.reasons import Assignment, Reason
+from pca_workbench.notes import Fix, Note, listed
+from pca_workbench.reading import Table
+
+_CODES = {
+    Reason.CONSTANT: "constant-column",
+    Reason.MOSTLY_EMPTY: "mostly-empty-column",
+    Reason.SUM: "total-column",
+    Reason.AVERAGE: "total-column",
+}
+
+
+def role_notes(table: Table, roles: Mapping[str, Assignment]) -> Iterator[Note]:
+    """Nobody expects text in a PCA, and users know what they chose; all else is said."""
+    left_out: dict[Reason, list[str]] = {}
+    kept: dict[Reason, list[str]] = {}
+    for name, (role, reason) in roles.items():
+        if role == "feature":
+            kept.setdefault(reason, []).append(name)
+        elif name not in table.text and reason is not Reason.CHOSEN:
+            left_out.setdefault(reason, []).append(name)
+    for reason, names in left_out.items():
+        yield _left_out(reason, names)
+    for reason, names in kept.items():
+        if reason.is_doubtful:
+            yield _kept_in_doubt(reason, names)
+    if categories := kept.get(Reason.ONLY_CATEGORIES):
+        text = (
+            "The table has fewer than two measurements, so its categories are analysed: "
+            f"{listed(categories, 8)}."
+        )
+        yield Note("categories-analysed", text)
+
+
+def _left_out(reason: Reason, names: list[str]) -> Note:
+    one = len(names) == 1
+    fix = Fix(f"Analyse {'it' if one else 'them'}", {"roles": dict.fromkeys(names, "feature")})
+    if reason.is_doubtful:
+        question = f"Is {listed(names)}" if one else f"Is each of {listed(names, 8)}"
+        text = f"{question} a measurement? It was left out of the PCA, because {reason}."
+        return Note("doubtful-column", text, warning=True, fix=fix)
+    text = f"Left out of the PCA: {listed(names, 8)} ({reason})."
+    code = _CODES.get(reason, "not-a-measurement")
+    return Note(code, text, fix=None if reason is Reason.CONSTANT else fix)
+
+
+def _kept_in_doubt(reason: Reason, names: list[str]) -> Note:
+    text = (
+        f"Should {listed(names, 8)} shape the components? {reason.capitalize()}. "
+        "A supplementary column is compared with the components without shaping them."
+    )
+    fix = Fix("Make supplementary", {"roles": dict.fromkeys(names, "supplementary")})
+    return Note("doubtful-feature", text, warning=True, fix=fix)
