@@ -86,6 +86,31 @@ NAMESAKE_ROW = Guess(
 MERGED_CELLS = Guess(
     "merged-cells", "A merged cell holds for each of its rows.", "Leave the other rows empty"
 )
+PANDAS_INDEX = Guess(
+    "pandas-index", "The index that pandas stored labels the rows.", "Read it as an ordinary column"
+)
+VALUE_LABELS = Guess(
+    "value-labels", "Codes were replaced by the labels that the file gives them.", "Keep the codes"
+)
+RATING_CODES = Guess(
+    "rating-codes",
+    "Labelled answers on a scale were kept as numbers.",
+    "Replace them by their labels",
+)
+DECLARED_MISSING = Guess(
+    "declared-missing",
+    "Values that the file declares or labels as missing were taken as missing.",
+    "Keep them as numbers",
+)
+HIDDEN_CELLS = Guess(
+    "hidden-cells",
+    "The sheet's hidden rows and columns were left out.",
+    "Bring them back",
+    "Leave them out",
+)
+ANY_CASE_IDS = Guess(
+    "any-case-ids", "IDs were matched in any letter case.", "Match capitals exactly"
+)
 MISSING_CODES = Guess(
     "missing-codes",
     "Numbers that are codes for a missing value were taken as missing.",

@@ -1,7 +1,7 @@
 """Finding an analysis's features among the columns of another file."""
 
 import unicodedata
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
@@ -30,7 +30,9 @@ def _candidates(features: Sequence[str], columns: Sequence[str]) -> dict[str, li
     return {name: [name] if name in exact else spare.pop(_key(name), []) for name in features}
 
 
-def matched_columns(features: Sequence[str], table: Table) -> tuple[str, ...]:
+def matched_columns(
+    features: Sequence[str], table: Table, categories: Collection[str] = ()
+) -> tuple[str, ...]:
     """The table's column for each feature; a `Refusal` names those that it lacks."""
     candidates = _candidates(features, (*table.columns, *table.empty_columns))
     missing = [name for name, found in candidates.items() if not found]
@@ -47,7 +49,7 @@ def matched_columns(features: Sequence[str], table: Table) -> tuple[str, ...]:
     for name, found in candidates.items():
         if len(found) > 1:
             raise Refusal(f"Columns {listed(found)} all match {shortened(name)}; keep only one.")
-        if text := table.text.get(found[0]):
+        if name not in categories and (text := table.text.get(found[0])):
             raise Refusal(
                 f"Column {shortened(found[0])} should hold numbers, but holds text such as "
                 f"“{shortened(text.levels[0])}”; correct or empty those cells."

@@ -62,6 +62,10 @@ COORDINATE = re.compile(
 AVERAGE = re.compile(r"\b(?:mean|average|avg|moy|moyenne|mittel(?:wert)?|promedio|media)\b|平均")
 TOTAL = re.compile(r"\b(?:total|tot|sum|overall|gesamt|summe|somme|totale)\b|[合总]计|总分")
 SCORE = re.compile(r"(?:^| )score$|^(?:points|pts)$")
+OUTCOME = _ending_in(
+    "^y|class|target|label|outcome|diagnosis|response|result|churn(?:ed)?|attrition|survived|exited"
+    "|default|fraud|species|variety|cultivar|cluster|segment"
+)
 ADDRESS = re.compile(r"ip ?(?:add?r(?:ess)?)?")
 
 TELLING = re.compile(

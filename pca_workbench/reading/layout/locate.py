@@ -36,6 +36,8 @@ class Layout:
     start: int  # the index of the first row of data
     stop: int | None = None  # where another table begins
     notes: tuple[Note, ...] = ()
+    is_declared: bool = False  # the format says which rows are data, so none is taken out
+    labels: frozenset[int] = frozenset()  # columns that are text, whatever they look like
 
     @cached_property
     def least_cells(self) -> int:

@@ -45,6 +45,7 @@ def parse_grid(
     if not grid.is_whole:
         votes += body.habits.votes
         is_number = _number_columns(body, plan)
+        is_number[list(layout.labels)] = False
         mark = decimal_mark(votes, is_number, options)
         comma = votes.commas(mark)
         misread = (comma != plan.comma) & (votes.open_point + votes.open_comma > 0) & is_number
@@ -84,7 +85,8 @@ def _read(
     limits.check_memory(height * row_bytes + grid.working_bytes(plan))
     if options.transpose:
         limits.check_shape(plan.width, height)
-    return trimmed(gather(grid.blocks(layout, plan), plan, height, limits), layout.names)
+    body = gather(grid.blocks(layout, plan), plan, height, limits)
+    return (body, []) if layout.is_declared else trimmed(body, layout.names)
 
 
 def _number_columns(body: Body, plan: Plan) -> NDArray[np.bool_]:
