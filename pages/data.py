@@ -2,7 +2,8 @@ import streamlit as st
 
 from pca_workbench.notes import Refusal
 from pca_workbench.ui import controls, session, show
-from pca_workbench.ui.pages.data import preparation, reading_options, roles, summaries
+from pca_workbench.ui.pages import compare
+from pca_workbench.ui.pages.data import filtering, preparation, reading_options, roles, summaries
 
 st.title("Data", anchor=False)
 # This page is where a refusal gets mended, so it works without a result, and without a table.
@@ -15,7 +16,8 @@ with st.container():
     except Refusal as refusal:
         show.refusal(refusal)
 
-labels = ["Table", "Columns", "Preparation", "Gaps", "Correlations", "Summaries", "Other data"]
+labels = ["Table", "Columns", "Filter rows", "Preparation", "Compare"]
+labels += ["Gaps", "Correlations", "Summaries", "Other data"]
 tab, body = controls.tabs("data", labels)
 with body:
     if tab == "Other data":
@@ -28,13 +30,17 @@ with body:
         show.notice("The file has to be read first: see the Table tab.")
     elif tab == "Columns":
         roles.editor(table, result)
+    elif tab == "Filter rows":
+        filtering.editor(table)
     elif tab == "Preparation":
         preparation.choices(table, result)
     elif tab == "Gaps":
         summaries.gaps(table, result)
     elif tab == "Summaries":
         summaries.summaries(table)
-    elif result:
-        summaries.correlation_map(result)
+    elif result is None:
+        show.notice("This appears once the table can be analysed.")
+    elif tab == "Compare":
+        compare.draw(result)
     else:
-        show.notice("Correlations appear once the table can be analysed.")
+        summaries.correlation_map(result)

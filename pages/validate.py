@@ -1,20 +1,14 @@
 from pca_workbench.notes import Refusal
 from pca_workbench.ui import controls, show
-from pca_workbench.ui.pages.validate import (
-    crosscheck,
-    factor_analysis,
-    knn,
-    lda,
-    reconstruction,
-    scaling,
-)
+from pca_workbench.ui.pages import compare
+from pca_workbench.ui.pages.validate import crosscheck, factor_analysis, knn, lda, reconstruction
 
 VIEWS = {
     "Prediction": knn.draw,
     "Reconstruction": reconstruction.draw,
     "PCA and LDA": lda.draw,
     "Factor analysis": factor_analysis.draw,
-    "Scaling": scaling.draw,
+    "Compare": compare.draw,
     "Cross-check": crosscheck.draw,
 }
 

@@ -9,8 +9,8 @@ from pca_engine import Matrix
 from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.validation.before_after import BeforeAfter, leading
 from pca_workbench.analysis.validation.lda import Discriminant
-from pca_workbench.analysis.validation.scaling import Scalings
 from pca_workbench.analysis.validation.splits import signs_to_match
 from pca_workbench.figures import theme
 from pca_workbench.figures.points import MOST_VECTOR_POINTS, add_points
@@ -22,34 +22,56 @@ DOMAINS = ((0, 0.45), (0.55, 1))
 @dataclass(frozen=True, eq=False)
 class Panel:
     title: str
+    fit: Fit
+    positions: Rows | None  # None for every row
     points: Matrix  # (rows, 2), or (rows, 1) for a single axis
     axis_titles: list[str]
+    detail: str = ""  # under the title; may hold users' text
 
 
 def pca_beside_lda(result: Result, view: View, column: str, lda: Discriminant) -> go.Figure:
-    positions, components = lda.classes.positions, range(min(2, result.fit.rank))
+    result = result.unrotated
+    fit, positions, components = result.fit, lda.classes.positions, leading(result)
     scores = result.scores(components)[positions]
     panels = (
-        Panel("PCA: most variation", scores, [result.axis_title(c) for c in components]),
+        Panel(
+            "PCA: most variation",
+            fit,
+            positions,
+            scores,
+            [result.axis_title(c) for c in components],
+        ),
         Panel(
             "LDA: best separation",
+            fit,
+            positions,
             lda.scores * signs_to_match(lda.scores, scores),
             [f"LD{n} ({ratio:.1%} of the separation)" for n, ratio in enumerate(lda.ratios, 1)],
         ),
     )
-    return _side_by_side(result.fit, replace(view, colour=column), positions, panels)
+    return _side_by_side(replace(view, colour=column), panels)
 
 
-def standardised_beside_unscaled(fit: Fit, view: View, both: Scalings) -> go.Figure:
+def before_beside_after(both: BeforeAfter, view: View) -> go.Figure:
+    sides = zip(("Before", "After"), both.titles, (both.before, both.after), strict=True)
     panels = tuple(
-        Panel(title, plane.scores, [f"PC{n} ({r:.1%})" for n, r in enumerate(plane.ratios, 1)])
-        for title, plane in (("Standardised", both.standardised), ("Unscaled", both.unscaled))
+        Panel(
+            when,
+            result.fit,
+            None,
+            result.scores(leading(result)),
+            [result.axis_title(component) for component in leading(result)],
+            detail,
+        )
+        for when, detail, result in sides
     )
-    return _side_by_side(fit, view, both.positions, panels)
+    figure = _side_by_side(view, panels, shared_axes=both.same_units)
+    theme.set_caption(figure, "The axes of both maps point the same way.")
+    return figure
 
 
-def _side_by_side(fit: Fit, view: View, positions: Rows, panels: tuple[Panel, ...]) -> go.Figure:
-    figure = theme.canvas(height=370)
+def _side_by_side(view: View, panels: tuple[Panel, ...], shared_axes: bool = False) -> go.Figure:
+    figure = theme.canvas(height=400, margin={"t": 50})
     view = replace(view, symbol=NONE, size=NONE, point_labels=False)
     for number, (panel, domain) in enumerate(zip(panels, DOMAINS, strict=True), 1):
         single = panel.points.shape[1] == 1
@@ -58,19 +80,23 @@ def _side_by_side(fit: Fit, view: View, positions: Rows, panels: tuple[Panel, ..
         part = theme.canvas()
         add_points(
             part,
-            fit,
+            panel.fit,
             points,
             view,
-            positions=positions,
+            positions=panel.positions,
             axis_names=names,
             budget=MOST_VECTOR_POINTS,
         )
         part.update_traces(xaxis=f"x{number}", yaxis=f"y{number}")
+        # A filter may leave a group on one side only.
+        listed = {trace.legendgroup for trace in figure.data if trace.showlegend}
+        part.update_traces(showlegend=False, selector=lambda trace: trace.legendgroup in listed)  # noqa: B023
         if number > 1:
-            part.update_traces(showlegend=False, marker_showscale=False)
+            part.update_traces(marker_showscale=False)
         else:
             figure.layout.legend.title = part.layout.legend.title
-            theme.set_caption(figure, "Each axis has its own scale.", theme.caption(part))
+            scales = "Both maps have one scale." if shared_axes else "Each axis has its own scale."
+            theme.set_caption(figure, scales, theme.caption(part))
         figure.add_traces(part.data)
         across, up = ({"text": theme.plain(t)} for t in [*panel.axis_titles, ""][:2])
         shown = {"showgrid": True, "zeroline": True}
@@ -81,7 +107,7 @@ def _side_by_side(fit: Fit, view: View, positions: Rows, panels: tuple[Panel, ..
             theme.AXIS | shown | {"title": up, "anchor": f"x{number}", "visible": not single}
         )
         figure.add_annotation(
-            text=f"<b>{panel.title}</b>",
+            text=f"<b>{panel.title}</b><br>{theme.plain(panel.detail, 52)}".removesuffix("<br>"),
             x=sum(domain) / 2,
             y=1,
             xref="paper",
@@ -89,13 +115,25 @@ def _side_by_side(fit: Fit, view: View, positions: Rows, panels: tuple[Panel, ..
             xanchor="center",
             yanchor="bottom",
             showarrow=False,
-            font={"size": 14},
+            font={"size": 13},
         )
+    if shared_axes:
+        figure.update_layout(xaxis2_matches="x", yaxis2_matches="y")
+    _share_colour_range(figure)
     if any(panel.points.shape[1] == 1 for panel in panels):
         theme.set_caption(
             figure, "With a single axis, height is random and only keeps the points apart."
         )
     return figure
+
+
+def _share_colour_range(figure: go.Figure) -> None:
+    """One colour bar serves both maps, so a shade must mean the same on each."""
+    markers = [trace.marker for trace in figure.data if "marker" in trace]
+    shaded = [marker for marker in markers if marker.colorscale and marker.cmin is None]
+    if len(values := np.concatenate([[], *(marker.color for marker in shaded)])):
+        for marker in shaded:
+            marker.update(cmin=values.min(), cmax=values.max())
 
 
 def _scattered(line: Matrix) -> Matrix:

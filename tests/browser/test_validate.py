@@ -9,7 +9,7 @@ VALIDATE = (
     "Reconstruction",
     "PCA and LDA",
     "Factor analysis",
-    "Scaling",
+    "Compare",
     "Cross-check",
 )
 STEPS = (
