@@ -16,5 +16,3 @@ with right:
     export.tables(result)
     export.saved_analysis(result)
     export.script(result)
-    export.pictures(result)
-    export.link()

@@ -11,7 +11,7 @@ from pca_workbench.notes import Note, listed
 from pca_workbench.reading import Table
 from pca_workbench.reading.guesses import as_in_format_1
 
-THEN_DEFAULT: dict[str, Any] = {"limits": "classical"}
+THEN_DEFAULT: dict[str, Any] = {"limits": "classical", "missing": "iterative"}
 
 
 def upgraded(document: dict[str, Any]) -> dict[str, Any]:
@@ -33,7 +33,7 @@ def _upgraded(document: dict[str, Any]) -> dict[str, Any]:
         "data": {"name": data["name"], "fingerprint": data["fingerprint"]},
         "view": document["view"],
         "reference": {
-            "settings": settings | THEN_DEFAULT | {"rotated_count": len(turn) if turn else None},
+            "settings": THEN_DEFAULT | settings | {"rotated_count": len(turn) if turn else None},
             "model": {
                 "recipe": {"inputs": model["features"], "steps": _steps(model)},
                 "n_rows": model["rows"],
@@ -76,7 +76,7 @@ def as_it_was(settings: Settings, saved: Reference, table: Table) -> tuple[Setti
     roles: dict[str, Role] = {
         name: "feature" if name in features else "supplementary"
         for name, (role, _) in assigned_roles(table, settings).items()
-        if (role == "feature") != (name in features)
+        if (role in ("feature", "category")) != (name in features)
     }
     if others := [name for name in roles if name not in features]:
         text = f"Left out of the PCA, as when the analysis was saved: {listed(others, 8)}."

@@ -5,7 +5,10 @@ from collections.abc import Iterator
 from pca_workbench import __version__
 from pca_workbench.analysis.conventions import TOOLS
 from pca_workbench.analysis.fitting.selection import EMPTY, EXCLUDED, INCOMPLETE
+from pca_workbench.analysis.preparation.differencing import differencing
+from pca_workbench.analysis.preparation.filters import by_column, filter_words
 from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.rows.ranking import METHOD_NAMES
 from pca_workbench.analysis.settings import MISSING_NAMES, SCALE_NAMES, Share
 from pca_workbench.notes import listed
 
@@ -34,36 +37,59 @@ def software() -> str:
 
 
 def methods_paragraph(result: Result) -> str:
-    return " ".join([*_data(result), *_preparation(result), *_components(result)])
+    parts = (_data, row_choice, _preparation, _components, _rotation, _uses)
+    return " ".join(sentence for part in parts for sentence in part(result))
 
 
 def _data(result: Result) -> Iterator[str]:
     fit = result.fit
     yield (
-        f"Principal component analysis (PCA) was performed on {len(fit.features):,} variables "
+        f"Principal component analysis (PCA) was performed on {len(fit.variables):,} variables "
         f"and {fit.n_rows:,} observations with {software()}."
     )
+    if names := fit.columns("supplementary"):
+        yield f"Supplementary variables ({listed(names)}) did not enter the fit."
+
+
+def _filter(result: Result) -> str:
+    fit, where = result.fit, result.settings.where
+    if where and fit.anonymous:  # a value in a filter can name a row
+        return f"on {listed(list(by_column(fit.table, where)))}"
+    return filter_words(fit.table, where)
+
+
+def row_choice(result: Result) -> Iterator[str]:
+    """How the rows that were analysed came from those of the file."""
+    fit = result.fit
+    if changes := differencing(fit.table, fit.settings):
+        yield changes.sentence()
+    if words := _filter(result):
+        yield f"The rows were filtered ({words})."
     if left_out := fit.selection.left_out:
         causes = [f"{len(rows):,} {_CAUSES.get(why, f'({why})')}" for why, rows in left_out.items()]
         count = fit.table.n_rows - fit.n_rows
         yield (
             f"Of {fit.table.n_rows:,} rows in the data, {count:,} "
-            f"{'was' if count == 1 else 'were'} left out: {listed(causes)}."
+            f"{'was' if count == 1 else 'were'} left out: {listed(causes, 8)}."
         )
-    if names := fit.columns("supplementary"):
-        yield f"Supplementary variables ({listed(names)}) did not enter the fit."
 
 
 def _preparation(result: Result) -> Iterator[str]:
+    variables = result.fit.variables
     yield from result.fit.model.recipe.sentences()
-    yield f"Variables were {_SCALING[result.settings.scale]}."
+    if not variables.categories:
+        yield f"Variables were {_SCALING[result.settings.scale]}."
+    elif variables.numbers:
+        yield f"Numeric variables were {_SCALING['standard']}."
 
 
 def _choice(result: Result) -> str:
     choice = result.settings.components
-    if isinstance(choice, Share):
-        return f"the fewest that explain at least {100 * choice.fraction:.4g}% of the variance"
-    return f"chosen by {_RULES[choice]}" if isinstance(choice, str) else "chosen by the analyst"
+    if not isinstance(choice, Share):
+        return f"chosen by {_RULES[choice]}" if isinstance(choice, str) else "chosen by the analyst"
+    if result.kept_share < choice.fraction - 1e-9:
+        return "all that were computed"
+    return f"the fewest that explain at least {100 * choice.fraction:.4g}% of the variance"
 
 
 def _components(result: Result) -> Iterator[str]:
@@ -76,21 +102,37 @@ def _components(result: Result) -> Iterator[str]:
     )
     if not fit.complete:
         yield f"Only the first {fit.rank} components were computed ({fit.model.solver} solver)."
+    if result.settings.components != "parallel" and (count := result.n_above_noise) is not None:
+        subject = {0: "no component was", 1: "one component was"}.get(count)
+        yield f"By parallel analysis, {subject or f'{count:,} components were'} larger than noise."
+
+
+def _rotation(result: Result) -> Iterator[str]:
+    settings = result.settings
+    if turned := result.rotation:
+        how = "with Kaiser normalisation"
+        if turned.method == "promax":
+            how = (
+                f"(power 4{', with Kaiser normalisation' if settings.convention == 'spss' else ''})"
+            )
+        yield f"The first {turned.count} components were rotated by {turned.method} {how}."
     if flipped := _flipped(result):
         yield f"The sign of a component is arbitrary, and was reversed for {listed(flipped)}."
-    if turned := result.rotation:
-        how = "with Kaiser normalisation" if turned.method == "varimax" else "(power 4)"
-        yield f"The first {turned.count} components were rotated by {turned.method} {how}."
-    tool = TOOLS[result.settings.convention].name
-    yield f"Eigenvalues and scores follow the conventions of {tool}."
+    yield f"Eigenvalues and scores follow the conventions of {TOOLS[settings.convention].name}."
+
+
+def _flipped(result: Result) -> list[str]:
+    """By the user. Axes that were only kept pointing as before a refit do not count."""
+    settings = result.settings
+    plain = [f"PC{c + 1}" for c in result.kept if c in settings.flipped]
+    return plain + [result.code(c) for c in settings.rotated_flipped if result.is_rotated(c)]
+
+
+def _uses(result: Result) -> Iterator[str]:
     yield (
         "Observations were screened with Hotelling's T² and the squared residual Q against "
         "their 99% limits."
     )
-
-
-def _flipped(result: Result) -> list[str]:
-    return [f"PC{c + 1}" for c in result.kept if c in result.settings.flipped]
 
 
 def settings_list(result: Result, data_name: str) -> list[tuple[str, str]]:
@@ -102,19 +144,26 @@ def settings_list(result: Result, data_name: str) -> list[tuple[str, str]]:
         "Sheet": read.sheet,
         "Encoding": read.encoding,
         "Transposed": read.transpose and "yes",
+        "Filter": _filter(result),
         "Rows used": f"{fit.n_rows:,} of {fit.table.n_rows:,}",
         "Rows excluded": listed([f"{row + 1}" for row in settings.excluded], 200),
-        "Features": f"{len(fit.features):,}",
+        "Features": f"{len(fit.variables):,}",
+        "Categories": listed([category.name for category in fit.variables.categories], 200),
         "Gaps": MISSING_NAMES[settings.missing],
+        "Changes": (changes := differencing(fit.table, fit.settings)) and changes.label(),
+        "Preparation": ", ".join(fit.model.recipe.labels()),
         "Logarithm": listed(logged, 200),
-        "Rows normalised (SNV)": settings.snv and "yes",
-        "Scaling": SCALE_NAMES[settings.scale],
+        "Scaling": SCALE_NAMES["standard" if fit.variables.categories else settings.scale],
         "Components kept": f"{result.k:,}, {_choice(result)}",
         "Component names": listed(
             [result.name(c) for c in result.kept if result.given_name(c)], 50
         ),
         "Signs reversed": listed(_flipped(result), 50),
         "Rotation": result.rotation and settings.rotation,
+        "Outlier limits": settings.limits,
+        "Segments": settings.segments is not None and str(settings.segments),
+        "Ranking": settings.rank and METHOD_NAMES[settings.rank],
+        "Lower is better": settings.rank and listed(settings.lower_is_better, 200),
         "Convention": TOOLS[settings.convention].name,
         "Solver": fit.model.solver,
         "Software": software(),

@@ -8,6 +8,7 @@ import numpy as np
 
 from pca_engine import Matrix
 from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.analysis.preparation.filters import can_apply
 from pca_workbench.analysis.result import Result, agreement, pointing_along
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.exports import format_1
@@ -76,6 +77,7 @@ def _for_columns(settings: Settings, table: Table) -> Settings:
     columns = set(table.columns)
     return replace(
         settings,
+        where=tuple(text for text in settings.where if can_apply(table, text)),
         roles=tuple(pair for pair in settings.roles if pair[0] in columns),
         log_columns=tuple(name for name in settings.log_columns if name in columns),
         lower_is_better=tuple(name for name in settings.lower_is_better if name in columns),
@@ -147,6 +149,9 @@ def _other_data(saved: Saved, same: bool, fit: Fit) -> Iterator[Note]:
         if data.annotations:
             text += f" The analysis had annotations: join {listed([data.annotations])} first."
         yield Note("columns-not-carried", text, warning=same)
+    if unfit := [text for text in before.where if not can_apply(fit.table, text)]:
+        text = f"Not carried over, because it does not fit this table: the filter {listed(unfit)}."
+        yield Note("filter-not-carried", text, warning=True)
     old, new = saved.reference.model.inputs, fit.inputs
     for words, names, others in (("No longer", old, set(new)), ("Now also", new, set(old))):
         if changed := [name for name in names if name not in others]:

@@ -1,54 +1,70 @@
-"""reproduce.py: the analysis as a short script, with the scaling and the SVD in plain numpy."""
+"""reproduce.py and the clean numbers that it works from. It needs only numpy and pandas."""
 
-import os
-from dataclasses import asdict, replace
-from pathlib import Path, PurePath
-from typing import Any
+import pprint
+import textwrap
+import zipfile
+from collections.abc import Iterator
+from typing import Any, BinaryIO
 
 import jinja2
 import numpy as np
+import pandas as pd
 
-from pca_workbench.analysis.arrays import row_blocks
 from pca_workbench.analysis.conventions import TOOLS
 from pca_workbench.analysis.fitting.fit import Fit
-from pca_workbench.analysis.fitting.selection import INCOMPLETE, columns_of
+from pca_workbench.analysis.preparation.filling import Filling
+from pca_workbench.analysis.preparation.log_ratio import ZERO_SHARE
+from pca_workbench.analysis.preparation.normalising import LEARNING_ROWS, Normalising
+from pca_workbench.analysis.preparation.recipe import Recipe
 from pca_workbench.analysis.preparation.scaling import IQR_OF_NORMAL
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.source import File, Source
-from pca_workbench.exports.tables import rotated_titles
+from pca_workbench.analysis.rows.derived import derivation
+from pca_workbench.analysis.rows.ranking import TIE, directions
+from pca_workbench.cancelling import checkpoint
+from pca_workbench.exports.csv_file import write_csv
+from pca_workbench.exports.methods import row_choice
+from pca_workbench.exports.tables import block_rows, rotated_titles
 
-OUTPUT = "reproduced_scores.csv"
-MOST_LISTED_FEATURES = 60
-LINE = 96
+SCRIPT, NUMBERS, OUTPUT = "reproduce.py", "reproduce_numbers.csv", "reproduced_scores.csv"
+LINE = 92
 
 
-def reproduce_script(result: Result, source: Source, folder: Path | None = None) -> bytes:
-    """`folder` is where the script will be kept; without one, the data is expected beside it."""
-    fit, turned = result.fit, result.rotation
-    logged = fit.model.recipe.logged
-    all_logged = len(logged) == len(fit.features)
+def reproduce_script(result: Result) -> bytes:
+    fit, settings, derived = result.fit, result.settings, derivation(result)
+    done, steps = _done_beforehand(fit), fit.model.recipe.steps
+    count = max(result.k, len(derived.centres.axes) if derived.centres else 0)
+    axes = result.unrotated.weights(range(count))
     text = _template().render(
+        numbers=NUMBERS,
         output=OUTPUT,
-        example=source.data,
-        data=_place(source.data, folder),
-        annotations=_place(source.annotations, folder),
-        reading=_reading(fit),
-        settings=result.settings,
-        tool=TOOLS[result.settings.convention].name,
-        features=list(fit.features),
-        others=_others(fit),
-        excluded=[row + 1 for row in result.settings.excluded],
-        also_left_out=_dropped_for_other_gaps(fit),
-        also_used=_used_without_values(fit),
-        logged=[] if all_logged else logged,
-        all_logged=all_logged,
-        gaps=fit.selection.gaps,
+        done=[*row_choice(result), *done.sentences()],
+        steps=[(type(step).__name__, step) for step in steps[len(done.steps) :]],
+        categories=fit.variables.categories,
+        zero_share=ZERO_SHARE,
         iqr_of_normal=IQR_OF_NORMAL,
-        components=_components(result.unrotated),
-        rotation=turned and result.rotation_matrix.tolist(),
+        settings=settings,
+        scale="standard" if fit.variables.categories else settings.scale,
+        tool=TOOLS[settings.convention].name,
+        n_rows=fit.table.n_rows,
+        k=result.k,
+        components=[
+            (result.unrotated.name(c), int(place), 1 if axes[place, c] > 0 else -1)
+            for c, place in enumerate(np.abs(axes).argmax(axis=0))
+        ],
+        rotation=result.rotation_matrix.tolist(),
         rotated_names=rotated_titles(result),
+        segment_names=derived.centres and list(derived.centres.names),
+        centres=derived.centres and _signed(derived.centres.centres, result).tolist(),
+        rank=derived.scale and settings.rank,
+        lower=np.flatnonzero(directions(fit, settings.lower_is_better) < 0).tolist(),
+        index_shares=derived.scale and (derived.scale.coefficients @ axes).round(15).tolist(),
+        tie=TIE,
     )
-    return text.encode()
+    return text.encode(errors="replace")
+
+
+def _signed(centres: np.ndarray, result: Result) -> np.ndarray:
+    return centres * result.signs[: centres.shape[1]]
 
 
 def _template() -> jinja2.Template:
@@ -64,63 +80,40 @@ def _template() -> jinja2.Template:
 
 def _code(value: Any) -> str:
     """A Python literal, which is the only way that users' text enters the script."""
-    if not isinstance(value, list) or len(repr(value)) < LINE - 20:
-        return repr(value)
-    lines = [""]
-    for item in map(repr, value):
-        if lines[-1] and (isinstance(value[0], tuple) or len(lines[-1] + item) > LINE - 2):
-            lines.append("")
-        lines[-1] += f" {item},"
-    return "[\n" + "".join(f"   {line}\n" for line in lines) + "]"
+    literal = pprint.pformat(value, width=LINE, compact=True)
+    return f"(\n{textwrap.indent(literal, '    ')}\n)" if "\n" in literal else literal
 
 
-def _place(file: File | str | None, folder: Path | None) -> str | None:
-    if not isinstance(file, File):
-        return None
-    if folder is None:
-        return PurePath(file.name).name
-    path = file.path.resolve()
-    if path.drive != folder.resolve().drive:
-        return path.as_posix()
-    return Path(os.path.relpath(path, folder.resolve())).as_posix()
+def _done_beforehand(fit: Fit) -> Recipe:
+    """The steps up to the last that a short script cannot repeat, such as estimating gaps."""
+    recipe, count = fit.model.recipe, 0
+    for place, step in enumerate(recipe.steps):
+        sampled = isinstance(step, Normalising) and step.method == "quotient"
+        if isinstance(step, Filling) or (sampled and fit.n_rows > LEARNING_ROWS):
+            count = place + 1
+    return Recipe(fit.selection.numbers, recipe.steps[:count])
 
 
-def _reading(fit: Fit) -> dict[str, Any]:
-    # A stated header row or decimal mark would switch off the reader's finer rules, such as
-    # those for two header rows, so they are stated only where the user stated them.
-    asked, assumed = fit.settings.reading, fit.table.assumed
-    return asdict(
-        replace(asked, sheet=assumed.sheet, encoding=assumed.encoding, separator=assumed.separator)
-    )
+def write_numbers(result: Result, stream: BinaryIO) -> None:
+    """The rows and columns that were used. A category holds the numbers of its values, from 0."""
+    write_csv(_number_blocks(result.fit, block_rows(result)), stream)
 
 
-def _others(fit: Fit) -> list[str] | None:
-    """The number columns that are not features, where that is the far shorter list."""
-    features = set(fit.features)
-    others = [name for name in fit.table.number_columns if name not in features]
-    return others if len(features) > max(MOST_LISTED_FEATURES, len(others)) else None
+def _number_blocks(fit: Fit, size: int) -> Iterator[pd.DataFrame]:
+    done = _done_beforehand(fit)
+    names = [*done.features, *(category.name for category in fit.variables.categories)]
+    for start in range(0, fit.n_rows, size):
+        checkpoint()
+        positions = np.arange(start, min(start + size, fit.n_rows))
+        numbers, codes = np.hsplit(fit.raw(positions), [len(done.inputs)])
+        frame = pd.DataFrame(np.hstack([done.apply(numbers), codes]), columns=names, copy=False)
+        frame.insert(0, "row", fit.rows[positions] + 1, allow_duplicates=True)
+        yield frame
 
 
-def _dropped_for_other_gaps(fit: Fit) -> list[int]:
-    """A column's gaps can drop rows, and the column then prove constant in the rest."""
-    rows = fit.selection.left_out.get(INCOMPLETE, fit.rows[:0])
-    numbers = fit.table.numbers[np.ix_(rows, columns_of(fit.table, fit.features))]
-    return (rows[~np.isnan(numbers).any(axis=1)] + 1).tolist()
-
-
-def _used_without_values(fit: Fit) -> list[int]:
-    """Likewise, a row's only value can be in a column that proves constant."""
-    if fit.selection.gaps < len(fit.features):
-        return []
-    blocks = (np.arange(block.start, block.stop) for block in row_blocks(fit.values))
-    empty = np.concatenate([np.isnan(fit.raw(block)).all(axis=1) for block in blocks])
-    return (fit.rows[empty] + 1).tolist()
-
-
-def _components(result: Result) -> list[tuple[str, str, int]]:
-    """Each one's name, its strongest feature and the sign of that feature's weight."""
-    weights = result.weights(result.kept)
-    return [
-        (result.name(c), result.fit.features[index], 1 if weights[index, c] > 0 else -1)
-        for c, index in enumerate(np.abs(weights).argmax(axis=0))
-    ]
+def write_zipped_script(result: Result, stream: BinaryIO) -> None:
+    """The script and its numbers as one download. Packing digits would take longer than sending."""
+    with zipfile.ZipFile(stream, "w") as archive:
+        archive.writestr(SCRIPT, reproduce_script(result))
+        with archive.open(NUMBERS, "w", force_zip64=True) as numbers:
+            write_numbers(result, numbers)  # type: ignore[arg-type]

@@ -163,6 +163,10 @@ def loadings_frame(result: Result, most: int | None = None) -> pd.DataFrame:
     if not tool.loadings_are_weights:
         kinds[f"loading ({tool.name})"] = plain.loadings(kept)
     columns: dict[str, Any] = {"Feature": list(result.fit.features)}
+    if (variables := result.fit.variables).categories:
+        columns["Variable"] = [variables.names[place] for place in variables.of_feature]
+        explained = variables.explained(kinds["correlation"])
+        kinds["share explained by the variable"] = explained[variables.of_feature]
     for kind, values in kinds.items():
         columns |= {f"{plain.name(c)} {kind}": values[:, c] for c in kept}
     if rotated := rotated_components(result)[:most]:
@@ -198,6 +202,9 @@ def reconstructed_blocks(result: Result, size: int | None) -> Iterator[pd.DataFr
         if len(places):
             rebuilt = rebuild(fit, result.k, np.arange(positions.start, positions.stop)).rebuilt
         inputs = _spread_out(fit.inputs, rebuilt, places, rows.stop - rows.start)
+        for category in fit.variables.categories:
+            codes = np.nan_to_num(inputs[category.name], nan=-1).astype(int)
+            inputs[category.name] = pd.array(np.array([*category.values, None])[codes], dtype="str")
         columns = {
             name: inputs[name] if name in inputs else _cells(table, name, rows)
             for name in table.columns

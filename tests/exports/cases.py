@@ -35,6 +35,25 @@ def measurements(rows=60, columns=6, seed=0, gaps=0.0):
     return frame
 
 
+def counts(gaps=0.0):
+    """Whole amounts, with zeros, in rows of different depth."""
+    random = np.random.default_rng(0)
+    means = random.lognormal(2, 1.5, 40) * random.uniform(0.5, 3, (24, 1))
+    values = random.poisson(means * random.lognormal(0, 0.3, means.shape)).astype(float)
+    values[random.random(values.shape) < gaps] = np.nan
+    return pd.DataFrame(values).add_prefix("part ").rename(columns=lambda name: f"{name}x")
+
+
+def mixed(gaps=0.0):
+    """Measurements, and two categories that follow them."""
+    frame = measurements(120)
+    frame["size"] = pd.qcut(frame["v0"], 3, ["small", "middling", "large"]).astype(str)
+    frame["plan"] = pd.qcut(frame["v1"] - frame["v2"], [0, 0.2, 0.5, 0.6, 1], [*"abcd"]).astype(str)
+    empty = np.random.default_rng(0).random(frame.shape) < gaps
+    empty[:, :2] = False
+    return frame.mask(empty)
+
+
 def hostile():
     frame = measurements(4 * len(HOSTILE), len(HOSTILE))
     frame.iloc[:, 2:] -= 40

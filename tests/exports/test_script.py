@@ -1,46 +1,76 @@
+import io
 import runpy
+import subprocess
 import sys
-from dataclasses import replace
+import zipfile
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from pca_workbench.analysis.data.examples import EXAMPLES
+from pca_workbench.analysis.preparation.presets import steps_for
 from pca_workbench.analysis.result import analyze
-from pca_workbench.analysis.settings import Settings
-from pca_workbench.analysis.source import File, Source
-from pca_workbench.exports.script import OUTPUT, reproduce_script
+from pca_workbench.analysis.source import Source
+from pca_workbench.exports import script
 from pca_workbench.exports.tables import scores_frame
 from pca_workbench.reading import ReadOptions
-from tests.exports.cases import HOSTILE, analysed, hostile, measurements
+from tests.exports.cases import HOSTILE, analysed, counts, hostile, measurements, mixed
+
+WITH_ONLY_NUMPY_AND_PANDAS = """
+import runpy, sys
+sys.modules.update(dict.fromkeys(["pca_workbench", "pca_engine", "scipy", "sklearn", "polars"]))
+runpy.run_path(sys.argv[1], run_name="__main__")
+"""
+
+
+def unpacked(result, folder):
+    stream = io.BytesIO()
+    script.write_zipped_script(result, stream)
+    zipfile.ZipFile(stream).extractall(folder)
+    return folder / script.SCRIPT
+
+
+def assert_agrees(result, folder):
+    theirs = pd.read_csv(folder / script.OUTPUT, index_col="row").reset_index(drop=True)
+    ours = scores_frame(result, []).drop(columns="Left out", errors="ignore")
+    if "Rank" in ours:
+        ours["Rank"] = ours["Rank"].astype(float)
+    pd.testing.assert_frame_equal(theirs, ours, rtol=0, atol=1e-8, check_dtype=False)
 
 
 @pytest.fixture
-def check(tmp_path, monkeypatch):
+def check(tmp_path):
     """Runs the script, and compares what it writes with the exported scores."""
 
-    def run(result, source, *arguments):
-        script = tmp_path / "reproduce.py"
-        script.write_bytes(reproduce_script(result, source))
-        monkeypatch.setattr(sys, "argv", [str(script), *arguments])
-        runpy.run_path(str(script))
-        theirs = pd.read_csv(tmp_path / OUTPUT, index_col="row")
-        ours = scores_frame(result, []).drop(columns="Left out", errors="ignore")
-        assert list(theirs.columns) == list(ours.columns)
-        np.testing.assert_allclose(theirs, ours, rtol=0, atol=1e-8)
-        return script.read_text(encoding="utf-8")
+    def run(content, **settings):
+        result, _ = analysed(tmp_path, content, **settings)
+        path = unpacked(result, tmp_path / "out")
+        runpy.run_path(str(path))
+        assert_agrees(result, path.parent)
+        return path.read_text(encoding="utf-8")
 
     return run
 
 
+def test_it_runs_where_neither_the_package_nor_the_data_is(tmp_path):
+    choices = {"where": ("site!=east",), "rotation": "varimax", "segments": 3, "rank": "weights"}
+    result, source = analysed(tmp_path, measurements(gaps=0.05), components=3, **choices)
+    path = unpacked(result, tmp_path / "out")
+    source.data.path.unlink()
+    subprocess.run([sys.executable, "-I", "-c", WITH_ONLY_NUMPY_AND_PANDAS, path], check=True)
+    assert_agrees(result, path.parent)
+    assert "site not east" in path.read_text()
+    assert "Secret" not in (path.parent / script.NUMBERS).read_text()
+
+
 @pytest.mark.parametrize("scale", ["standard", "center", "robust", "pareto"])
-@pytest.mark.parametrize("convention", ["sklearn", "prcomp", "factominer", "spss"])
-def test_every_scale_and_convention(tmp_path, check, scale, convention):
-    check(*analysed(tmp_path, measurements(), scale=scale, convention=convention, components=4))
+@pytest.mark.parametrize(("convention", "gaps"), [("prcomp", 0), ("factominer", 0), ("spss", 0.1)])
+def test_every_scale_and_convention(check, scale, convention, gaps):
+    check(measurements(gaps=gaps), scale=scale, convention=convention, components=4)
 
 
-@pytest.mark.parametrize("missing", ["iterative", "mean", "median", "drop"])
+@pytest.mark.parametrize("missing", ["em", "iterative", "median", "drop"])
 @pytest.mark.parametrize(
     "settings",
     [
@@ -49,53 +79,83 @@ def test_every_scale_and_convention(tmp_path, check, scale, convention):
         {"log_columns": ("v1", "v4"), "roles": (("v2", "supplementary"),)},
     ],
 )
-def test_gaps_with_every_preparation(tmp_path, check, missing, settings):
+def test_gaps_with_every_preparation(check, missing, settings):
     frame = measurements(gaps=0.05)
     frame.loc[4, "v1"], frame.loc[6, "v4"] = 0, -2
     frame.iloc[11, 2:] = np.nan
-    check(*analysed(tmp_path, frame, missing=missing, components=3, **settings))
+    check(frame, missing=missing, components=3, **settings)
 
 
-def test_a_messy_file(tmp_path, check):
-    frame = measurements(gaps=0.02).rename(columns={"v0": "Größe"}).assign(constant=1.5)
+@pytest.mark.parametrize(
+    "settings",
+    [
+        steps_for("counts") | {"most_variable": 20},
+        steps_for("intensities"),
+        steps_for("composition"),
+        steps_for("spectra") | {"derivative": 1},
+        {"derivative": 2, "derivative_window": 7, "normalise": "median"},
+        {"normalise": "quotient"},
+    ],
+)
+@pytest.mark.parametrize("gaps", [0, 0.03])
+def test_each_fields_preparation(check, settings, gaps):
+    text = check(counts(gaps), components=3, **settings)
+    assert ("ALREADY_DONE" in text) == bool(gaps)
+
+
+def test_changes_over_time(check):
+    frame = measurements().assign(day=pd.date_range("2020-01-01", periods=60).astype(str)[::-1])
+    assert "differences" in check(frame, change="difference")
+
+
+@pytest.mark.parametrize("gaps", [0, 0.05])
+@pytest.mark.parametrize("numbers", ["feature", "ignore"])
+def test_categories(check, gaps, numbers):
+    roles = (("size", "feature"), ("plan", "feature"), *((f"v{i}", numbers) for i in range(6)))
+    check(mixed(gaps), roles=roles, components=3, segments=2)
+
+
+@pytest.mark.parametrize("rank", ["weights", "textbook", "pc1"])
+def test_segments_and_ranks_ignore_flips(check, rank):
+    choices = {
+        "flipped": (0,),
+        "lower_is_better": ("v1", "v3"),
+        "excluded": (7,),
+        "scale": "pareto",
+    }
+    check(
+        measurements(), segments="auto", segment_names=("Big",), rank=rank, components=1, **choices
+    )
+
+
+def test_a_messy_file(check):
+    frame = measurements(gaps=0.02).rename(columns={"v0": "Größe", "v1": "row"}).assign(same=1.5)
     frame.loc[len(frame)] = ["Total", "", *frame.iloc[:, 2:].sum()]
     lines = frame.to_csv(index=False, sep=";", decimal=",").splitlines()
     lines[9] = lines[9].replace(lines[9].split(";")[4], "kaputt")
-    content = "\r\n".join(["Messwerte für März", "", *lines]).encode("cp1252")
-    result, source = analysed(tmp_path, content)
-    assert {"totals-row", "stray-words"} <= {note.code for note in result.notes}
-    check(result, source)
+    assert "left out" in check("\r\n".join(["Messwerte für März", "", *lines]).encode("cp1252"))
 
 
-def test_a_column_that_proves_constant_still_decides_the_rows(tmp_path, check):
-    frame = measurements().assign(flag=[2.5, np.nan, *[1.5] * 58])
-    check(*analysed(tmp_path, frame, missing="drop", excluded=(0,)))
-    frame.iloc[5, 2:-1] = np.nan
-    check(*analysed(tmp_path, frame, excluded=(0,)))
+def test_a_wide_table_with_gaps_stays_short(check):
+    frame = measurements(20, 500, gaps=0.02).drop(columns="site").set_index("name")
+    text = check(frame.T.to_csv().encode(), reading=ReadOptions(transpose=True))
+    assert len(text.splitlines()) < 100
 
 
-def test_a_wide_transposed_table_with_annotations_stays_short(tmp_path, check):
-    frame = measurements(20, 500, gaps=0.02)
-    frame.drop(columns="site").set_index("name").T.to_csv(tmp_path / "genes.csv")
-    frame[["name", "site"]].assign(dose=np.arange(20) / 3)[::-1].to_csv(tmp_path / "a", index=False)
-    source = Source(File("genes.csv", tmp_path / "genes.csv"), File("a", tmp_path / "a"))
-    settings = Settings(ReadOptions(transpose=True))
-    script = check(analyze(source.read(settings.reading), settings), source)
-    assert len(script.splitlines()) < 100
+def test_built_in_data(tmp_path):
+    settings = EXAMPLES["digits"].settings
+    result = analyze(Source("digits").table(settings), settings)
+    runpy.run_path(str(unpacked(result, tmp_path)))
+    assert_agrees(result, tmp_path)
 
 
-@pytest.mark.parametrize("key", ["digits", "diabetes"])
-def test_built_in_data(check, key):
-    check(analyze(Source(key).read(ReadOptions()), EXAMPLES[key].settings), Source(key))
+def test_hostile_names_stay_text(check):
+    names = tuple(HOSTILE)
+    check(hostile(), components=12, names=names, segments=4, segment_names=names[6:10])
 
 
-def test_hostile_names_stay_text(tmp_path, check):
-    check(*analysed(tmp_path, hostile(), 'a\'"""\nb.csv', components=12, names=tuple(HOSTILE)))
-
-
-def test_the_file_may_be_given_and_a_missing_one_is_explained(tmp_path, check):
-    result, source = analysed(tmp_path, measurements())
-    renamed = replace(source, data=File("elsewhere.csv", source.data.path))
-    check(result, renamed, str(source.data.path))
-    with pytest.raises(SystemExit, match="give its path as FILE"):
-        check(result, renamed)
+def test_missing_numbers_are_explained(tmp_path):
+    path = unpacked(analysed(tmp_path, measurements())[0], tmp_path)
+    (tmp_path / script.NUMBERS).unlink()
+    with pytest.raises(SystemExit, match="beside this script"):
+        runpy.run_path(str(path))
