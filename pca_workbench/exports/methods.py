@@ -75,12 +75,11 @@ def row_choice(result: Result) -> Iterator[str]:
 
 
 def _preparation(result: Result) -> Iterator[str]:
-    variables = result.fit.variables
-    yield from result.fit.model.recipe.sentences()
-    if not variables.categories:
-        yield f"Variables were {_SCALING[result.settings.scale]}."
-    elif variables.numbers:
-        yield f"Numeric variables were {_SCALING['standard']}."
+    fit = result.fit
+    yield from fit.model.recipe.sentences()
+    if fit.variables.numbers:
+        subject = "Numeric variables" if fit.variables.categories else "Variables"
+        yield f"{subject} were {_SCALING[fit.settings.scale]}."
 
 
 def _choice(result: Result) -> str:
@@ -110,12 +109,10 @@ def _components(result: Result) -> Iterator[str]:
 def _rotation(result: Result) -> Iterator[str]:
     settings = result.settings
     if turned := result.rotation:
-        how = "with Kaiser normalisation"
-        if turned.method == "promax":
-            how = (
-                f"(power 4{', with Kaiser normalisation' if settings.convention == 'spss' else ''})"
-            )
-        yield f"The first {turned.count} components were rotated by {turned.method} {how}."
+        how = "varimax" if turned.method == "varimax" else "promax (power 4)"
+        if turned.method == "varimax" or settings.convention == "spss":
+            how += " with Kaiser normalisation"
+        yield f"The first {turned.count} components were rotated by {how}."
     if flipped := _flipped(result):
         yield f"The sign of a component is arbitrary, and was reversed for {listed(flipped)}."
     yield f"Eigenvalues and scores follow the conventions of {TOOLS[settings.convention].name}."
@@ -153,7 +150,7 @@ def settings_list(result: Result, data_name: str) -> list[tuple[str, str]]:
         "Changes": (changes := differencing(fit.table, fit.settings)) and changes.label(),
         "Preparation": ", ".join(fit.model.recipe.labels()),
         "Logarithm": listed(logged, 200),
-        "Scaling": SCALE_NAMES["standard" if fit.variables.categories else settings.scale],
+        "Scaling": SCALE_NAMES[fit.settings.scale],
         "Components kept": f"{result.k:,}, {_choice(result)}",
         "Component names": listed(
             [result.name(c) for c in result.kept if result.given_name(c)], 50

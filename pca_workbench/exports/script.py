@@ -43,7 +43,7 @@ def reproduce_script(result: Result) -> bytes:
         zero_share=ZERO_SHARE,
         iqr_of_normal=IQR_OF_NORMAL,
         settings=settings,
-        scale="standard" if fit.variables.categories else settings.scale,
+        scale=fit.settings.scale,
         tool=TOOLS[settings.convention].name,
         n_rows=fit.table.n_rows,
         k=result.k,

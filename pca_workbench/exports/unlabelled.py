@@ -9,32 +9,6 @@ from pca_workbench.analysis.roles.reasons import Assignment
 from pca_workbench.figures.view import NONE, View
 from pca_workbench.notes import Note
 
-# The reader's notes that quote no cell. Any other is reworded, so that a new one cannot leak.
-_QUOTING_NO_CELL = frozenset(
-    {
-        *("variable-descriptions", "uneven-rows", "joined", "repeated-names"),
-        *("no-header", "other-table", "nested-columns", "repeated-header", "empty-columns"),
-        *("infinities", "long-rows", "short-rows", "unreadable-characters", "digit-codes"),
-    }
-)
-_WITHOUT_CELLS = {
-    "totals-row": "Rows that sum up the others were set aside.",
-    "stray-words": "Words among numbers were taken as missing.",
-    "second-header": "Rows of units or further names under the header were left out.",
-    "lines-above": "Lines above the table were left out.",
-    "lines-below": "Lines below the table were left out.",
-    "decimal-assumed": "The file does not settle its decimal mark, so one was assumed.",
-    "mixed-decimals": "Both the point and the comma mark decimals in the file.",
-    "numbers-as-text": "A column with many words among its numbers was read as text.",
-    "mixed-units": "A column's values carry different units.",
-    "merged-values": "Values that differ only in spaces or Unicode form were taken as one.",
-    "similar-values": "Values that differ only in capitals or a full stop count as separate.",
-    "unmatched-ids": "Some rows have no annotation.",
-    "unused-ids": "Some annotations match no row.",
-    "repeated-ids": "The annotations repeat IDs, and the first row of each was used.",
-    "shared-ids": "Some rows share an ID, and so its annotations.",
-}
-
 
 def without_labels(result: Result, view: View) -> tuple[Result, View]:
     """Rows go by their number. Groups keep their names, which the legends need."""
@@ -55,18 +29,17 @@ def without_labels(result: Result, view: View) -> tuple[Result, View]:
 @once
 def _unlabelled(fit: Fit) -> Fit:
     roles = dict(fit.selection.roles)
-    for name, (role, _) in roles.items():
+    for name, (role, reason) in roles.items():
         column = fit.table.text.get(name)
         # Text that differs in most rows names them, whatever role it was given.
         naming = column is not None and len(column.levels) > 0.6 * fit.table.n_rows
-        if role == "label" or naming:
-            roles[name] = Assignment("ignore", roles[name].reason)
-    table = replace(fit.table, notes=tuple(map(_reworded, fit.table.notes)))
-    return replace(fit, table=table, selection=replace(fit.selection, roles=roles))
+        if role == "label" or naming or name in fit.naming[:1]:
+            roles[name] = Assignment("ignore", reason)
+    table = replace(fit.table, notes=tuple(map(_reading_note, fit.table.notes)))
+    return replace(fit, table=table, selection=replace(fit.selection, roles=roles), anonymous=True)
 
 
-def _reworded(note: Note) -> Note:
-    if note.code in _QUOTING_NO_CELL:
-        return note
-    other = f"A note on reading the file ({note.code}) is left out, since it may name rows."
-    return replace(note, text=_WITHOUT_CELLS.get(note.code, other))
+def _reading_note(note: Note) -> Note:
+    """One that does not say how it reads without cells is withheld, so a new one cannot leak."""
+    withheld = f"A note on reading the file ({note.code}) is left out, since it may name rows."
+    return replace(note, text=note.without_cells or withheld)

@@ -1,9 +1,13 @@
+import copy
 import io
 import json
+import tracemalloc
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.datasets import load_iris
 from sklearn.decomposition import PCA
@@ -11,15 +15,17 @@ from sklearn.preprocessing import StandardScaler
 
 from pca_workbench.analysis.data.examples import example_table
 from pca_workbench.analysis.fitting.fit import fit_table
+from pca_workbench.analysis.result import analyze
 from pca_workbench.analysis.rows.new_rows import project
-from pca_workbench.analysis.settings import Share
+from pca_workbench.analysis.settings import Settings, Share
 from pca_workbench.analysis.source import File, Source
 from pca_workbench.exports.restoring import restore
 from pca_workbench.exports.saved import load_analysis, write_analysis
+from pca_workbench.exports.tables import projection_frame
 from pca_workbench.figures.view import View
 from pca_workbench.notes import Refusal
-from pca_workbench.reading import ReadOptions
-from tests.exports.cases import analysed, measurements
+from pca_workbench.reading import ReadOptions, Table
+from tests.exports.cases import analysed, measurements, mixed
 
 VERSION_1 = Path(__file__).with_name("analysis-v1.json")
 CHOICES = {
@@ -165,3 +171,105 @@ def test_another_kind_of_file_is_explained(tmp_path, content, words):
     (tmp_path / "a.json").write_bytes(content)
     with pytest.raises(Refusal, match=words):
         load_analysis(tmp_path / "a.json")
+
+
+def format_2(tmp_path):
+    choices = {"log": True, "derivative": 1, "derivative_window": 3, "most_variable": 4}
+    result, _ = analysed(tmp_path, measurements(gaps=0.03), components=2, segments=2, **choices)
+    return json.loads(analysis_json(result, View()))
+
+
+def places(part, path=()):
+    """The path to every value of a document, and to the first of each list."""
+    yield path
+    keys = part if isinstance(part, dict) else range(len(part)) if isinstance(part, list) else ()
+    for key in keys:
+        if not isinstance(key, int) or key == 0 or isinstance(part[key], dict):
+            yield from places(part[key], (*path, key))
+
+
+@pytest.mark.parametrize(
+    "value", [None, "x", -1, 10**30, 1e300, [], [[1.0]], {}, {"@kind": "Path"}]
+)
+def test_any_value_in_any_place_is_refused_or_can_be_used(tmp_path, value):
+    whole, table = format_2(tmp_path), analysed(tmp_path, measurements(9, gaps=0.1))[0].fit.table
+    for *parents, last in list(places(whole))[1:]:
+        document = part = copy.deepcopy(whole)
+        for key in parents:
+            part = part[key]
+        part[last] = value
+        (tmp_path / "a.json").write_text(json.dumps(document))
+        with suppress(Refusal), np.errstate(all="ignore"):
+            projection_frame(project(load_analysis(tmp_path / "a.json").reference, table))
+
+
+@pytest.mark.parametrize("item", ['"ab"', "[]", "{}"])
+def test_a_flood_of_parts_is_refused_before_it_is_parsed(tmp_path, item):
+    flood = f'"excluded": [{f"{item}," * (20_000_000 // len(item))}'
+    (tmp_path / "a.json").write_text(VERSION_1.read_text().replace('"excluded": [', flood))
+    tracemalloc.start()
+    with pytest.raises(Refusal, match="more names and lists"):
+        load_analysis(tmp_path / "a.json")
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10_000_000
+
+
+def test_a_large_model_takes_eight_letters_a_number_and_keeps_eleven_digits(tmp_path):
+    random = np.random.default_rng(0)
+    names = tuple(f"g{column}x" for column in range(12_000))
+    table = Table(names, np.asfortranarray(random.normal(size=(100, 12_000))), names, {})
+    result = analyze(table, Settings(components=90, missing="mean"))
+    saved = saved_from(tmp_path, result)
+    assert (tmp_path / "analysis.json").stat().st_size < 10 * 90 * 12_000
+    np.testing.assert_allclose(saved.reference.model.axes, result.model.axes, rtol=2e-11)
+    assert restored(saved, table).origin_notes == ()
+
+
+def test_a_name_does_not_stay_on_a_component_that_more_columns_changed(tmp_path):
+    frame = measurements(200)
+    saved = saved_from(tmp_path, analysed(tmp_path, frame, names=("Crime",))[0])
+    random = np.random.default_rng(5)
+    more = pd.DataFrame(random.normal(size=(200, 1)) + 0.2 * random.normal(size=(200, 8)))
+    again = restored(saved, analysed(tmp_path, frame.join(more.add_prefix("w")))[0].fit.table)
+    notes = {note.code: note.text for note in again.origin_notes}
+    assert again.name(0) == "PC1"
+    assert "Crime" in notes["names-not-carried"]
+    assert "w0" in notes["features-changed"]
+
+
+def test_a_rotated_components_name_follows_it_to_its_new_place(tmp_path):
+    def two_scales(first_noise, second_noise):
+        random = np.random.default_rng(0)
+        noise = np.repeat([first_noise, second_noise], 3) * random.normal(size=(300, 6))
+        return pd.DataFrame(random.normal(size=(300, 2)).repeat(3, axis=1) + noise).add_prefix("q")
+
+    choices = {"components": 2, "rotation": "varimax", "rotated_names": ("Calm", "Open")}
+    saved = saved_from(tmp_path, analysed(tmp_path, two_scales(0.3, 0.8), **choices)[0])
+    again = restored(saved, analysed(tmp_path, two_scales(0.8, 0.3))[0].fit.table)
+    assert again.settings.rotated_names == ("Open", "Calm")
+
+
+def test_missing_annotations_are_named(tmp_path):
+    frame = measurements()
+    result, _ = analysed(tmp_path, frame)
+    (tmp_path / "a.json").write_bytes(analysis_json(result, View(), File("sites.csv", Path())))
+    bare = analysed(tmp_path, frame.drop(columns="site"))[0].fit.table
+    (note,) = restored(load_analysis(tmp_path / "a.json"), bare).origin_notes
+    assert note.warning
+    assert "site, which this table lacks" in note.text
+    assert "sites.csv" in note.text
+
+
+def test_categories_filters_segments_and_ranks_come_back(tmp_path):
+    choices = {"where": ("site!=east",), "segments": 3, "segment_names": ("Big",)}
+    result, _ = analysed(tmp_path, mixed(0.03), roles=(("plan", "feature"),), **choices)
+    saved = saved_from(tmp_path, result)
+    again = restored(saved, result.fit.table)
+    assert (again.settings, again.origin_notes) == (result.settings, ())
+
+    other = restored(saved, analysed(tmp_path, mixed().drop(columns="site"))[0].fit.table)
+    notes = {note.code: note.text for note in other.origin_notes}
+    assert (other.settings.where, other.settings.segment_names) == ((), ())
+    assert "site!=east" in notes["filter-not-carried"]
+    assert "Big" in notes["names-not-carried"]

@@ -9,8 +9,8 @@ from sklearn.preprocessing import StandardScaler
 
 from pca_workbench.analysis.rows.new_rows import project, reference
 from pca_workbench.exports import tables
-from pca_workbench.exports.csv_file import csv_bytes
-from tests.exports.cases import analysed, measurements
+from pca_workbench.exports.csv_file import CsvStyle, csv_bytes, write_csv
+from tests.exports.cases import analysed, measurements, mixed
 
 
 def cells(frame):
@@ -105,3 +105,39 @@ def test_every_word_among_numbers_is_exported(tmp_path):
     frame.loc[::3, "v1"] = "<LOD"
     exported = tables.scores_frame(analysed(tmp_path, frame)[0])["v1"]
     assert (exported == "<LOD").tolist() == (frame["v1"] == "<LOD").tolist()
+
+
+def test_blocks_of_rows_make_the_same_file_as_one_frame(tmp_path):
+    choices = {"segments": 3, "rank": "weights", "rotation": "varimax", "components": 3}
+    selections = (("Odd", (1, 3, 41)), ("PC1", (2,)))
+    result, _ = analysed(
+        tmp_path, measurements(), excluded=tuple(range(9, 25)), selections=selections, **choices
+    )
+    for blocks in (tables.scores_blocks, tables.reconstructed_blocks):
+        stream = io.BytesIO()
+        write_csv(blocks(result, 7), stream)
+        pieced = pd.read_csv(io.BytesIO(stream.getvalue()))
+        whole = pd.read_csv(io.BytesIO(csv_bytes(next(blocks(result, None)))))
+        pd.testing.assert_frame_equal(pieced, whole)
+    scores = tables.scores_frame(result)
+    assert np.flatnonzero(scores["Odd"] == "yes").tolist() == [1, 3, 41]
+    assert scores["PC1 (selection)"][2] == "yes"
+    assert scores["Rank"][scores["Index"].idxmax()] == 1
+    assert (scores["Segment"].nunique(), scores["Segment"].isna().sum()) == (3, 16)
+
+
+def test_categories_are_rebuilt_as_their_values(tmp_path):
+    frame = mixed()
+    result, _ = analysed(tmp_path, frame, roles=(("plan", "feature"),), components=9)
+    assert tables.reconstructed_frame(result)["plan"].tolist() == frame["plan"].tolist()
+    loadings = tables.loadings_frame(result).set_index("Feature")
+    scores = tables.scores_frame(result)
+    between = scores.groupby("plan")["PC1"].transform("mean").var() / scores["PC1"].var()
+    share = loadings.loc["plan = a", "PC1 share explained by the variable"]
+    assert share == pytest.approx(between)
+
+
+def test_with_decimal_commas_only_numbers_change():
+    frame = pd.DataFrame({"x.1": [1.5, -2e-9], "worded": ["1.25", "n.d."], "code": ["1.10", "a"]})
+    text = csv_bytes(frame, CsvStyle(True, frozenset({"worded"}))).decode("utf-8-sig")
+    assert text == '"x.1";"worded";"code"\n1,5;"1,25";"1.10"\n-2e-9;"n.d.";"a"\n'
