@@ -31,7 +31,7 @@ def _upgraded(document: dict[str, Any]) -> dict[str, Any]:
         "format": document["format"],
         "version": document["version"],
         "data": {"name": data["name"], "fingerprint": data["fingerprint"]},
-        "view": document["view"],
+        "view": {key: value for key, value in document["view"].items() if key != "picture"},
         "reference": {
             "settings": THEN_DEFAULT | settings | {"rotated_count": len(turn) if turn else None},
             "model": {

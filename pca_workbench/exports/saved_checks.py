@@ -5,6 +5,7 @@ import numpy as np
 from pca_engine import SOLVERS
 from pca_workbench.analysis.gaps import MOST_FACTORS
 from pca_workbench.analysis.preparation.filling import Filling
+from pca_workbench.analysis.preparation.logarithm import Logarithm
 from pca_workbench.analysis.rows.new_rows import Reference
 from pca_workbench.exports.json_tree import Fault
 from pca_workbench.figures.view import View
@@ -53,7 +54,10 @@ def _check_steps(reference: Reference) -> None:
     recipe = reference.model.recipe
     _require(len(recipe.steps) <= MOST_STEPS, "are too many", "steps")
     _require(len(set(recipe.inputs)) == len(recipe.inputs), "name a column twice", "inputs")
+    numbers = recipe.inputs[: len(recipe.inputs) - len(reference.model.variables.categories)]
     for step in recipe.steps:
+        if isinstance(step, Logarithm):
+            _require(step.offsets.shape == (len(numbers),), _BY_FEATURE, "offsets")
         if isinstance(step, Filling):
             _require(len(step.filler.loadings) <= MOST_FACTORS, "has too many factors", "filler")
             _require(_positive(step.filler.spread) and step.filler.noise > 0, _RANGE, "filler")

@@ -6,24 +6,45 @@ from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.roles.reasons import Assignment
+from pca_workbench.analysis.rows.derived import with_derived
 from pca_workbench.figures.view import NONE, View
 from pca_workbench.notes import Note
+
+
+class _Unlabelled(Result):
+    @property
+    def notes(self) -> tuple[Note, ...]:
+        # A note on the file, or on a saved analysis, is withheld unless it says how it reads
+        # without cells, so a new one cannot leak. The others name rows through the fit.
+        quoting = {id(note) for note in (*self.fit.table.notes, *self.origin_notes)}
+        return tuple(
+            replace(note, text=note.without_cells or _withheld(note))
+            if note.without_cells or id(note) in quoting
+            else note
+            for note in super().notes
+        )
+
+
+def _withheld(note: Note) -> str:
+    return f"A note on the file ({note.code}) is left out, since it may name rows."
 
 
 def without_labels(result: Result, view: View) -> tuple[Result, View]:
     """Rows go by their number. Groups keep their names, which the legends need."""
     fit = _unlabelled(result.fit)
-    shown = {NONE, *fit.features, *fit.columns("group"), *fit.columns("supplementary")}
+    result = with_derived(_Unlabelled(fit, result.settings, result.origin_notes))
+    roles = fit.selection.roles
+    hidden = {name for name in roles if roles[name].role == "ignore"}
     view = view.fitted_to(result)
     view = replace(
         view,
-        colour=view.colour if view.colour in shown else NONE,
-        symbol=view.symbol if view.symbol in shown else NONE,
-        size=view.size if view.size in shown else NONE,
+        colour=NONE if view.colour in hidden else view.colour,
+        symbol=NONE if view.symbol in hidden else view.symbol,
+        size=NONE if view.size in hidden else view.size,
         find="",
         point_labels=False,
     )
-    return replace(result, fit=fit), view
+    return result, view
 
 
 @once
@@ -33,13 +54,6 @@ def _unlabelled(fit: Fit) -> Fit:
         column = fit.table.text.get(name)
         # Text that differs in most rows names them, whatever role it was given.
         naming = column is not None and len(column.levels) > 0.6 * fit.table.n_rows
-        if role == "label" or naming or name in fit.naming[:1]:
+        if role != "feature" and (role == "label" or naming or name in fit.naming[:1]):
             roles[name] = Assignment("ignore", reason)
-    table = replace(fit.table, notes=tuple(map(_reading_note, fit.table.notes)))
-    return replace(fit, table=table, selection=replace(fit.selection, roles=roles), anonymous=True)
-
-
-def _reading_note(note: Note) -> Note:
-    """One that does not say how it reads without cells is withheld, so a new one cannot leak."""
-    withheld = f"A note on reading the file ({note.code}) is left out, since it may name rows."
-    return replace(note, text=note.without_cells or withheld)
+    return replace(fit, selection=replace(fit.selection, roles=roles), anonymous=True)
