@@ -1,6 +1,6 @@
 import streamlit as st
 
-from pca_workbench.analysis.components.loadings import described
+from pca_workbench.analysis.components.interpretation import described
 from pca_workbench.ui import controls, session, show
 from pca_workbench.ui.pages import export, loadings
 

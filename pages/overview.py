@@ -1,37 +1,40 @@
 import streamlit as st
 
+from pca_workbench.analysis.findings import findings
 from pca_workbench.figures.scores import score_map
 from pca_workbench.figures.theme import set_caption
 from pca_workbench.figures.variance import cumulative_variance
-from pca_workbench.notes import counted
 from pca_workbench.ui import session, show
 from pca_workbench.ui.pages import overview
 
 result = show.page("Overview")
 view = session.view(result)
-warnings = st.container()
-words, picture = st.columns([11, 10], gap="medium")
+top = st.container()
+words, picture = st.columns([9, 11], gap="medium")
 
 # The map is sent first, so that nothing delays the first picture.
 with picture:
-    figure = score_map(result, view, height=460, named=overview.named_rows(result))
-    set_caption(figure, "Each point is a row; points that lie close together have similar values.")
-    show.figure(figure, "map")
-with warnings:
-    show.notes([note for note in result.notes if note.warning][: overview.MOST_WARNINGS], "warning")
+    figure = score_map(result, view, height=440, width=540, named=overview.MOST_NAMES)
+    set_caption(
+        figure, f"Each point is a row; {result.rows_noun} that lie close together are alike."
+    )
+    show.tall_figure(figure, "map")
+with top:
+    overview.warnings(result)
+    with st.spinner("Reading the result…"):
+        headline, *found = findings(result)
+    overview.headline(result, headline)
+with words:
+    overview.findings_list(result, [finding for finding in found if not finding.on_method], "table")
+    overview.further_components(result, found)
+    overview.offers(result)
+
+st.subheader("How far to trust it", anchor=False)
+words, picture = st.columns([9, 11], gap="medium")
 with words:
     overview.headline_numbers(result)
-    overview.findings_list(result)
-
-words, picture = st.columns([11, 10], gap="medium")
+    overview.findings_list(result, [finding for finding in found if finding.on_method], "method")
+    overview.other_notes(result)
 with picture:
-    st.subheader("How much the components keep", anchor=False)
-    show.figure(cumulative_variance(result, height=320), "cumulative")
-with words:
-    st.subheader("Name the components", anchor=False)
-    overview.name_boxes(result)
-
-if result.notes:
-    with st.expander(f"What was assumed, left out or filled: {counted(len(result.notes), 'note')}"):
-        show.notes(result.notes)
+    show.figure(cumulative_variance(result.unrotated, height=280), "cumulative")
 show.credit()

@@ -1,41 +1,49 @@
 import streamlit as st
 
-from pca_workbench.figures.scores import scatter_matrix, score_cloud, score_map
+from pca_workbench.analysis.findings import association_verdict, map_verdict
+from pca_workbench.figures.scores import MATRIX_COMPONENTS, scatter_matrix, score_cloud, score_map
 from pca_workbench.ui import controls, session, show
 from pca_workbench.ui.pages import export
-from pca_workbench.ui.pages.scores import panels, selection
+from pca_workbench.ui.pages.scores import map_controls, selection, tables
 
 result = show.page("Which rows are alike?")
 view = session.view(result)
-answer = st.empty()
+answer = st.container()
+tab, body = controls.tabs("scores", ["Map", "3D", "All pairs", "Rows", "What components track"])
+shown = {"3D": [view.x, view.y, view.z], "All pairs": range(MATRIX_COMPONENTS)}
+
 with answer:
-    show.lead(panels.headline(result))
-tab, body = controls.tabs("scores", ["Map", "3D", "All pairs", "What components track"])
+    if tab == "What components track":
+        show.lead(association_verdict(result) or "No column is left to compare them with.")
+    elif tab == "Rows":
+        show.lead("A score is a row's position along a component; 0 is the average row.")
+    else:
+        show.lead(map_verdict(result, shown.get(tab, [view.x, view.y])))
 
 with body:
     if tab == "Map":
-        panels.map_controls(result, panels.MAP_AXES)
-        figure = score_map(result, view, height=440).update_layout(dragmode="lasso")
-        event = show.tall_figure(figure, "map", on_select="rerun")
-        selected = selection.selected_rows(result, view, figure, event.selection)
-        if len(selected):
-            with answer:  # on a small screen the panel is out of sight
-                show.lead(selection.pointer(selected))
-        selection.panel(result, selected)
+        map_controls.row(result, map_controls.MAP_AXES)
+        picture, words = st.columns([2, 1], gap="medium")
+        with picture:
+            figure = score_map(result, view, height=440).update_layout(dragmode="lasso")
+            show.tall_figure(figure, "map")
+            selection.listen(result, view, figure, "map")
+        with words:
+            selection.panel(result, selection.selected(result, view))
+    elif tab == "Rows":
+        tables.rows_table(result, selection.selected(result, view))
     elif tab == "What components track":
-        panels.tracking_table(result)
-    elif result.fit.rank < 3:
+        tables.tracking_table(result)
+    elif result.available < 3:
         show.notice(
-            f"This view needs three components, and this data has {result.fit.rank}. "
+            f"This view needs three components, and this data has {result.available}. "
             "It takes at least three features and four rows."
         )
     elif tab == "3D":
-        panels.map_controls(result, panels.CLOUD_AXES)
+        map_controls.row(result, map_controls.CLOUD_AXES)
         show.tall_figure(score_cloud(result, view, height=440), "cloud")
     else:
-        panels.map_controls(result, {})
+        map_controls.row(result, {})
         show.figure(scatter_matrix(result, view), "pairs")
 
-with st.container(horizontal=True, vertical_alignment="center"):
-    export.download("Scores (CSV)", "scores.csv", result)
-    st.caption("A score is a row's position along a component; 0 is the average row.")
+export.download("Scores (CSV)", "scores.csv", result)

@@ -10,9 +10,12 @@ import numpy as np
 from pca_engine import Matrix, Vector
 from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.conventions import TOOLS, eigenvalue_factor, score_factors
+from pca_workbench.analysis.diagnostics.offers import offers
 from pca_workbench.analysis.diagnostics.warnings import warnings_on
 from pca_workbench.analysis.fitting.fit import Fit, fit_notes, fit_table
 from pca_workbench.analysis.fitting.model import Model
+from pca_workbench.analysis.preparation.differencing import differencing
+from pca_workbench.analysis.preparation.filters import filter_words
 from pca_workbench.analysis.retention.parallel_analysis import above_noise_if_quick
 from pca_workbench.analysis.retention.rules import count_components
 from pca_workbench.analysis.rotation import (
@@ -125,7 +128,9 @@ class Result:
     @property
     def eigenvalues(self) -> Vector:
         """Of every component computed, in the chosen tool's convention."""
-        factor = eigenvalue_factor(self.settings.convention, self.settings.scale, self.fit.n_rows)
+        factor = eigenvalue_factor(
+            self.settings.convention, self.fit.settings.scale, self.fit.n_rows
+        )
         return self.fit.model.variances * factor
 
     @property
@@ -133,7 +138,7 @@ class Result:
         """What turns the fit's scores into those shown: flips, and the chosen tool's scale."""
         settings, fit = self.settings, self.fit
         return self.signs * score_factors(
-            settings.convention, settings.scale, fit.n_rows, fit.model.variances
+            settings.convention, fit.settings.scale, fit.n_rows, fit.model.variances
         )
 
     @property
@@ -233,7 +238,7 @@ class Result:
     def notes(self) -> tuple[Note, ...]:
         """All that was assumed, dropped or doubted, warnings first."""
         notes, asked = [*self.origin_notes, *_notes(self.fit)], self.settings.components
-        if isinstance(asked, int) and asked > self.k:
+        if isinstance(asked, int) and asked > self.k and not self.fit.pending:
             text = f"{asked:,} components were asked for, but there are only {self.k:,}."
             notes.append(Note("too-many-components", text))
         if self.rotation and self.rotation.count < self._count_to_rotate:
@@ -251,16 +256,19 @@ class Result:
     def basis(self) -> str:
         """One line on the rows, features and preparation behind every number shown."""
         fit, settings = self.fit, self.settings
-        rows = f"{fit.table.n_rows:,} {self.rows_noun}"
+        rows, table = counted(fit.table.n_rows, "row"), fit.table
         if fit.n_rows < fit.table.n_rows:
             rows = f"{fit.n_rows:,} of {rows}"
         if settings.excluded:
             rows += f" ({len(settings.excluded):,} excluded)"
         parts = [
+            len(table.sheets) > 1 and f"sheet “{shortened(table.assumed.sheet or '')}”",
             rows,
-            counted(len(fit.features), "feature"),
+            settings.where and filter_words(table, settings.where),
+            counted(len(fit.variables), "feature"),
+            (changes := differencing(table, settings)) and changes.label(),
             *fit.model.recipe.labels(),
-            SCALE_NAMES[settings.scale].lower().replace("pareto", "Pareto"),
+            SCALE_NAMES[fit.settings.scale].lower().replace("pareto", "Pareto"),
             self.rotation and f"{self.rotation.count} components rotated by {settings.rotation}",
             settings.convention != "sklearn" and f"as in {TOOLS[settings.convention].name}",
         ]
@@ -289,8 +297,9 @@ def component_title(settings: Settings, model: Model, component: int) -> str:
 @once
 def _notes(fit: Fit) -> tuple[Note, ...]:
     # A doubt about the table itself comes before one about its fit.
-    notes = (*fit.table.notes, *warnings_on(fit), *fit_notes(fit))
-    return tuple(sorted(notes, key=lambda note: (not note.warning, note.code != "transposed")))
+    notes = (*fit.table.notes, *warnings_on(fit), *fit_notes(fit), *offers(fit))
+    gravest = ("transposed", "categories-left-out")
+    return tuple(sorted(notes, key=lambda note: (not note.warning, note.code not in gravest)))
 
 
 def analyze(table: Table, settings: Settings) -> Result:

@@ -16,6 +16,7 @@ from pca_workbench.analysis.result import Result
 from pca_workbench.figures import theme
 from pca_workbench.figures.arrows import add_arrows
 from pca_workbench.figures.images import gallery
+from pca_workbench.figures.names import PADDING, Sheet, add_names
 from pca_workbench.figures.view import View
 
 MOST_COLUMNS = 12
@@ -191,14 +192,16 @@ def correlation_circle(result: Result, view: View, height: int = 520) -> go.Figu
     extra = dict(list(source.supplementary(result, plane).items())[:MOST_SUPPLEMENTARY])
     if extra:
         theme.set_caption(figure, "Orange arrows are supplementary: drawn, but not fitted.")
-    names = [*extra, *(result.fit.features[i] for i in features)]
-    tips = np.vstack([*extra.values(), table.values[features]])
-    add_arrows(figure, tips, names, reach, theme.PRIMARY)
+    names = [result.fit.features[index] for index in features]
+    add_arrows(figure, table.values[features], names, theme.PRIMARY)
     if extra:
-        # All the names are placed together, so that none collide; only the colour differs.
-        over = theme.canvas()
-        add_arrows(over, tips[: len(extra)], list(extra), reach, theme.SECONDARY)
-        figure.add_trace(over.data[0].update(name="supplementary", line_width=2.4))
+        tips = np.array(list(extra.values()))
+        add_arrows(figure, tips, list(extra), theme.SECONDARY, "supplementary")
+    corners = reach / (1 + 2 * PADDING) * np.array([[-1, -1], [1, 1]])
+    sheet = Sheet(corners, (1.4 * height, height - 65), equal_axes=True)
+    tips = np.vstack([*extra.values(), table.values[features]])
+    sheet.avoid(np.vstack([tips * along for along in np.linspace(0.1, 1, 16)]))
+    add_names(figure, sheet, tips, [*extra, *names], outward=True)
     return figure
 
 

@@ -8,16 +8,21 @@ import plotly.graph_objects as go
 from pca_engine import Matrix
 from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.rows.geometry import ellipse, representative_rows
+from pca_workbench.analysis.rows.geometry import inside_polygon, representative_rows
+from pca_workbench.figures import map_layers as layers
 from pca_workbench.figures import theme
-from pca_workbench.figures.arrows import add_arrows, add_names
-from pca_workbench.figures.points import MOST_LEGEND_GROUPS, add_points, group_name
+from pca_workbench.figures.arrows import add_names_in_space
+from pca_workbench.figures.names import Sheet, add_names
+from pca_workbench.figures.points import (
+    add_points,
+    colour_groups,
+    legend_codes,
+)
 from pca_workbench.figures.view import View
-from pca_workbench.notes import counted, listed
 
-MOST_ARROWS = 14
-MOST_FOUND = 200
-MOST_NAMED = 12
+MOST_NAMES = 60
+# Pixels that a map's frame takes from its plotting area.
+MARGINS, LEGEND_WIDTH, BAR_WIDTH = (82, 95), 120, 70
 MATRIX_BUDGET = 2_000
 MATRIX_COMPONENTS = 4
 
@@ -25,33 +30,59 @@ MATRIX_COMPONENTS = 4
 def map_points(result: Result, view: View) -> Matrix:
     """(n, 2): where the 2D map puts each row. With one component, along a line."""
     points = result.scores([view.x, view.y])
-    if result.fit.rank == 1:
+    if result.available == 1:
         points[:, 1] = 0
     return points
 
 
-def score_map(result: Result, view: View, height: int = 520, *, named: int = 0) -> go.Figure:
-    """The rows on two components, the `named` furthest out with their labels.
+def picked_rows(result: Result, view: View, outline: Matrix, hidden: Sequence[int]) -> Rows:
+    """The positions inside a lasso, drawn or not, but for those in groups that the legend hides."""
+    if len(outline) < 3:
+        return np.empty(0, dtype=np.intp)
+    inside = inside_polygon(map_points(result, view), outline)
+    return inside[~np.isin(legend_codes(result.fit, view)[inside], hidden)] if hidden else inside
 
-    `view` has been fitted to the result.
+
+def score_map(
+    result: Result, view: View, height: int = 520, *, width: int = 620, named: int = MOST_NAMES
+) -> go.Figure:
+    """The rows on two components. `view` has been fitted to the result.
+
+    Names are placed for a chart of at least this size; of many rows, up to `named` get one.
     """
-    components, points = [view.x, view.y], map_points(result, view)
-    y_title = result.axis_title(view.y) if result.fit.rank > 1 else ""
+    fit, components, points = result.fit, [view.x, view.y], map_points(result, view)
+    y_title = result.axis_title(view.y) if result.available > 1 else ""
     figure = theme.canvas(result.axis_title(view.x), y_title, height)
     figure.update_xaxes(showgrid=True, zeroline=True)
     if view.equal_axes:
         figure.update_yaxes(scaleanchor="x", scaleratio=1)
-    add_points(figure, result.fit, points, view, axis_names=[result.name(c) for c in components])
-    reach = float(max(np.ptp(points[:, 1]), np.ptp(points[:, 0]) / 1.8)) * 0.55
+    theme.set_title(figure, f"Map of the {fit.n_rows:,} {result.rows_noun}")
+    names = [result.name(component) for component in components]
+    drawn = add_points(figure, fit, points, view, axis_names=names, shade_all=True)
+    layers.add_ends(figure, result, view)
     if view.ellipses != "none":
-        _add_ellipses(figure, result, view, points)
-    if view.biplot and result.fit.rank > 1:
-        _add_variables(figure, result, components, reach)
+        layers.add_ellipses(figure, result, view, points)
+    tips, variables = np.empty((0, 2)), list[str]()
+    if view.biplot and result.available > 1:
+        spans = np.ptp(points[drawn], axis=0)
+        tips, variables = layers.add_variables(
+            figure, result, components, 0.55 * float(max(spans[1], spans[0] / 1.8))
+        )
+    beside = LEGEND_WIDTH if view.colour and figure.layout.legend.orientation != "h" else 0
+    bar = BAR_WIDTH if view.colour and colour_groups(fit, view) is None else 0
+    size = (width - MARGINS[0] - beside - bar, height - MARGINS[1])
+    sheet = Sheet(np.vstack([points[drawn], tips]), size, equal_axes=view.equal_axes)
+    sheet.avoid(points[drawn])
     if view.find:
-        _ring(figure, result, points, result.fit.find(view.find), reach)
-    elif named and result.fit.label_column and not (view.biplot or view.point_labels):
-        far = np.argsort(-np.square(points / points.std(axis=0).clip(1e-300)).sum(axis=1))[:named]
-        add_names(figure, points[far], result.fit.labels(far), reach, of_points=True)
+        found = fit.find(view.find)
+        layers.add_rings(figure, result, points, found)
+        called = layers.add_paths(figure, result, points, found)
+        marked = {"bgcolor": theme.ALERT, "font": {"color": "white", "size": 11}}
+        add_names(figure, sheet, points[called], fit.labels(called), **marked)
+        drawn = np.setdiff1d(drawn, called)
+    add_names(figure, sheet, tips, variables, outward=True)
+    if named and len(drawn) and view.names_rows(fit):
+        layers.add_row_names(figure, sheet, result, view, points, drawn, named)
     return figure
 
 
@@ -81,15 +112,17 @@ def score_cloud(result: Result, view: View, height: int = 560) -> go.Figure:
     )
     add_points(figure, result.fit, points, view, axis_names=[result.name(c) for c in components])
     if view.biplot:
-        _add_variables(figure, result, components, float(extents.min()))
+        add_names_in_space(
+            figure, *layers.add_variables(figure, result, components, float(extents.min()))
+        )
     if view.find:
-        _ring(figure, result, points, result.fit.find(view.find), 0)
+        layers.add_rings(figure, result, points, result.fit.find(view.find))
     return figure
 
 
 def scatter_matrix(result: Result, view: View) -> go.Figure:
     """Every pair of the leading components; needs two or more."""
-    count = min(MATRIX_COMPONENTS, result.fit.rank)
+    count = min(MATRIX_COMPONENTS, result.available)
     scores = result.scores(range(count))
     drawn = representative_rows(scores, MATRIX_BUDGET)
     figure = theme.canvas(height=600)
@@ -116,92 +149,3 @@ def scatter_matrix(result: Result, view: View) -> go.Figure:
     if len(drawn) < len(scores):
         theme.set_caption(figure, f"{len(drawn):,} of {len(scores):,} rows are drawn.")
     return figure
-
-
-def _add_ellipses(figure: go.Figure, result: Result, view: View, points: Matrix) -> None:
-    fit = result.fit
-    if not (view.colour and fit.is_categorical(view.colour)):
-        theme.set_caption(figure, "Ellipses need points coloured by a group column.")
-        return
-    groups = fit.groups(view.colour)
-    present = np.flatnonzero(np.bincount(groups.codes + 1)) - 1
-    if len(present) > MOST_LEGEND_GROUPS:
-        theme.set_caption(figure, f"Ellipses are drawn for up to {MOST_LEGEND_GROUPS} groups.")
-        return
-    too_small = []
-    for code in present.tolist():
-        name, colour = group_name(groups, code), theme.group_colour(code)
-        centre, outline = ellipse(points[groups.codes == code], of_mean=view.ellipses == "mean")
-        shared = {"legendgroup": theme.plain(name), "showlegend": False}
-        if outline is None:
-            too_small.append(name)
-            continue
-        x, y = outline.T
-        line = {"color": colour, "width": 1.6}
-        figure.add_scatter(x=x, y=y, name="ellipse", line=line, hoverinfo="skip", **shared)
-        figure.add_scatter(
-            x=centre[:1],
-            y=centre[1:],
-            name="centroid",
-            mode="markers",
-            marker={"symbol": "x", "size": 13, "color": colour, "line": {"width": 1}},
-            hovertemplate=f"Centre of {theme.plain(name)}<extra></extra>",
-            **shared,
-        )
-    theme.set_caption(
-        figure,
-        "Each ellipse holds about 95% of its group's rows; × marks the group's centre."
-        if view.ellipses == "rows"
-        else "Each ellipse is a 95% confidence region for its group's mean, marked ×.",
-        f"Too few rows for an ellipse: {listed(too_small)}." if too_small else "",
-    )
-
-
-def _add_variables(
-    figure: go.Figure, result: Result, components: Sequence[int], reach: float
-) -> None:
-    weights = result.weights(components)
-    lengths = np.linalg.norm(weights, axis=1)
-    longest = np.argsort(-lengths)[:MOST_ARROWS]
-    stretch = float(f"{0.9 * reach / lengths.max():.2g}")
-    names = [result.fit.features[index] for index in longest]
-    add_arrows(figure, weights[longest] * stretch, names, reach)
-    theme.set_caption(
-        figure,
-        f"Arrows are eigenvector weights × {stretch:g}: rows further along an arrow tend to have "
-        "more of that variable.",
-        f"The {MOST_ARROWS} longest of {len(weights):,} are drawn."
-        if len(weights) > MOST_ARROWS
-        else "",
-    )
-
-
-def _ring(figure: go.Figure, result: Result, points: Matrix, found: Rows, reach: float) -> None:
-    shown = found[:MOST_FOUND]
-    labels, is_3d = result.fit.labels(shown), points.shape[1] == 3
-    figure.add_trace(
-        {
-            "type": "scatter3d" if is_3d else "scatter",
-            **dict(zip("xyz", points[shown].T, strict=False)),
-            "name": "found",
-            "showlegend": False,
-            "mode": "markers+text" if is_3d and len(shown) <= MOST_NAMED else "markers",
-            "marker": {
-                "symbol": "circle-open",
-                "size": 9 if is_3d else 18,
-                "color": theme.ALERT,
-                "line": {"width": 3},
-            },
-            "text": [theme.plain(label) for label in labels],
-            "hoverinfo": "text",
-        }
-    )
-    if not is_3d and 0 < len(shown) <= MOST_NAMED:
-        add_names(figure, points[shown], labels, 1.5 * reach, of_points=True)
-        for name in figure.layout.annotations[-len(shown) :]:
-            name.update(bgcolor=theme.ALERT, font={"color": "white", "shadow": None})
-    theme.set_caption(
-        figure,
-        f"The search finds {counted(len(found), 'row')}"
-        + (f"; the first {MOST_FOUND} are ringed." if len(found) > MOST_FOUND else "."),
-    )

@@ -2,6 +2,8 @@
 
 import html
 from collections.abc import Sequence
+from functools import cache
+from pathlib import Path
 from typing import Any
 
 import plotly.graph_objects as go
@@ -88,21 +90,33 @@ def group_colour(code: int) -> str:
 
 def set_caption(figure: go.Figure, *sentences: str) -> None:
     """Plain text that pages and the report print under the chart."""
-    figure.layout.meta = " ".join(filter(None, (caption(figure), *sentences)))
+    _describe(figure, caption=" ".join(filter(None, (caption(figure), *sentences))))
 
 
 def caption(figure: go.Figure) -> str:
-    return figure.layout.meta or ""
+    return (figure.layout.meta or {}).get("caption", "")
 
 
-def toolbar(picture: str = "png", name: str = "chart") -> dict[str, Any]:
-    """Plotly's configuration: a picture download, and nothing that leaves the page."""
+def set_title(figure: go.Figure, title: str) -> None:
+    """Plain text to head the chart where it is saved as a picture. Else its heading serves."""
+    _describe(figure, title=title)
+
+
+def _describe(figure: go.Figure, **words: str) -> None:
+    figure.layout.meta = dict(figure.layout.meta or {}) | words
+
+
+def toolbar(name: str = "chart") -> dict[str, Any]:
+    """Plotly's configuration: few buttons, and nothing that leaves the page."""
     return {
         "displaylogo": False,
         "showSendToCloud": False,
-        "toImageButtonOptions": {
-            "format": picture,
-            "filename": name,
-            "scale": 3 if picture == "png" else 1,
-        },
+        "modeBarButtonsToRemove": ["zoomIn2d", "zoomOut2d", "autoScale2d"],
+        "toImageButtonOptions": {"filename": name},
     }
+
+
+@cache
+def browser_script() -> str:
+    """What every page with charts includes once: it keeps names apart, and saves pictures."""
+    return Path(__file__).with_name("charts.js").read_text(encoding="utf-8")

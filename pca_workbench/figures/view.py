@@ -3,13 +3,19 @@
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
+from pca_workbench.analysis.components.associations import telling
 from pca_workbench.analysis.components.loadings import Kind
+from pca_workbench.analysis.data.timeline import time_columns
+from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.rows.derived import derived_columns
 from pca_workbench.analysis.validation.knn import Scheme
 
 NONE = ""  # no column
 MOST_DEFAULT_GROUPS = 20
 MOST_CHARTED_FEATURES = 100
+MOST_NAMED_ROWS, FEW_DATES = 5_000, 30
+TOO_FEW_TO_TELL = 30
 
 
 @dataclass(frozen=True)
@@ -19,12 +25,12 @@ class View:
     x: int = 0
     y: int = 1
     z: int = 2
-    colour: str | None = None  # None picks the first group column
+    colour: str | None = None  # None picks the column that the findings name
     symbol: str = NONE
     size: str = NONE
     biplot: bool = False
     ellipses: Literal["none", "rows", "mean"] = "none"
-    point_labels: bool = False
+    point_labels: bool | None = None  # None where the rows have names
     equal_axes: bool = True
     find: str = ""  # rows whose label holds this are ringed
     picture: Literal["png", "svg"] = "png"
@@ -37,7 +43,7 @@ class View:
     component: int = 0  # the one that is ranked
     loading_kind: Kind | None = None  # None follows the chosen tool
     feature_search: str = ""
-    most_features: int = 20
+    most_features: int = 30
     hide_below: float = 0.0  # a correlation
     sort_features: bool = True
     intervals: bool = False
@@ -46,14 +52,9 @@ class View:
 
     def fitted_to(self, result: Result) -> Self:
         """With only the components and columns that this result has."""
-        fit, last = result.fit, result.fit.rank - 1
-        columns = fit.selection.roles
-        colour = self.colour
-        if colour != NONE and colour not in columns:
-            groups = fit.columns("group")
-            legible = (g for g in groups if fit.group_count(g) <= MOST_DEFAULT_GROUPS)
-            numbers = (name for name in fit.columns("supplementary") if name not in fit.table.text)
-            colour = next(legible, next(iter(numbers), NONE))
+        fit, last = result.fit, result.available - 1
+        columns = {*fit.selection.roles, *derived_columns(result)}
+        colour = self.colour if self.colour in {NONE, *columns} else _telling_colour(result)
         x, y, z = (max(0, min(component, last)) for component in (self.x, self.y, self.z))
         return replace(
             self,
@@ -65,5 +66,26 @@ class View:
             hide_below=max(0.0, min(self.hide_below, 0.9)),
             colour=colour,
             symbol=self.symbol if self.symbol in columns else NONE,
-            size=self.size if self.size in fit.table.number_index else NONE,
+            size=self.size if self.size in columns and self.size not in fit.table.text else NONE,
         )
+
+    def names_rows(self, fit: Fit) -> bool:
+        """A row's number, or a date among thousands, is not worth writing unasked."""
+        if self.point_labels is not None:
+            return self.point_labels
+        text = fit.table.text.get(next(iter(fit.naming), NONE))
+        return text is not None and fit.n_rows <= (FEW_DATES if text.is_date else MOST_NAMED_ROWS)
+
+
+def _telling_colour(result: Result) -> str:
+    """The column that the findings name. One that explains nothing would only distract."""
+    fit = result.fit
+    for track in telling(result):
+        if track.kind == "number" or fit.group_count(track.column) <= MOST_DEFAULT_GROUPS:
+            return track.column
+    groups = [name for name in fit.columns("group") if fit.group_count(name) <= MOST_DEFAULT_GROUPS]
+    # Where a table has one grouping, that it does not show is itself the answer.
+    if len(groups) == 1 or (groups and fit.n_rows < TOO_FEW_TO_TELL):
+        return groups[0]
+    when = time_columns(fit.table)
+    return when[0] if len(when) == 1 else NONE

@@ -13,24 +13,27 @@ from pca_workbench.analysis.data.examples import EXAMPLES
 from pca_workbench.analysis.result import Result
 from pca_workbench.exports.tables import rows_frame
 from pca_workbench.figures import theme
+from pca_workbench.figures.names import text_size
 from pca_workbench.notes import Note, Refusal, counted, shortened
 from pca_workbench.reading import Table
-from pca_workbench.ui import session
-from pca_workbench.ui.server.workspace import BUDGET
+from pca_workbench.ui import downloads, session
+from pca_workbench.ui.filter_off import filter_off
 
-NO_ROOM = (
-    "The server has not enough free memory to build this file now. Try again later, or use "
-    "`pca-workbench analyze --out`."
-)
 TEXT_BYTES_PER_CELL = 30  # a number as text, and in memory on its way there
 ROW_PIXELS = 33
+MOST_COLUMN_PIXELS = 620
 MOST_ROWS = 500
 MOST_COLUMNS = 100
+_CHART_MODULE = f"{theme.browser_script()}\nexport default () => {{}};"
 
 
 def _paragraph(style: str, text: str) -> None:
     # Streamlit's own text elements read Markdown, and cannot be made to ignore links.
     st.html(f'<p class="pca-{style}">{escape(text)}</p>')
+
+
+def headline(sentence: str) -> None:
+    _paragraph("headline", sentence)
 
 
 def lead(sentence: str) -> None:
@@ -77,12 +80,14 @@ def page(title: str) -> Result:
 
 
 def basis(result: Result) -> None:
+    marked = " (example)" if isinstance(session.source().data, str) else ""
     with st.container(horizontal=True, vertical_alignment="center"):
         st.html(
             f'<p class="pca-caption pca-basis"><b>{escape(shortened(session.source().name, 60))}'
-            f"</b> · {escape(result.basis)}</p>",
+            f"</b>{marked} · {escape(result.basis)}</p>",
             width="content",
         )
+        filter_off()
         if session.can_undo():
             st.button(
                 "Undo",
@@ -123,8 +128,14 @@ def tall_figure(chart: go.Figure, name: str, **options: Any) -> Any:
 
 
 def _plot(chart: go.Figure, name: str, **options: Any) -> Any:
-    config = theme.toolbar(session.chosen_view().picture, name)
+    config = theme.toolbar(name)
     return st.plotly_chart(chart, key=name, config=config, **options)
+
+
+def chart_script() -> None:
+    """Once on every page."""
+    with st.container(key="unseen-charts"):
+        st.components.v2.component("charts", js=_CHART_MODULE)(key="chart-script")
 
 
 def _chart_caption(chart: go.Figure) -> None:
@@ -142,11 +153,12 @@ def table(
     formats: Mapping[str, str] | str = "%.3f",
     helps: Mapping[str, str] | None = None,
     most_rows: int = 10,
+    styled: Any = None,
     **options: Any,
 ) -> Any:
     """A sortable table. `formats` is a printf style for all decimal columns, or one by column.
 
-    `helps` is Markdown, so never users' text.
+    `helps` is Markdown, so never users' text. `styled` is the frame's Styler, if it is shaded.
     """
     if isinstance(formats, str):
         formats = dict.fromkeys(frame.select_dtypes("float").columns, formats)
@@ -154,11 +166,30 @@ def table(
     # Stretched columns would part each number, set right, from its heading, set left.
     options.setdefault("width", "content")
     options.setdefault("height", table_height(len(frame), most_rows))
-    columns = {name: st.column_config.Column(help=words) for name, words in helps.items()} | {
+    columns = {
+        name: st.column_config.Column(help=helps.get(name), width=_text_width(frame[name]))
+        for name in frame.columns
+        if name in helps or pd.api.types.is_string_dtype(frame[name])
+    } | {
         name: st.column_config.NumberColumn(format=style, help=helps.get(name))
         for name, style in formats.items()
     }
-    return st.dataframe(frame, hide_index=True, column_config=columns, placeholder="", **options)
+    return st.dataframe(
+        frame if styled is None else styled,
+        hide_index=True,
+        column_config=columns,
+        placeholder="",
+        **options,
+    )
+
+
+def _text_width(column: pd.Series) -> int | None:
+    """Streamlit sizes a column by a few of its cells, and cuts off the longer labels."""
+    if not pd.api.types.is_string_dtype(column):
+        return None
+    cells = column.dropna().astype(str)
+    longest = [*cells.iloc[cells.str.len().to_numpy().argsort()[-3:]], f"{column.name}   "]
+    return min(MOST_COLUMN_PIXELS, round(max(text_size(cell, 12.5)[0] for cell in longest)) + 20)
 
 
 def rows(source: Table, chosen: Rows, most_rows: int = 7) -> None:
@@ -173,26 +204,8 @@ def rows(source: Table, chosen: Rows, most_rows: int = 7) -> None:
 
 
 def download(
-    label: str, file_name: str, build: Callable[[], bytes | str], cells: int = 0, **options: Any
+    label: str, file_name: str, build: Callable[[], bytes], cells: int = 0, **options: Any
 ) -> None:
-    """A download that is built on the click. `build` cannot see the session.
-
-    Give the `cells` of one that can be large, to keep it within the server's memory budget.
-    """
-    size = TEXT_BYTES_PER_CELL * cells
-
-    def build_within_budget() -> bytes | str:
-        with BUDGET.reserve(size):
-            return build()
-
-    # A refusal after the click could not be worded, so the button says it beforehand.
-    if not BUDGET.has_room(size):
-        options |= {"disabled": True, "help": NO_ROOM}
-    st.download_button(
-        label,
-        build_within_budget,
-        file_name,
-        on_click="ignore",
-        icon=":material/download:",
-        **options,
-    )
+    """A file that is built whole, on the click. `build` cannot see the session."""
+    memory = TEXT_BYTES_PER_CELL * cells
+    downloads.button(label, file_name, lambda stream: stream.write(build()), memory, **options)

@@ -13,6 +13,9 @@ from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rotation import Rotated
 
 FALSE_ALARM_RATE = 0.01  # for all of one column's components together
+WORTH_TELLING = 0.1  # of a component's variance, beyond chance
+LEAST_FILLED = 0.5  # of the rows; a column filled in fewer says little of the table
+TOLD_COMPONENTS = 4
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,6 +55,23 @@ class Track:
     @property
     def beyond_chance(self) -> NDArray[np.bool_]:
         return self.p_values < FALSE_ALARM_RATE / len(self.strength)
+
+    @property
+    def followed(self) -> Vector:
+        """The adjusted shares that are beyond chance and large enough to tell; 0 for the others."""
+        return np.where(self.beyond_chance & (self.adjusted >= WORTH_TELLING), self.adjusted, 0)
+
+
+def told_tracks(result: Result) -> tuple[Track, ...]:
+    """Those that the findings rest on."""
+    count = result.rotation.count if result.rotation else TOLD_COMPONENTS
+    return tuple(t for t in tracking(result, count) if t.rows >= LEAST_FILLED * result.fit.n_rows)
+
+
+def telling(result: Result) -> list[Track]:
+    """The columns that the leading components clearly follow, the most telling first."""
+    tracks = [track for track in told_tracks(result) if track.followed.any()]
+    return sorted(tracks, key=lambda t: -t.followed @ result.ratios[: len(t.followed)])
 
 
 def tracking(result: Result, count: int) -> tuple[Track, ...]:

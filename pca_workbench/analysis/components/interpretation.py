@@ -1,8 +1,12 @@
-"""What a component stands for, in a sentence."""
+"""What a component stands for: in a sentence, at each end of its axis, and as a name."""
+
+import re
+from collections import Counter
 
 import numpy as np
 
-from pca_engine import Matrix, Vector
+from pca_engine import Matrix
+from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.diagnostics.images import pixel_grid
 from pca_workbench.analysis.diagnostics.spectra import axis_places, stretches, whole_span
 from pca_workbench.analysis.result import Result
@@ -11,6 +15,7 @@ from pca_workbench.notes import listed, shortened, shortened_apart
 NOTABLE = 0.5  # of the largest weight
 MOST_NAMED = 3
 NAME_WIDTH = 44
+END_WIDTH = 21
 _REGIONS = (
     *("top left", "top", "top right"),
     *("left", "centre", "right"),
@@ -18,59 +23,164 @@ _REGIONS = (
 )
 
 
-def meaning(result: Result, title: str, weights: Vector, correlations: Vector) -> str:
+class _Component:
     """Features are picked by their weight, which in unscaled data differs from correlation."""
-    fit, largest = result.fit, int(np.abs(weights).argmax())
-    if (share := weights[largest] ** 2 / (weights @ weights)) > 0.85:
-        name = shortened(fit.features[largest], NAME_WIDTH)
-        extent = "almost entirely" if share > 0.95 else "mostly"
-        return f"{title} is {extent} {name}{', reversed' if weights[largest] < 0 else ''}."
-    if result.settings.images and (grid := pixel_grid(fit)):
-        return _of_picture(title, grid.patterns(weights[None])[0])
 
-    places, sign = axis_places(fit), np.sign(weights[largest])
-    notable = np.abs(weights) >= NOTABLE * abs(weights[largest])
-    together = sign * correlations > 0.3
-    if together.mean() >= 0.9 and not (notable & (sign * weights < 0)).any():
-        return _of_level(result, title, weights, together)
-    sides = []
-    for verb, side in (("rises", weights), ("falls", -weights)):
-        members = notable & (side > 0)
-        if places is not None and (members & ~np.isnan(places)).any():
-            sides.append(f"{verb} with the values at {stretches(places, side, members)}")
-        elif members.any():
-            sides.append(f"{verb} with {_names(fit.features, side, members)}")
-    if sign < 0:
-        sides.reverse()
-    return f"{title} {', and '.join(sides)}."
+    def __init__(self, result: Result, component: int) -> None:
+        self.fit, self.weights = result.fit, result.weights([component])[:, 0]
+        self.grid = pixel_grid(self.fit) if result.settings.images else None
+        self.places = axis_places(self.fit)
+        strengths = np.abs(self.weights)
+        self.notable = strengths >= NOTABLE * strengths.max()
+        self.order = self.strongest_first(self.notable)
+        self.sign = np.sign(self.weights[self.order[0]])
+        self.is_value = np.arange(len(strengths)) >= len(self.fit.variables.numbers)
+        self.together = self.sign * result.correlations([component])[:, 0] > 0.3
+
+    def strongest_first(self, members: np.ndarray) -> Rows:
+        strengths = np.abs(self.weights[members]).round(12)
+        return np.flatnonzero(members)[np.argsort(-strengths, kind="stable")]
+
+    @property
+    def top_share(self) -> float:
+        return float(self.weights[self.order[0]] ** 2)
+
+    @property
+    def is_level(self) -> bool:
+        opposed = (self.notable & (self.sign * self.weights < 0)).any()
+        return bool(self.together.mean() >= 0.9 and not opposed)
+
+    def side(self, sign: float) -> np.ndarray:
+        return self.notable & (sign * self.weights > 0)
+
+    def stretch(self, sign: float) -> str | None:
+        """Where on a spectrum the component pulls this way."""
+        if self.places is None or not (on := self.side(sign) & ~np.isnan(self.places)).any():
+            return None
+        return stretches(self.places, sign * self.weights, on)
+
+    def names(self, members: np.ndarray, most: int = MOST_NAMED) -> str:
+        order = self.strongest_first(members)
+        # "and 1 more" takes as much room as the name would.
+        most += len(order) == most + 1
+        names = shortened_apart([self.fit.features[index] for index in order[:most]], NAME_WIDTH)
+        if len(order) > 5 * MOST_NAMED:
+            return f"{len(order):,} features, led by {listed(names)}"
+        return listed(names + [""] * (len(order) - len(names)), most)
 
 
-def _of_level(result: Result, title: str, weights: Vector, together: np.ndarray) -> str:
-    fit, strengths = result.fit, np.abs(weights)
-    move = "rise" if weights[strengths.argmax()] > 0 else "fall"
-    nearly = "" if together.all() else "nearly "
-    if (places := axis_places(fit)) is not None:
-        span = whole_span(places)
+def described(result: Result, component: int) -> str:
+    one, title = _Component(result, component), result.axis_title(component)
+    if one.top_share > 0.85 and not one.is_value[one.order[0]]:
+        name = shortened(one.fit.features[one.order[0]], NAME_WIDTH)
+        extent = "almost entirely" if one.top_share > 0.95 else "mostly"
+        return f"{title} is {extent} {name}{', reversed' if one.sign < 0 else ''}."
+    if one.grid:
+        return _of_picture(title, one.grid.patterns(one.weights[None])[0])
+    if one.is_level:
+        return _of_level(one, title)
+    clauses = []
+    for sign in (one.sign, -one.sign):
+        verb, level = ("rises", "high") if sign > 0 else ("falls", "low")
+        numbers, values = one.side(sign) & ~one.is_value, one.side(sign) & one.is_value
+        if stretch := one.stretch(sign):
+            clauses.append(f"{verb} with the values at {stretch}")
+        elif numbers.any():
+            clauses.append(f"{verb} with {one.names(numbers)}")
+        if values.any():
+            clauses.append(f"is {level} for {one.names(values, 2)}")
+    if len(clauses) > 2:
+        return f"{title} {'; '.join(clauses[:-1])}; and {clauses[-1]}."
+    return f"{title} {', and '.join(clauses)}."
+
+
+def _of_level(one: _Component, title: str) -> str:
+    move, width = "rise" if one.sign > 0 else "fall", len(one.weights)
+    nearly = "" if one.together.all() else "nearly "
+    if one.places is not None:
+        span = whole_span(one.places)
         return f"{title} is the overall level: {nearly}all values across {span} {move} with it."
-    if len(weights) <= MOST_NAMED:
-        names = _names(fit.features, strengths, np.ones(len(weights), dtype=bool))
+    if width <= MOST_NAMED:
+        names = one.names(np.ones(width, dtype=bool))
         return f"{title} is an overall level: {names} {move} with it."
-    strongest = np.argsort(-strengths)[:MOST_NAMED]
-    leaders = shortened_apart([fit.features[index] for index in strongest], NAME_WIDTH)
+    leaders = [one.fit.features[index] for index in one.order[:MOST_NAMED]]
     return (
-        f"{title} is an overall level: {nearly}all {len(weights):,} features {move} with it, "
-        f"led by {listed(leaders)}."
+        f"{title} is an overall level: {nearly}all {width:,} features {move} with it, "
+        f"led by {listed(shortened_apart(leaders, NAME_WIDTH))}."
     )
 
 
-def _names(features: tuple[str, ...], strengths: Vector, members: np.ndarray) -> str:
-    order = np.flatnonzero(members)[np.argsort(-strengths[members], kind="stable")]
-    # "and 1 more" takes as much room as the name would.
-    most = MOST_NAMED + (len(order) == MOST_NAMED + 1)
-    names = shortened_apart([features[index] for index in order[:most]], NAME_WIDTH)
-    if len(order) > 5 * MOST_NAMED:
-        return f"{len(order):,} features, led by {listed(names)}"
-    return listed(names + [""] * (len(order) - len(names)), most)
+def leading_variables(result: Result, component: int) -> str:
+    """What rows that differ on it differ in: `tenure, charges and contract`."""
+    one = _Component(result, component)
+    if one.grid:
+        return "the shape of their pictures"
+    if one.places is not None and one.is_level:
+        return f"their overall level across {whole_span(one.places)}"
+    if stretch := one.stretch(one.sign):
+        return f"their values at {stretch}"
+    names, count = _variables(one), len(one.fit.variables)
+    if one.is_level and count > 2 * MOST_NAMED:
+        nearly = "" if one.together.all() else "nearly "
+        return f"their overall level of {nearly}all {count:,} features"
+    return listed(shortened_apart(names[:MOST_NAMED], NAME_WIDTH))
+
+
+def _variables(one: _Component) -> list[str]:
+    variables = one.fit.variables
+    shares = variables.summed(np.square(one.weights)).round(12)
+    order = np.argsort(-shares, kind="stable")[: 2 * MOST_NAMED]
+    return [variables.names[i] for i in order if shares[i] >= NOTABLE**2 * shares.max()]
+
+
+def ends(result: Result, component: int) -> tuple[list[str], list[str]]:
+    """What the rows at the low and at the high end are like, in up to two short phrases each."""
+    one = _Component(result, component)
+    return ([], []) if one.grid else (_end(one, -1), _end(one, 1))
+
+
+def _end(one: _Component, end: int) -> list[str]:
+    def level(sign: float) -> str:
+        return "higher" if sign * end > 0 else "lower"
+
+    if spans := [(sign, span) for sign in (one.sign, -one.sign) if (span := one.stretch(sign))]:
+        return [f"{level(sign)} at {span}" for sign, span in spans]
+    # A value lies at one end only, so the other end names those that lie there, however weak.
+    here = one.is_value & (end * one.weights > 0)
+    here &= np.abs(one.weights) >= NOTABLE * np.abs(one.weights[here]).max(initial=0)
+    told = (one.notable & ~one.is_value) | (here if (one.notable & one.is_value).any() else False)
+    order = one.strongest_first(told)[:2]
+    names = [one.fit.features[index] for index in order]
+    return [
+        name if one.is_value[index] else f"{level(one.weights[index])} {short}"
+        for index, name, short in zip(order, names, shortened_apart(names, END_WIDTH), strict=True)
+    ]
+
+
+def suggested_name(result: Result, component: int) -> str:
+    """A word that its leading variables share, or else the foremost of them."""
+    one = _Component(result, component)
+    if one.grid:
+        return ""
+    if one.is_level and len(one.weights) > MOST_NAMED:
+        return "Overall level"
+    if stretch := one.stretch(one.sign):
+        return shortened(stretch, 30)
+    names = _variables(one)
+    everywhere = set.intersection(*(set(_words(name)) for name in one.fit.variables.names[:50]))
+    counts = Counter(
+        w for name in names for w in dict.fromkeys(_words(name)) if w not in everywhere
+    )
+    word, count = next(iter(counts.most_common(1)), ("", 0))
+    if count >= max(2, 0.6 * len(names)):
+        name = word if len(word) > 2 else f"{word} items"
+    else:
+        name = names[0].replace("_", " ")
+    return shortened(name[:1].upper() + name[1:], 30)
+
+
+def _words(name: str) -> list[str]:
+    return re.findall(r"[^\W\d_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name).casefold())
 
 
 def _of_picture(title: str, picture: Matrix) -> str:

@@ -13,7 +13,7 @@ from pca_workbench.analysis.components.contributions import (
     cos2,
     supplementary_correlations,
 )
-from pca_workbench.analysis.components.interpretation import meaning
+from pca_workbench.analysis.components.interpretation import described  # noqa: F401
 from pca_workbench.analysis.conventions import TOOLS
 from pca_workbench.analysis.result import Result
 
@@ -91,7 +91,7 @@ def usual_kind(result: Result) -> Kind:
     """What the chosen tool calls loadings."""
     if TOOLS[result.settings.convention].loadings_are_weights:
         return "weights"
-    return "correlations" if result.settings.scale == "standard" else "coordinates"
+    return "correlations" if result.fit.settings.scale == "standard" else "coordinates"
 
 
 def offered_kinds(result: Result) -> list[Kind]:
@@ -126,12 +126,6 @@ def loadings(result: Result, kind: Kind | None, components: Sequence[int]) -> Lo
         "cos2": cos2,
     }[kind]
     return Loadings(KINDS[kind], names, titles, compute(result, components), correlations)
-
-
-def described(result: Result, component: int) -> str:
-    """What one component stands for, rotated or not."""
-    one = loadings(result, "weights", [component])
-    return meaning(result, one.titles[0], one.values[:, 0], one.correlations[:, 0])
 
 
 def supplementary(result: Result, components: Sequence[int]) -> dict[str, np.ndarray]:

@@ -1,26 +1,63 @@
 """Parts of the Overview page."""
 
-from functools import partial
-from statistics import median
+from collections.abc import Sequence
+from pathlib import Path
 
 import streamlit as st
 
-from pca_workbench.analysis.findings import findings
+from pca_workbench.analysis.components.interpretation import suggested_name
+from pca_workbench.analysis.diagnostics.offers import OFFER_CODES
+from pca_workbench.analysis.findings import Finding, component_finding, is_noise
 from pca_workbench.analysis.result import Result
-from pca_workbench.notes import breadth
+from pca_workbench.notes import counted
 from pca_workbench.ui import controls, session, show
 
-MOST_WARNINGS = 2
-MOST_NAMED = 6
-NAMED_ROWS, FEW_ROWS, SHORT_NAME = 4, 2_000, 14
+OPEN_WARNINGS = 2
+MOST_NAMES = 12
+MOST_FURTHER = 12
+ACTION_WIDTH = 72
+
+
+def warnings(result: Result) -> None:
+    found = [note for note in result.notes if note.warning]
+    show.notes(found[:OPEN_WARNINGS], "warning")
+    if others := found[OPEN_WARNINGS:]:
+        with st.expander(counted(len(others), "more warning"), icon=":material/warning:"):
+            show.notes(others, "further-warning")
+
+
+def headline(result: Result, finding: Finding) -> None:
+    st.html(Path(__file__).with_suffix(".css"))
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        show.headline(finding.text)
+        with st.popover("Rows are…", type="tertiary", key="row-noun"):
+            st.text_input(
+                "What the rows are",
+                placeholder="such as employees",
+                help="In the plural. The findings and the report then use this word.",
+                max_chars=30,
+                **controls.setting("row_noun"),
+            )
+
+
+def offers(result: Result) -> None:
+    show.notes([n for n in result.notes if n.code in OFFER_CODES and not n.warning], "offer")
+
+
+def other_notes(result: Result) -> None:
+    if notes := [n for n in result.notes if not n.warning and n.code not in OFFER_CODES]:
+        with st.expander(f"What was assumed, left out or filled: {counted(len(notes), 'note')}"):
+            show.notes(notes)
 
 
 def headline_numbers(result: Result) -> None:
+    if result.fit.pending:
+        return
     view = session.view(result)
     with st.container(horizontal=True):
         st.metric(
             "Components",
-            f"{result.k:,} of {result.fit.rank:,}",
+            f"{result.k:,} of {result.fit.possible:,}",
             help="How many are kept. A component is a blend of the features that captures as "
             "much of the differences between rows as it can.",
         )
@@ -32,50 +69,47 @@ def headline_numbers(result: Result) -> None:
         )
         st.metric(
             "On the map",
-            f"{result.fit.ratios[list({view.x, view.y})].sum():.1%}",
+            f"{result.ratios[list({view.x, view.y})].sum():.1%}",
             help="The share of the variance that the map's two components show.",
         )
 
 
-def named_rows(result: Result) -> int:
-    """How many of the furthest rows the map names: only short names suit so small a chart."""
-    fit = result.fit
-    if fit.label_column not in fit.table.text or fit.n_rows > FEW_ROWS:
-        return 0
-    return NAMED_ROWS if median(map(breadth, fit.labels(range(fit.n_rows)))) <= SHORT_NAME else 0
-
-
-def findings_list(result: Result) -> None:
-    with st.spinner("Reading the result…"):
-        found = findings(result)
-    with st.container(gap=None, key="findings"):
+def findings_list(result: Result, found: Sequence[Finding], name: str) -> None:
+    with st.container(gap=None, key=f"findings-{name}"):
         for finding in found:
             with st.container(horizontal=True, wrap=False, gap="xsmall"):
-                st.page_link(
-                    f"pages/{finding.page}.py",
-                    label=finding.page.capitalize(),
-                    width=74,
-                )
                 show.text(finding.text)
+                if finding.component is None:
+                    label = finding.page.capitalize()
+                    st.page_link(f"pages/{finding.page}.py", label=label, width=ACTION_WIDTH)
+                else:
+                    _name_box(result, finding.component)
 
 
-def name_boxes(result: Result) -> None:
-    st.caption("A name replaces jargon on every chart, in every table and in the report.")
-    count = min(max(result.k, 2), result.fit.rank, MOST_NAMED)
-    for first in range(0, count, 2):
-        for component, column in zip(range(first, count), st.columns(2), strict=False):
-            column.text_input(
-                f"Name of PC{component + 1}",
-                placeholder="such as Size" if component == 0 else "",
-                max_chars=40,
-                **controls.bound(
-                    f"name-{component}", result.given_name(component), partial(_rename, component)
-                ),
+def further_components(result: Result, found: Sequence[Finding]) -> None:
+    told = {finding.component for finding in found}
+    others = [component for component in result.interpreted[:MOST_FURTHER] if component not in told]
+    if others and not is_noise(result.fit):
+        with st.expander(counted(len(others), "smaller component")):
+            findings_list(result, [component_finding(result, c) for c in others], "further")
+
+
+def _name_box(result: Result, component: int) -> None:
+    def rename(name: str) -> None:
+        session.change(**result.naming(component, name))
+
+    code, given = result.code(component), result.given_name(component)
+    with st.popover("Name", type="tertiary", key=f"naming-{code}", width=ACTION_WIDTH):
+        suggestion = suggested_name(result, component)
+        st.text_input(
+            f"Name of {code}",
+            placeholder=suggestion,
+            help="A name appears on every chart, in every table and in the report.",
+            max_chars=40,
+            **controls.bound(f"name-{code}", given, rename),
+        )
+        if suggestion and suggestion != given:
+            show.caption(f"Suggested from its features: {suggestion}")
+            st.button(
+                "Use the suggestion", key=f"suggest-{code}", on_click=rename, args=[suggestion]
             )
-
-
-def _rename(component: int, name: str) -> None:
-    names = list(session.settings().names)
-    names += [""] * (component + 1 - len(names))
-    names[component] = name.strip()
-    session.change(names=tuple(names) if any(names) else ())

@@ -1,95 +1,138 @@
 """Select points on the map and ask why they stand apart."""
 
 from collections.abc import Mapping
+from pathlib import Path
 from typing import Any
 
 import numpy as np
-import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
 from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.rows.contrast import contrast
-from pca_workbench.analysis.rows.geometry import inside_polygon
-from pca_workbench.exports.csv_file import csv_bytes
+from pca_workbench.analysis.rows.profiles import profile
+from pca_workbench.exports.csv_file import CsvStyle, write_csv
 from pca_workbench.exports.tables import rows_frame
-from pca_workbench.figures.scores import map_points
+from pca_workbench.figures.points import drawn_positions
+from pca_workbench.figures.scores import picked_rows
 from pca_workbench.figures.view import View
 from pca_workbench.notes import counted, listed, shortened
-from pca_workbench.ui import session, show
+from pca_workbench.ui import downloads, session, show
+from pca_workbench.ui.profile import show_profile
+
+SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+NO_ROWS = np.empty(0, dtype=np.intp)
 
 
-def selected_rows(result: Result, view: View, figure: go.Figure, chosen: Mapping[str, Any]) -> Rows:
-    """The positions inside the lassos and boxes, drawn or not; else those clicked or found."""
-    outlines = [np.column_stack([lasso["x"], lasso["y"]]) for lasso in chosen["lasso"]]
-    for box in chosen["box"]:
-        outlines.append(np.column_stack([np.repeat(box["x"], 2), np.take(box["y"], [0, 1, 1, 0])]))
-    if outlines:
-        points = map_points(result, view)
-        return np.unique(np.concatenate([inside_polygon(points, shape) for shape in outlines]))
-    clicked = [
-        rows[point["point_index"]]
-        for point in chosen["points"]
-        if (rows := figure.data[point["curve_number"]].customdata) is not None
-    ]
-    if not clicked and view.find:
-        return result.fit.find(view.find)
-    return np.unique(np.array(clicked, dtype=np.intp))
+def _picked(result: Result) -> Rows:
+    """Kept as rows of the table, so that it outlasts other axes, colours and fits."""
+    rows = st.session_state.get(session.key("selection"), NO_ROWS)
+    return np.flatnonzero(np.isin(result.fit.rows, rows)) if len(rows) else NO_ROWS
 
 
-def pointer(positions: Rows) -> str:
-    them = "it" if len(positions) == 1 else "them"
-    return f"{counted(len(positions), 'row')} selected. See below the map what sets {them} apart."
+def _pick(rows: Rows) -> None:
+    st.session_state[session.key("selection")] = rows
+
+
+def selected(result: Result, view: View) -> Rows:
+    """The positions picked on the map, or else those that the search finds."""
+    picked = _picked(result)
+    return picked if len(picked) or not view.find else result.fit.find(view.find)
+
+
+def listen(result: Result, view: View, figure: go.Figure, chart: str) -> None:
+    """Hear lassos, boxes and clicks on the chart that was drawn under this name."""
+
+    def take() -> None:
+        pick: Mapping[str, Any] | None = st.session_state["map-listener"].get("pick")
+        if not pick:
+            return
+        positions = picked_rows(result, view, np.array(pick["outline"]), pick["hidden"])
+        clicked = [position for position in pick["clicked"] if 0 <= position < result.fit.n_rows]
+        earlier = _picked(result) if pick["adding"] else NO_ROWS
+        _pick(result.fit.rows[np.union1d(np.union1d(positions, earlier), clicked).astype(np.intp)])
+
+    picked = _picked(result)
+    shown = np.intersect1d(drawn_positions(figure), picked) if len(picked) else picked
+    with st.container(key="unseen-listener"):
+        st.components.v2.component("map_selection", js=SCRIPT)(
+            key="map-listener", data={"chart": chart, "chosen": shown.tolist()}, on_pick_change=take
+        )
 
 
 def panel(result: Result, positions: Rows) -> None:
-    fit = result.fit
     if len(positions):
-        with st.container(border=True, key="selection"):
+        with st.container(key="selection", gap="xsmall"):
             _explain(result, positions)
-            rows = fit.rows[positions]
-            with st.container(horizontal=True):
-                st.button(
-                    f"Exclude {counted(len(rows), 'row')} and refit",
-                    icon=":material/block:",
-                    on_click=lambda: session.change(exclude=rows.tolist()),
-                    disabled=len(rows) > fit.n_rows - 2,
-                )
-                show.download(
-                    "Selected rows (CSV)",
-                    "selected-rows.csv",
-                    lambda: csv_bytes(rows_frame(fit.table, rows)),
-                    cells=len(rows) * len(fit.table.columns),
-                )
-            show.rows(fit.table, rows)
+            _actions(result, positions)
     else:
-        st.caption("Drag around points, or click one, to see what sets them apart.")
+        show.caption(
+            "Drag around points, or click one, to see what sets them apart. "
+            "Hold Shift to add to a selection."
+        )
+    for name, rows in result.settings.selections:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            show.caption(f"Kept: {shortened(name)} ({counted(len(rows), 'row')})")
+            key = f"forget-{name.encode().hex()}"
+            st.button("Forget", key=key, type="tertiary", on_click=_keep, args=[name, NO_ROWS])
     if excluded := result.settings.excluded:
         label = f"Bring back the {counted(len(excluded), 'excluded row')}"
         st.button(label, on_click=lambda: session.change(excluded=()))
 
 
 def _explain(result: Result, positions: Rows) -> None:
-    who = f"{len(positions):,} rows"
+    who = f"{len(positions):,} {result.rows_noun}"
     if len(positions) <= 3:
         who = listed(result.fit.labels(positions))
-    differences = contrast(result.fit, positions)
-    if not differences:
-        show.lead("Every row is selected, so there is nothing to compare them with.")
+    show.lead(f"Selected: {who}.")
+    if len(positions) == result.fit.n_rows:
+        show.text("Every row is selected, so there is nothing to compare them with.")
         return
-    traits = [
-        f"{'higher' if difference.size > 0 else 'lower'} {shortened(difference.feature)}"
-        for difference in differences[:3]
-    ]
-    show.lead(f"Selected: {who}. Compared with the rest: {listed(traits)}.")
-    frame = pd.DataFrame(
-        [(d.feature, d.size, d.selected_mean, d.other_mean) for d in differences],
-        columns=["Variable", "Difference", "Mean of selected", "Mean of the rest"],
-    )
-    show.table(
-        frame,
-        {"Difference": "%+.2f", "Mean of selected": "%.5g", "Mean of the rest": "%.5g"},
-        {"Difference": "The gap between the two means, in standard deviations of the variable."},
-        most_rows=6,
-    )
+    found = profile(result.fit, positions)
+    show.text(found.sentence)
+    show_profile(found, "Selected", most=6)
+
+
+def _actions(result: Result, positions: Rows) -> None:
+    fit, rows = result.fit, result.fit.rows[positions]
+    with st.container(horizontal=True, gap="xsmall"):
+        st.button(
+            f"Exclude {counted(len(rows), 'row')} and refit",
+            icon=":material/block:",
+            on_click=lambda: session.change(exclude=rows.tolist()),
+            disabled=len(rows) > fit.n_rows - 2,
+        )
+        downloads.button(
+            "Selected rows (CSV)",
+            "selected-rows.csv",
+            lambda file: write_csv(rows_frame(fit.table, rows), file, CsvStyle.like(fit.table)),
+            8 * len(rows) * len(fit.table.columns),
+        )
+    with st.container(horizontal=True, gap="xsmall", wrap=False):
+        st.text_input(
+            "Keep under a name",
+            placeholder="Keep under a name",
+            label_visibility="collapsed",
+            max_chars=40,
+            key="selection-name",
+            on_change=_keep_typed,
+            args=[rows],
+        )
+        st.button("Clear", type="tertiary", on_click=_clear)
+
+
+def _clear() -> None:
+    _pick(NO_ROWS)
+    session.change_view(find="")
+
+
+def _keep_typed(rows: Rows) -> None:
+    name, st.session_state["selection-name"] = st.session_state["selection-name"].strip(), ""
+    if name:
+        _keep(name, rows)
+
+
+def _keep(name: str, rows: Rows) -> None:
+    """As a column that can colour the map, and is exported. No rows removes it."""
+    others = [pair for pair in session.settings().selections if pair[0] != name]
+    session.change(selections=(*others, *([(name, tuple(rows.tolist()))] if len(rows) else [])))

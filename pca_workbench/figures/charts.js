@@ -1,0 +1,189 @@
+// What a chart needs in the browser, in the dashboard and in the report alike: names that give
+// way where the real chart is smaller than planned for, and a picture at a chosen size.
+(() => {
+  if (window.pcaCharts) return;
+
+  // Pixels at 96 to the inch, with the type's size; `scale` gives a PNG at least 300 dpi.
+  const SIZES = {
+    slide: { label: "Slide, 16:9", width: 960, height: 540, font: 16, scale: 2 },
+    page: { label: "Journal page, 180 mm", width: 680, height: 460, font: 12, scale: 3.2 },
+    column: { label: "Journal column, 89 mm", width: 336, height: 336, font: 9, scale: 6.4 },
+  };
+  const INK = "#1c2733";
+  const collide = (a, b) =>
+    a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 2 && b.top < a.bottom - 2;
+
+  function crowdedNames(plot) {
+    const off = new Set(
+      plot.data.filter((t) => t.visible === "legendonly").map((t) => `name:${t.legendgroup}`),
+    );
+    const boxOf = (node) => node.getBoundingClientRect();
+    const fixed = ".g-xtitle text, .g-ytitle text, .g-gtitle text, .legend, .colorbar";
+    const taken = [...plot.querySelectorAll(fixed)].map(boxOf);
+    const frame = boxOf(plot);
+    const crowded = [];
+    for (const node of plot.querySelectorAll(".infolayer > .annotation")) {
+      const name = plot.layout.annotations?.[node.dataset.index]?.name ?? "";
+      const text = node.querySelector(".annotation-text");
+      if (!text || !/^(name|end):/.test(name)) continue;
+      const box = boxOf(text);
+      const cut = box.left < frame.left - 1 || box.right > frame.right + 1;
+      if (cut || off.has(name) || taken.some((other) => collide(box, other))) crowded.push(node);
+      else taken.push(box);
+    }
+    return crowded;
+  }
+
+  function tidy(plot) {
+    const crowded = new Set(crowdedNames(plot));
+    for (const node of plot.querySelectorAll(".infolayer > .annotation")) {
+      node.style.visibility = crowded.has(node) ? "hidden" : "";
+    }
+  }
+
+  function wrapped(text, letters) {
+    const lines = [""];
+    for (const word of text.trim().split(/\s+/)) {
+      if (lines.at(-1) && lines.at(-1).length + word.length >= letters) lines.push("");
+      lines[lines.length - 1] += (lines.at(-1) ? " " : "") + word;
+    }
+    return lines.map((line) => line.replaceAll("&", "&amp;").replaceAll("<", "&lt;"));
+  }
+
+  function printable(plot, size, title) {
+    const grow = size.font / 13;
+    const data = plot.data.map((trace) => {
+      // WebGL would put a bitmap inside the SVG.
+      const copy = { ...trace, type: trace.type === "scattergl" ? "scatter" : trace.type };
+      if (typeof trace.marker?.size === "number") {
+        copy.marker = { ...trace.marker, size: trace.marker.size * Math.min(grow, 1.1) };
+      }
+      return copy;
+    });
+    const layout = JSON.parse(JSON.stringify(plot.layout));
+    const lines = title.trim() ? wrapped(title, size.width / (0.66 * size.font)) : [];
+    const top = 1.6 * size.font * lines.length + size.font;
+    const margin = { l: 10, r: 10, t: 30, b: 10, ...layout.margin };
+    for (const note of layout.annotations ?? []) {
+      note.font = { ...note.font, size: Math.max(7, (note.font?.size ?? 12) * grow) };
+      if (note.name?.startsWith("end:")) {
+        note.xshift *= grow;
+        note.yshift *= grow;
+      }
+    }
+    for (const [key, axis] of Object.entries(layout)) {
+      if (/^[xy]axis\d*$/.test(key) && axis.title?.standoff) axis.title.standoff *= grow;
+    }
+    // A list of names needs a line for each, whatever the shape asked for.
+    const listed = layout.yaxis?.ticktext?.length ?? 0;
+    Object.assign(layout, {
+      template: {},
+      width: size.width,
+      height: Math.max(size.height, top + (listed + 5) * 1.25 * size.font),
+      paper_bgcolor: "white",
+      plot_bgcolor: "white",
+      selections: [],
+      font: { family: "Arial, Helvetica, sans-serif", size: size.font, color: INK },
+      margin: {
+        l: margin.l * grow + 8,
+        r: margin.r + 8,
+        t: margin.t * grow + top,
+        b: margin.b * grow + 8,
+      },
+      title: {
+        text: lines.join("<br>"),
+        font: { size: 1.2 * size.font, weight: 600 },
+        x: 0.015,
+        y: 1 - (lines.length > 1 ? 1.9 : 0.9) * (size.font / size.height),
+        xanchor: "left",
+        yanchor: "top",
+      },
+    });
+    return { data, layout };
+  }
+
+  async function save(plot, sizeName, format, title) {
+    const size = SIZES[sizeName];
+    const draft = document.body.appendChild(document.createElement("div"));
+    draft.style.cssText = "position: fixed; left: -5000px; top: 0";
+    try {
+      const { data, layout } = printable(plot, size, title);
+      await Plotly.newPlot(draft, data, layout, { staticPlot: true });
+      for (const node of crowdedNames(draft)) {
+        draft.layout.annotations[node.dataset.index].visible = false;
+      }
+      await Plotly.downloadImage(draft, {
+        format,
+        width: layout.width,
+        height: layout.height,
+        scale: format === "png" ? size.scale : 1,
+        filename: plot._context.toImageButtonOptions?.filename ?? "chart",
+      });
+    } finally {
+      Plotly.purge(draft);
+      draft.remove();
+    }
+  }
+
+  function headingAbove(plot) {
+    const above = [...document.querySelectorAll("h1, h2, h3")].filter(
+      (node) => node.compareDocumentPosition(plot) & Node.DOCUMENT_POSITION_FOLLOWING,
+    );
+    return above.at(-1)?.textContent ?? "";
+  }
+
+  function askAndSave(plot) {
+    const dialog = document.body.appendChild(document.createElement("dialog"));
+    dialog.setAttribute("aria-label", "Save this chart");
+    dialog.style.cssText = `border: 0; border-radius: 8px; padding: 20px; width: min(420px, 90vw);
+      background: white; color: ${INK}; color-scheme: light; font: 15px system-ui, sans-serif;
+      box-shadow: 0 8px 40px #0006`;
+    const field = "display: block; width: 100%; box-sizing: border-box; margin-top: 4px;";
+    const control = "padding: 6px 10px; border: 1px solid #8a9099; border-radius: 6px; font: inherit;";
+    const sizes = Object.entries(SIZES).map(([key, { label }]) => `<option value=${key}>${label}`);
+    dialog.innerHTML = `<form method="dialog" style="display: grid; gap: 14px">
+      <b>Save this chart</b>
+      <label>Title<input name="heading" style="${field} ${control}"></label>
+      <label>Size<select name="size" style="${field} ${control}">${sizes.join("")}</select></label>
+      <div style="display: flex; gap: 8px">
+        <button value="png" style="${control} background: #1668a5; color: white">Save PNG</button>
+        <button value="svg" style="${control}">Save SVG</button>
+        <button value="" style="${control} margin-left: auto">Cancel</button>
+      </div></form>`;
+    const { heading, size } = dialog.querySelector("form").elements;
+    heading.value = plot.layout.meta?.title ?? headingAbove(plot);
+    dialog.addEventListener("close", () => {
+      if (dialog.returnValue) save(plot, size.value, dialog.returnValue, heading.value);
+      dialog.remove();
+    });
+    dialog.showModal();
+  }
+
+  // Streamlit passes a chart's configuration as JSON, which cannot hold a button's action.
+  document.addEventListener(
+    "click",
+    (event) => {
+      const camera = event.target.closest?.('.modebar-btn[data-title^="Download plot"]');
+      if (!camera) return;
+      event.stopPropagation();
+      askAndSave(camera.closest(".js-plotly-plot"));
+    },
+    true,
+  );
+
+  const waiting = new Set();
+  new MutationObserver((changes) => {
+    for (const { target } of changes) {
+      const plot = target.closest?.(".infolayer")?.closest(".js-plotly-plot");
+      if (!plot || waiting.has(plot)) continue;
+      waiting.add(plot);
+      requestAnimationFrame(() => {
+        waiting.delete(plot);
+        if (plot.layout) tidy(plot);
+      });
+    }
+  }).observe(document.documentElement, { childList: true, subtree: true });
+  for (const plot of document.querySelectorAll(".js-plotly-plot")) tidy(plot);
+
+  window.pcaCharts = { tidy };
+})();

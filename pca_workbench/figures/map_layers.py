@@ -1,0 +1,199 @@
+"""What a map can show besides its points: ellipses, arrows, names, paths and its axes' ends."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import plotly.graph_objects as go
+
+from pca_engine import Matrix
+from pca_workbench.analysis.arrays import Rows
+from pca_workbench.analysis.components.interpretation import ends
+from pca_workbench.analysis.data.labels import categories
+from pca_workbench.analysis.data.timeline import entity_column, timeline
+from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.rows.geometry import ellipse
+from pca_workbench.figures import theme
+from pca_workbench.figures.arrows import add_arrows
+from pca_workbench.figures.names import Sheet, add_names
+from pca_workbench.figures.points import MOST_LEGEND_GROUPS, colour_groups, group_name
+from pca_workbench.figures.view import View
+from pca_workbench.notes import counted, listed, shortened
+
+MOST_ARROWS = 14
+MOST_FOUND = 200
+MOST_FOUND_NAMES = 12
+MOST_PATHS = 6
+ALL_NAMED = 64  # up to so many rows, every one is named
+MOST_NAMES_TRIED = 250
+END_WIDTH = 28
+
+
+def add_ellipses(figure: go.Figure, result: Result, view: View, points: Matrix) -> None:
+    if (groups := colour_groups(result.fit, view)) is None:
+        theme.set_caption(figure, "Ellipses need points coloured by a group column.")
+        return
+    present = np.flatnonzero(np.bincount(groups.codes + 1)) - 1
+    if len(present) > MOST_LEGEND_GROUPS:
+        theme.set_caption(figure, f"Ellipses are drawn for up to {MOST_LEGEND_GROUPS} groups.")
+        return
+    too_small = []
+    for code in present.tolist():
+        name, colour = group_name(groups, code), theme.group_colour(code)
+        centre, outline = ellipse(points[groups.codes == code], of_mean=view.ellipses == "mean")
+        shared = {"legendgroup": theme.plain(name), "showlegend": False}
+        if outline is None:
+            too_small.append(name)
+            continue
+        x, y = outline.T
+        line = {"color": colour, "width": 1.6}
+        figure.add_scatter(x=x, y=y, name="ellipse", line=line, hoverinfo="skip", **shared)
+        figure.add_scatter(
+            x=centre[:1],
+            y=centre[1:],
+            name="centroid",
+            mode="markers",
+            marker={"symbol": "x", "size": 13, "color": colour, "line": {"width": 1}},
+            hovertemplate=f"Centre of {theme.plain(name)}<extra></extra>",
+            **shared,
+        )
+    theme.set_caption(
+        figure,
+        "Each ellipse holds about 95% of its group's rows; × marks the group's centre."
+        if view.ellipses == "rows"
+        else "Each ellipse is a 95% confidence region for its group's mean, marked ×.",
+        f"Too few rows for an ellipse: {listed(too_small)}." if too_small else "",
+    )
+
+
+def add_variables(
+    figure: go.Figure, result: Result, components: Sequence[int], reach: float
+) -> tuple[Matrix, list[str]]:
+    """Arrows for the features. Returns the places that want a name, and the names."""
+    weights = result.weights(components)
+    lengths = np.linalg.norm(weights, axis=1)
+    longest = np.argsort(-lengths)[:MOST_ARROWS]
+    stretch = float(f"{0.9 * reach / lengths.max():.2g}")
+    names = [result.fit.features[index] for index in longest]
+    add_arrows(figure, weights[longest] * stretch, names)
+    theme.set_caption(
+        figure,
+        f"Arrows are weights × {stretch:g}: rows further along an arrow tend to have more of that "
+        "variable.",
+        f"The {MOST_ARROWS} longest of {len(weights):,} are drawn."
+        if len(weights) > MOST_ARROWS
+        else "",
+    )
+    return weights[longest] * stretch, names
+
+
+def add_row_names(
+    figure: go.Figure,
+    sheet: Sheet,
+    result: Result,
+    view: View,
+    points: Matrix,
+    rows: Rows,
+    most: int,
+) -> None:
+    """Of the positions in `rows`: all if they are few, else up to `most`, from the outside in."""
+    fit, few = result.fit, len(rows) <= ALL_NAMED
+    spreads = points[rows].std(axis=0).clip(1e-300)
+    outermost = rows[np.argsort(-np.square(points[rows] / spreads).sum(axis=1), kind="stable")]
+    # Names in the thick of the cloud have the fewest places to go, so they choose first.
+    tried = outermost[::-1] if few else outermost[:MOST_NAMES_TRIED]
+    groups = colour_groups(fit, view)
+    traces = groups and [theme.plain(group_name(groups, code)) for code in groups.codes[tried]]
+    names, limit = fit.labels(tried), None if few else most
+    count = add_names(figure, sheet, points[tried], names, insist=few, most=limit, traces=traces)
+    if count < len(rows) and (few or view.point_labels):
+        theme.set_caption(figure, f"{counted(count, 'name')} fit; point at a row to read its own.")
+
+
+def add_rings(figure: go.Figure, result: Result, points: Matrix, found: Rows) -> None:
+    shown = found[:MOST_FOUND]
+    is_3d = points.shape[1] == 3
+    figure.add_trace(
+        {
+            "type": "scatter3d" if is_3d else "scatter",
+            **dict(zip("xyz", points[shown].T, strict=False)),
+            "name": "found",
+            "showlegend": False,
+            "mode": "markers+text" if is_3d and len(shown) <= MOST_FOUND_NAMES else "markers",
+            "marker": {
+                "symbol": "circle-open",
+                "size": 9 if is_3d else 16 if len(shown) < 5 else 11,
+                "color": theme.ALERT,
+                "line": {"width": 3 if len(shown) < 5 else 2},
+            },
+            "text": [theme.plain(label) for label in result.fit.labels(shown)],
+            "hoverinfo": "text" if is_3d else "skip",
+        }
+    )
+    theme.set_caption(
+        figure,
+        f"The search finds {counted(len(found), 'row')}"
+        + (f"; the first {MOST_FOUND} are ringed." if len(found) > MOST_FOUND else "."),
+    )
+
+
+def add_paths(figure: go.Figure, result: Result, points: Matrix, found: Rows) -> Rows:
+    """In a panel, join each found entity's rows in order of time. Returns those worth naming."""
+    fit = result.fit
+    few = found if len(found) <= MOST_FOUND_NAMES else found[:0]
+    column, when = entity_column(fit.table), timeline(fit.table)
+    if column is None or when is None:
+        return few
+    entities, times = categories(fit.table, column).codes[fit.rows], when.times[fit.rows]
+    dated = found[~np.isnan(times[found])]
+    if len(present := np.unique(entities[dated])) > MOST_PATHS:
+        return few
+    paths = [dated[entities[dated] == entity] for entity in present]
+    paths = [path[np.argsort(times[path], kind="stable")] for path in paths if len(path) > 1]
+    for path in paths:
+        figure.add_scatter(
+            x=points[path, 0],
+            y=points[path, 1],
+            name="path",
+            mode="lines+markers",
+            line={"color": theme.ALERT, "width": 2},
+            marker={
+                "symbol": "arrow",
+                "angleref": "previous",
+                "size": [0] * (len(path) - 1) + [15],
+            },
+            showlegend=False,
+            hoverinfo="skip",
+        )
+    if not paths:
+        return few
+    theme.set_caption(figure, "The line follows the rows through time.")
+    return np.array([end for path in paths for end in (path[-1], path[0])])
+
+
+def add_ends(figure: go.Figure, result: Result, view: View) -> None:
+    """Say, at each end of each axis, what the rows there are like."""
+    figure.update_layout(
+        margin={"l": 72, "b": 62}, xaxis_title_standoff=12, yaxis_title_standoff=14
+    )
+    for axis, component in (("x", view.x), ("y", view.y))[: result.available]:
+        for place, traits in enumerate(ends(result, component)):
+            if not traits:
+                continue
+            lines = [theme.plain(shortened(trait, END_WIDTH)) for trait in traits]
+            lines[0] = f"{lines[0]} →" if place else f"← {lines[0]}"
+            note = {
+                "name": f"end:{axis}",
+                "text": "<br>".join(lines),
+                "align": ("left", "right")[place],
+                "font": {"size": 11, "shadow": "auto"},
+                "showarrow": False,
+                "xref": "paper",
+                "yref": "paper",
+            }
+            if axis == "x":
+                note |= {"x": place, "y": 0, "xanchor": note["align"], "yanchor": "top"}
+                note |= {"xshift": 0, "yshift": -24}
+            else:
+                note |= {"x": 0, "y": place, "xanchor": "right", "textangle": -90}
+                note |= {"yanchor": ("bottom", "top")[place], "xshift": -34, "yshift": 0}
+            figure.layout.annotations += (note,)
