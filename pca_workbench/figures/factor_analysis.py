@@ -50,8 +50,8 @@ def _frame_the_peaks(figure: go.Figure, contest: Contest) -> None:
 
 
 def noise_bars(contest: Contest) -> go.Figure:
-    """The noise that each model assumes, at the count that suits factor analysis best."""
-    place = contest.factors.peak
+    """The noise that each model assumes, with the fewest factors that do well."""
+    place = contest.factors.enough
     noise = contest.factors.noise[place]
     ranks = np.linspace(0, len(noise) - 1, min(len(noise), MOST_BARS)).round().astype(int)
     shown = np.argsort(noise)[ranks]

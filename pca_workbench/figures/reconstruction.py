@@ -71,7 +71,7 @@ def row_profile(result: Result, row: Rebuilt) -> go.Figure:
     """One row and its reconstruction, feature by feature."""
     fit, axis = result.fit, axis_places(result.fit)
     few = axis is None and len(fit.features) <= MOST_NAMED
-    one_unit = axis is not None or fit.settings.scale == "center"
+    one_unit = axis is not None or (fit.settings.scale == "center" and not fit.model.recipe.logged)
     y_title = "Value" if one_unit else "Scaled value"
     figure = theme.canvas("" if few else "Feature", y_title, height=400, legend=theme.LEGEND_ABOVE)
     if few:

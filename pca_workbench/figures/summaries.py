@@ -32,7 +32,7 @@ def gap_chart(table: Table) -> go.Figure:
 def correlation_chart(fit: Fit) -> go.Figure:
     found = correlations(fit)
     count, names = len(found.features), [theme.plain(name) for name in found.features]
-    figure = theme.canvas(height=max(380, min(720, 240 + 18 * count)))
+    figure = theme.canvas(height=max(380, 240 + 18 * count))
     figure.add_heatmap(
         z=found.matrix,
         zmin=-1,
@@ -46,7 +46,7 @@ def correlation_chart(fit: Fit) -> go.Figure:
         hovertext=[[f"{row}<br>{column}" for column in names] for row in names],
         hovertemplate="%{hovertext}<br>correlation %{z:.2f}<extra></extra>",
     )
-    ticks = theme.named_ticks(found.features, 22)
+    ticks = theme.named_ticks(found.features, 22) | {"ticklabeloverflow": "allow"}
     figure.update_xaxes(tickangle=-40, **ticks).update_yaxes(autorange="reversed", **ticks)
     width = len(fit.features)
     theme.set_caption(

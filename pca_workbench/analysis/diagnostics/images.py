@@ -38,6 +38,8 @@ class Grid:
 @once
 def pixel_grid(fit: Fit) -> Grid | None:
     """None unless the features, with the constant columns that were left out, fill a square."""
+    if fit.features != fit.inputs:
+        return None
     roles, features = fit.selection.roles, set(fit.features)
     with_constants = tuple(
         name for name in fit.table.number_columns if name in features or roles[name] == CONSTANT

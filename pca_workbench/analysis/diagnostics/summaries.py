@@ -10,11 +10,12 @@ from pca_workbench.analysis.arrays import Rows, column_blocks, sample_rows
 from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.data.profile import data_rows, table_profile
 from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.notes import shortened
 from pca_workbench.reading import Table
 
 MOST_GAP_COLUMNS = 30
 GAP_BANDS = 200
-MOST_CORRELATED = 32
+MOST_CORRELATED = 40
 CORRELATION_ROWS = 100_000
 
 
@@ -30,6 +31,21 @@ class Correlations:
     features: tuple[str, ...]
     matrix: Matrix
     rows: int
+    variables: Rows  # each feature's
+
+    @property
+    def closest(self) -> str | None:
+        """The values of one category exclude each other, which is no finding."""
+        apart = self.variables[:, None] < self.variables
+        between = np.where(apart, np.nan_to_num(self.matrix), 0)
+        first, second = np.unravel_index(np.abs(between).argmax(), between.shape)
+        if not apart[first, second]:
+            return None
+        return (
+            f"The closest pair here is {shortened(self.features[first])} and "
+            f"{shortened(self.features[second])}, with a correlation of "
+            f"{between[first, second]:.3f}."
+        )
 
 
 @once
@@ -80,5 +96,6 @@ def correlations(fit: Fit) -> Correlations:
         ]
     rows = sample_rows(fit.n_rows, CORRELATION_ROWS)
     with np.errstate(invalid="ignore"):
-        matrix = np.asarray(np.corrcoef(fit.values.T[np.ix_(chosen, rows)]))
-    return Correlations(tuple(fit.features[index] for index in chosen), matrix, len(rows))
+        matrix = np.asarray(np.corrcoef(fit.values[np.ix_(rows, chosen)].T))
+    names = tuple(fit.features[index] for index in chosen)
+    return Correlations(names, matrix, len(rows), fit.variables.of_feature[chosen])

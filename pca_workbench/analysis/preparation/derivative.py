@@ -37,6 +37,10 @@ class Derivative(Step):
         ends = window * np.arange(self.width + 1)
         return csr_array((self.weights[points - starts].ravel(), columns.ravel(), ends))
 
+    @property
+    def removes(self) -> int:
+        return self.order
+
     def apply(self, values: Matrix) -> Matrix:
         for rows in cached_rows(values):
             values.T[:, rows] = self._operator @ values.T[:, rows]

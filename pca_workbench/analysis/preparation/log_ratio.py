@@ -56,6 +56,10 @@ class LogParts(Step):
 
 @dataclass(frozen=True, eq=False)
 class RowCentring(Step):
+    @property
+    def removes(self) -> int:
+        return 1
+
     def apply(self, values: Matrix) -> Matrix:
         values -= values.mean(axis=1, keepdims=True)
         return values

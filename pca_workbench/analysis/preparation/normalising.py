@@ -32,6 +32,10 @@ class Normalising(Step):
     typical: Vector  # (p,): the row with which each is compared
     blank_rows: int = 0  # among those fitted
 
+    @property
+    def removes(self) -> int:
+        return 1
+
     def apply(self, values: Matrix) -> Matrix:
         for rows in cached_rows(values):
             values[rows] /= self.levels(values[rows])

@@ -12,6 +12,10 @@ from pca_workbench.notes import Refusal
 
 @dataclass(frozen=True, eq=False)
 class Snv(Step):
+    @property
+    def removes(self) -> int:
+        return 2
+
     def apply(self, values: Matrix) -> Matrix:
         for rows in cached_rows(values):
             block = values[rows]

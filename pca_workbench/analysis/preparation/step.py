@@ -20,6 +20,11 @@ class Step(ABC):
 
     overwrites: ClassVar[bool] = True  # False spares a copy of the table
 
+    @property
+    def removes(self) -> int:
+        """How many numbers of each row the step takes away, which `undo` must be given."""
+        return 0
+
     @abstractmethod
     def apply(self, values: Matrix) -> Matrix:
         """The values after the step. It may overwrite those given."""

@@ -7,7 +7,7 @@ import numpy as np
 from pca_engine import Matrix, Vector
 from pca_workbench.analysis.conventions import score_factors
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.validation.reconstruction import rebuild
+from pca_workbench.analysis.validation.reconstruction import rebuild_features
 
 SHOWN_ROWS = 5
 SHOWN_COMPONENTS = 6
@@ -22,7 +22,7 @@ class Walkthrough:
     components: range  # the first few of all
     kept: range  # the first few of those kept
     raw: Matrix  # (rows, features), as in the file
-    prepared: Matrix  # after logarithms, filling and SNV
+    prepared: Matrix  # after the preparation steps
     mean: Vector
     scale: Vector
     scaled: Matrix  # X
@@ -39,7 +39,7 @@ def unit_factor(result: Result) -> float:
     """What turns the fit's scaled values into the tool's: R and SPSS standardise with n - 1."""
     settings, fit = result.settings, result.fit
     convention = "prcomp" if settings.convention == "spss" else settings.convention
-    return float(score_factors(convention, settings.scale, fit.n_rows, np.ones(1))[0])
+    return float(score_factors(convention, fit.settings.scale, fit.n_rows, np.ones(1))[0])
 
 
 def covariance_divisor(result: Result) -> int:
@@ -59,7 +59,7 @@ def walkthrough(result: Result, most_features: int) -> Walkthrough:
     rows = np.arange(min(SHOWN_ROWS, fit.n_rows))
     columns = list(range(min(most_features, len(fit.features))))
     components = range(min(SHOWN_COMPONENTS, fit.rank))
-    scaled, back = scaled_columns(result, columns), rebuild(fit, result.k, rows)
+    scaled, back = scaled_columns(result, columns), rebuild_features(fit, result.k, rows)
     projected = fit.scores(components) * (factor * result.signs[components])
     return Walkthrough(
         labels=fit.labels(rows),
@@ -79,3 +79,9 @@ def walkthrough(result: Result, most_features: int) -> Walkthrough:
         rebuilt=back.rebuilt[:, columns],
         singular_values=np.linalg.norm(projected, axis=0),
     )
+
+
+def typeset(value: float, digits: int = 6) -> str:
+    """A number in LaTeX, where `2e-08` would read as a subtraction."""
+    mantissa, _, exponent = f"{value:.{digits}g}".partition("e")
+    return rf"{mantissa} \times 10^{{{int(exponent)}}}" if exponent else mantissa

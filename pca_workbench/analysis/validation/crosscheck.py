@@ -9,7 +9,8 @@ from pca_workbench.analysis.arrays import sample_rows
 from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.fitting.model import Model
-from pca_workbench.analysis.validation.splits import affordable_rows, signs_to_match
+from pca_workbench.analysis.validation.splits import affordable_rows, signs_to_match, working_bytes
+from pca_workbench.notes import counted
 
 TOLERANCE = 1e-6
 TIED = 1e-7  # singular values this close, as a share of the largest, leave their axes undecided
@@ -40,16 +41,33 @@ class CrossCheck:
     def agrees(self) -> bool:
         return self.largest < TOLERANCE
 
+    @property
+    def verdict(self) -> str:
+        return (
+            f"Our engine {'agrees with' if self.agrees else 'differs from'} scikit-learn's full "
+            f"SVD on this data: over {counted(len(self.ours), 'component')}, the largest "
+            f"difference is {self.largest:.1e}, "
+            + ("which is rounding." if self.agrees else "which is more than one part in a million.")
+        )
+
+
+def memory(fit: Fit) -> int:
+    return working_bytes(fit, _most_rows(fit), copies=10)
+
+
+def _most_rows(fit: Fit) -> int:
+    return affordable_rows(fit, cells=5e6, work=2e9)
+
 
 @once
 def cross_check(fit: Fit) -> CrossCheck:
     """Checks the very model in use or, where a full SVD would be slow, one fitted on a sample."""
-    positions = sample_rows(fit.n_rows, affordable_rows(fit, cells=5e6, work=2e9))
+    positions = sample_rows(fit.n_rows, _most_rows(fit))
     model, values = fit.model, fit.values
     if len(positions) < fit.n_rows:
-        values = values[positions]
-        model = fit.refitted(values)
-    return compared(model, values, standardise=fit.settings.scale == "standard")
+        model, values = fit.relearnt(positions)
+    standardise = fit.settings.scale == "standard" and not fit.variables.categories
+    return compared(model, values[:], standardise=standardise)
 
 
 def compared(model: Model, values: Matrix, *, standardise: bool) -> CrossCheck:

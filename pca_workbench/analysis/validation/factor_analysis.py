@@ -16,10 +16,12 @@ from pca_workbench.analysis.validation.splits import (
     FOLDS,
     SEED,
     prepared_split,
+    rescaled_split,
     rows_for_refits,
     spaced_counts,
+    working_bytes,
 )
-from pca_workbench.notes import Note, Refusal, listed
+from pca_workbench.notes import Note, Refusal, counted, listed
 
 LEAST_ROWS = 2 * FOLDS
 MOST_ROWS = 5_000
@@ -27,6 +29,7 @@ MOST_FEATURES = 64
 CURVE_STEPS = 12
 MOST_ROUNDS = 100
 SETTLED = 1e-4  # a round's gain in log-likelihood, per row
+NEGLIGIBLE = 0.005  # likewise; many rows can prove a gain that nobody could see
 
 _PROCESS_SETTINGS = threading.Lock()
 
@@ -50,6 +53,14 @@ class Curve:
         """The place of the best count."""
         return int(self.means.argmax())
 
+    @property
+    def enough(self) -> int:
+        """The place of the smallest count that is not clearly worse than the best."""
+        best = self.likelihoods[self.peak]
+        return next(
+            i for i, rows in enumerate(self.likelihoods) if not _advantage(best, rows).clear
+        )
+
 
 @dataclass(frozen=True)
 class Advantage:
@@ -58,7 +69,12 @@ class Advantage:
 
     @property
     def clear(self) -> bool:
-        return abs(self.gain) > self.margin
+        return abs(self.gain) > max(self.margin, NEGLIGIBLE)
+
+
+def _advantage(one: Vector, other: Vector) -> Advantage:
+    gains = one - other
+    return Advantage(float(gains.mean()), float(2 * gains.std(ddof=1) / np.sqrt(len(gains))))
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,13 +86,42 @@ class Contest:
 
     def advantage(self, place: int) -> Advantage:
         """Of the best factor analysis over the PCA at this place on its curve."""
-        gains = self.factors.likelihoods[self.factors.peak] - self.pca.likelihoods[place]
-        return Advantage(float(gains.mean()), float(2 * gains.std(ddof=1) / np.sqrt(len(gains))))
+        return _advantage(self.factors.likelihoods[self.factors.peak], self.pca.likelihoods[place])
+
+    @property
+    def verdict(self) -> str:
+        overall, place = self.advantage(self.pca.peak), self.factors.enough
+        if overall.clear and overall.gain > 0:
+            return "Factor analysis describes unseen rows better, so the noise here is unequal."
+        if overall.clear:
+            return "PCA describes unseen rows better, so its simpler view of noise serves here."
+        # With nearly every component, PCA can imitate any noise, so both end level.
+        alike = _advantage(self.factors.likelihoods[place], self.pca.likelihoods[place])
+        if place < self.pca.enough and alike.clear and alike.gain > 0:
+            factors = counted(int(self.factors.counts[place]), "factor")
+            return (
+                f"Factor analysis needs only {factors} to describe unseen rows as well as PCA does "
+                f"with {self.pca.counts[self.pca.enough]} components, so the noise here is unequal."
+            )
+        components = counted(int(self.pca.counts[self.pca.enough]), "component")
+        return (
+            f"With {components}, PCA describes unseen rows as well as the best factor analysis, so "
+            "the simpler PCA will do."
+        )
+
+
+def memory(fit: Fit) -> int:
+    return working_bytes(fit, rows_for_refits(fit, MOST_ROWS), copies=FOLDS + 6)
 
 
 @once
 def contest(fit: Fit) -> Contest:
     """Both models meet the same rows, features and folds."""
+    if fit.variables.categories:
+        raise Refusal(
+            "Both models describe noise in measured numbers, which a category does not have. Give "
+            "the categories the role “group” on the Data page to compare them on the numbers alone."
+        )
     if fit.n_rows < LEAST_ROWS or min(len(fit.features), fit.rank + 1) < 3:
         raise Refusal(
             f"Comparing these models needs at least {LEAST_ROWS} rows, 3 features and 2 "
@@ -106,7 +151,9 @@ def _folds(fit: Fit, positions: Rows, columns: Rows) -> list[Pair]:
     from sklearn.model_selection import KFold
 
     folds = KFold(FOLDS, shuffle=True, random_state=SEED).split(positions)
-    splits = (prepared_split(fit, positions[seen], positions[unseen]) for seen, unseen in folds)
+    # Choosing the most variable anew would give each fold other features.
+    split_of = rescaled_split if len(fit.features) < len(fit.inputs) else prepared_split
+    splits = (split_of(fit, positions[seen], positions[unseen]) for seen, unseen in folds)
     return [(split.training[:, columns], split.testing[:, columns]) for split in splits]
 
 
@@ -174,6 +221,9 @@ def _notes(fit: Fit, rows: int, flat: list[str], dependent: bool) -> tuple[Note,
     if len(fit.features) > MOST_FEATURES:
         text = f"This uses a random {MOST_FEATURES} of the {len(fit.features):,} features."
         notes.append(Note("sampled-features", text))
+    if len(fit.features) < len(fit.inputs):
+        text = "The most variable features were chosen once, from all rows, for both models."
+        notes.append(Note("features-chosen-once", text))
     if flat:
         text = f"Left out here, for varying in too few rows: {listed(flat)}."
         notes.append(Note("nearly-constant", text))

@@ -18,8 +18,10 @@ from pca_workbench.analysis.validation.splits import (
     prepared_split,
     rows_for_refits,
     spaced_counts,
+    working_bytes,
 )
-from pca_workbench.notes import Note
+from pca_workbench.cancelling import checkpoint
+from pca_workbench.notes import Note, counted, shortened
 
 Scheme = Literal["holdout", "folds"]
 Hits = NDArray[np.bool_]
@@ -123,6 +125,41 @@ def with_components(fit: Fit, experiment: Experiment, count: int) -> Outcome:
     return _outcome(tried, [count] * len(tried), experiment.whiten)
 
 
+def components_used(outcome: Outcome) -> str:
+    low, high = min(outcome.counts), max(outcome.counts)
+    return counted(low, "component") if low == high else f"{low:,} to {high:,} components"
+
+
+def verdict(experiment: Experiment, comparison: Comparison, kept: Outcome) -> str:
+    usual, unreduced = comparison.usual, comparison.unreduced
+    share = min(USUAL_SHARE, usual.share or USUAL_SHARE)
+    words = (
+        f"Nearest neighbours get “{shortened(experiment.column)}” right for "
+        f"{unreduced.accuracy:.2%} of test rows without PCA, and {usual.accuracy:.2%} with "
+        f"{components_used(usual)} ({share:.0%} of the variance). "
+    )
+    if kept.counts != usual.counts:
+        words += f"With the {kept.counts[0]:,} kept in this analysis it is {kept.accuracy:.2%}. "
+    best = min(kept, usual, unreduced, key=lambda outcome: outcome.mistakes)
+    if best.mistakes >= comparison.baseline.mistakes or not beyond_chance(
+        best, comparison.baseline
+    ):
+        baseline = comparison.baseline.accuracy
+        return words + f"None clearly beats always naming the largest group ({baseline:.2%})."
+    if not beyond_chance(kept, unreduced):
+        return words + (
+            f"On {comparison.tested_rows:,} test rows, any effect of reducing to "
+            f"{kept.counts[0]:,} is too small to tell from chance."
+        )
+    effect = "helps" if kept.mistakes < unreduced.mistakes else "costs accuracy"
+    return words + f"Reducing to {kept.counts[0]:,} {effect}, by more than chance explains."
+
+
+def memory(fit: Fit) -> int:
+    """Bytes: each fold's scores are kept, beside the copies that one fold needs."""
+    return working_bytes(fit, rows_for_refits(fit, MOST_ROWS), copies=FOLDS + 6)
+
+
 def beyond_chance(one: Outcome, other: Outcome) -> bool:
     """McNemar's exact test, on the rows that only one of the two gets right."""
     from scipy.special import bdtr
@@ -169,6 +206,7 @@ def _trial(fit: Fit, classes: Classes, training: Rows, testing: Rows, neighbours
 
 
 def _outcome(tried: Sequence[Trial], counts: Sequence[int], whiten: bool) -> Outcome:
+    checkpoint()
     hits, used, shares = [], [], []
     for trial, count in zip(tried, counts, strict=True):
         units = np.sqrt(trial.variances[:count]) if whiten else 1.0

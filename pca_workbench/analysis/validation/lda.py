@@ -7,7 +7,7 @@ from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.components.associations import between_groups
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.validation.classes import Classes, usable_classes
-from pca_workbench.analysis.validation.splits import affordable_rows
+from pca_workbench.analysis.validation.splits import affordable_rows, working_bytes
 from pca_workbench.notes import Note, Refusal, counted, shortened
 
 MOST_ROWS = 20_000
@@ -26,8 +26,7 @@ class Discriminant:
 def discriminant(fit: Fit, column: str) -> Discriminant:
     from sklearn.discriminant_analysis import LinearDiscriminantAnalysis
 
-    budget = min(MOST_ROWS, affordable_rows(fit, cells=4e6, work=2e9))
-    classes = usable_classes(fit, column, budget)
+    classes = usable_classes(fit, column, _most_rows(fit))
     inputs, notes = _inputs(fit, classes)
     shares = between_groups(inputs, classes.codes)
     if not ((shares > 1e-12) & (shares < 1 - 1e-12)).any():
@@ -39,6 +38,25 @@ def discriminant(fit: Fit, column: str) -> Discriminant:
     scores = lda.transform(inputs)[:, :2]
     ratios = lda.explained_variance_ratio_[: scores.shape[1]]
     return Discriminant(classes, scores, ratios, classes.notes + notes)
+
+
+def verdict(fit: Fit, column: str) -> str:
+    lda = discriminant(fit, column)
+    along_pc1 = between_groups(fit.scores([0])[lda.classes.positions], lda.classes.codes)[0]
+    along_ld1 = between_groups(lda.scores, lda.classes.codes)[0]
+    return (
+        f"PCA never sees “{shortened(column)}” and follows the most variation; linear discriminant "
+        "analysis (LDA) is told the groups and follows what separates them. The groups explain "
+        f"{along_pc1:.0%} of the spread along PC1, and {along_ld1:.0%} along LDA's first axis."
+    )
+
+
+def memory(fit: Fit) -> int:
+    return working_bytes(fit, _most_rows(fit), copies=8)
+
+
+def _most_rows(fit: Fit) -> int:
+    return min(MOST_ROWS, affordable_rows(fit, cells=4e6, work=2e9))
 
 
 def _inputs(fit: Fit, classes: Classes) -> tuple[Matrix, tuple[Note, ...]]:

@@ -1,31 +1,41 @@
 """What the validation experiments share: how many rows they can afford, and honest splits."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 
 import numpy as np
 
 from pca_engine import Matrix, Vector
-from pca_workbench.analysis.arrays import Rows, has_gaps
+from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.fitting.fit import Fit
-from pca_workbench.analysis.fitting.model import Model, fit_model
+from pca_workbench.analysis.fitting.model import Model
+from pca_workbench.cancelling import checkpoint
 from pca_workbench.notes import Refusal
 
 SEED = 42
 FOLDS = 5
 LEAST_SAMPLE = 200
+SQUARES = 8  # that LAPACK needs to solve one, with its results
 
 
 def affordable_rows(fit: Fit, *, cells: float, work: float) -> int:
     """The most rows with so many cells, whose decomposition takes so many multiplications."""
     width = len(fit.features)
     by_work = max(work / width**2, np.sqrt(work / width))
-    return max(LEAST_SAMPLE, int(min(cells / width, by_work)))
+    return max(LEAST_SAMPLE, int(min(cells / max(width, len(fit.inputs)), by_work)))
+
+
+def working_bytes(fit: Fit, rows: int, copies: int) -> int:
+    """For an experiment that holds so many copies of so many rows, and decomposes them."""
+    rows, width = min(rows, fit.n_rows), max(len(fit.features), len(fit.inputs))
+    return 8 * (copies * rows * width + SQUARES * min(rows, len(fit.features)) ** 2)
 
 
 def rows_for_refits(fit: Fit, most: int) -> int:
     """How many rows an experiment may use that prepares and decomposes them once for each fold."""
     # Estimating gaps from the other columns is itself a series of fits.
-    slow = fit.selection.gaps and fit.settings.missing == "iterative"
+    slow = fit.selection.gaps and fit.settings.missing in ("em", "iterative")
     return min(most, affordable_rows(fit, cells=3e5 if slow else 4e6, work=2e9))
 
 
@@ -55,14 +65,25 @@ class Split:
 
 
 def prepared_split(fit: Fit, training: Rows, testing: Rows) -> Split:
-    seen, unseen = fit.raw(training), fit.raw(testing)
-    # A test row may hold a value that has no logarithm, which counts as a gap.
-    may_lack = has_gaps(seen) or has_gaps(unseen) or fit.settings.log or fit.settings.log_columns
+    with _differing_rows():
+        model, values = fit.relearnt(training)
+    return Split(model, model.scaled(values[:]), model.scaled(model.recipe.apply(fit.raw(testing))))
+
+
+def rescaled_split(fit: Fit, training: Rows, testing: Rows) -> Split:
+    """With the features and the steps of the whole fit; only the scaling is learnt again."""
+    with _differing_rows():
+        model = fit.refitted(fit.values[training])
+    return Split(model, model.scaled(fit.values[training]), model.scaled(fit.values[testing]))
+
+
+@contextmanager
+def _differing_rows() -> Iterator[None]:
+    checkpoint()
     try:
-        model, values = fit_model(seen, fit.inputs, fit.settings, with_filler=bool(may_lack))
+        yield
     except ValueError as error:
         raise Refusal(
             "Once some rows are set aside for testing, the others are all the same. "
             "This needs more rows that differ."
         ) from error
-    return Split(model, model.scaled(values), model.scaled(model.recipe.apply(unseen)))

@@ -22,5 +22,5 @@ def test_summaries_and_gap_map_match_pandas():
 def test_correlations_match_pandas_and_stay_small_for_wide_tables():
     columns = measurements(30, 500)
     found = correlations(analyze(table_of(columns), Settings()).fit)
-    assert found.matrix.shape == (32, 32)
+    assert found.matrix.shape == (40, 40)
     assert found.matrix == pytest.approx(pd.DataFrame(columns)[list(found.features)].corr().values)

@@ -51,7 +51,10 @@ def test_equal_noise_does_not():
 
 def test_derived_and_nearly_constant_features_are_named():
     columns = measurements(width=4)
-    columns |= {"sum": columns["v0"] + columns["v1"], "once": np.append(0.5, np.zeros(59))}
+    columns |= {
+        "blend": 2 * columns["v0"] - columns["v1"] / 3,
+        "once": np.append(0.5, np.zeros(59)),
+    }
     found = contest_of(columns)
     assert [note.code for note in found.notes] == ["dependent-features", "nearly-constant"]
     assert "once" not in found.features

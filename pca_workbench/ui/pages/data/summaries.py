@@ -8,7 +8,7 @@ from pca_workbench.analysis.data.profile import table_profile
 from pca_workbench.analysis.diagnostics.summaries import column_summaries, correlations
 from pca_workbench.analysis.result import Result
 from pca_workbench.figures.summaries import correlation_chart, gap_chart
-from pca_workbench.notes import counted, shortened
+from pca_workbench.notes import counted
 from pca_workbench.reading import Table
 from pca_workbench.ui import show
 from pca_workbench.ui.pages.data import preparation
@@ -43,12 +43,6 @@ def summaries(table: Table) -> None:
 
 def correlation_map(result: Result) -> None:
     found = correlations(result.fit)
-    between = np.nan_to_num(np.triu(found.matrix, 1))
-    first, second = np.unravel_index(np.abs(between).argmax(), between.shape)
-    if first != second:
-        show.lead(
-            f"The closest pair here is {shortened(found.features[first])} and "
-            f"{shortened(found.features[second])}, with a correlation of "
-            f"{between[first, second]:.3f}."
-        )
+    if found.closest:
+        show.lead(found.closest)
     show.figure(correlation_chart(result.fit), "correlations")

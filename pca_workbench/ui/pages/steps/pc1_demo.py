@@ -34,7 +34,7 @@ def draw(result: Result) -> None:
         show.figure(line_and_shadows(result.fit, pair, angle), "line")
     with right:
         show.figure(variance_by_angle(pair, angle), "angles")
-    standardised = result.settings.scale == "standard"
+    standardised = result.fit.settings.scale == "standard" and not result.fit.variables.categories
     show.caption(
         "This is the PC1 of these two features alone, scaled as in the analysis; the full PCA "
         "makes the same search among all the features at once."

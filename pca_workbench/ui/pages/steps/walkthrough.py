@@ -7,11 +7,17 @@ import pandas as pd
 import streamlit as st
 
 from pca_engine import Matrix, Vector
+from pca_workbench.analysis.preparation.differencing import differencing
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.settings import Scale
-from pca_workbench.analysis.teaching.walkthrough import Walkthrough, unit_factor, walkthrough
+from pca_workbench.analysis.teaching.walkthrough import (
+    Walkthrough,
+    typeset,
+    unit_factor,
+    walkthrough,
+)
 from pca_workbench.analysis.validation.reconstruction import lost_shares
-from pca_workbench.notes import counted, shortened
+from pca_workbench.notes import breadth, counted, shortened
 from pca_workbench.ui import show
 
 MOST_FEATURES = 6
@@ -38,30 +44,35 @@ def standardise(result: Result) -> None:
     walk, fit = _walk(result), result.fit
     centred = rf"{_number(walk.prepared[0, 0])} - {_number(walk.mean[0])}"
     summaries = {"mean, μ": walk.mean}
-    if result.settings.scale == "center":
+    if result.fit.settings.scale == "center":
         show.lead(
             "Subtract each feature's mean, so that the rows are centred on zero. This analysis "
             "does not divide as well, so features with a wider spread count for more."
         )
         formula = r"x_{ij} = a_{ij} - \mu_j \qquad x_{11} = " + centred
     else:
-        divisor, why = DIVISORS[result.settings.scale]
+        divisor, why = DIVISORS[result.fit.settings.scale]
         show.lead(
             f"Subtract each feature's mean, and divide by its spread: here the {divisor}. {why}"
         )
         formula = r"x_{ij} = \frac{a_{ij} - \mu_j}{s_j} \qquad x_{11} = "
         formula += rf"\frac{{{centred}}}{{{_number(walk.scale[0])}}}"
         summaries["spread, s"] = walk.scale
-    st.latex(f"{formula} = {walk.scaled[0, 0]:.6g}")
+    st.latex(f"{formula} = {typeset(walk.scaled[0, 0])}")
     earlier = _earlier_steps(result)
     _matrix(
-        f"A: the data, after {earlier}" if earlier else "A: the data",
+        f"A: the data, once prepared ({earlier})" if earlier else "A: the data",
         np.vstack([walk.prepared, *summaries.values()]),
         [*walk.labels, *summaries],
         walk.features,
     )
     _matrix("X: the result", walk.scaled, walk.labels, walk.features)
     _cut(walk.scaled, fit.n_rows, len(fit.features))
+    if fit.variables.categories:
+        show.notice(
+            "Each value of a category is a column of 1 and 0. Its s is the root of the share of "
+            "rows that have the value, so that a category weighs like a number in a component."
+        )
 
 
 def covariance(result: Result) -> None:
@@ -87,7 +98,7 @@ def eigenvectors(result: Result) -> None:
         "equals the variance of the rows along it."
     )
     product = f"{_number(result.eigenvalues[0])} \\times {_number(walk.weights[0, 0])}"
-    st.latex(rf"C\,w = \lambda\,w \qquad (C\,w_1)_1 = {walk.stretched[0]:.6g} = {product}")
+    st.latex(rf"C\,w = \lambda\,w \qquad (C\,w_1)_1 = {typeset(walk.stretched[0])} = {product}")
     names = _names(result, walk.components)
     _matrix("λ: the eigenvalues", result.eigenvalues[None, walk.components], ["variance"], names)
     _matrix("w: the eigenvectors, one to a column", walk.weights, walk.features, names)
@@ -109,7 +120,8 @@ def choose(result: Result) -> None:
     st.latex(
         r"W = [\,w_1 \cdots w_k\,] \qquad "
         r"\frac{\lambda_1 + \dots + \lambda_k}{\text{total variance}} = "
-        rf"\frac{{{kept:.6g}}}{{{kept / result.kept_share:.6g}}} = {100 * result.kept_share:.1f}\%"
+        rf"\frac{{{typeset(kept)}}}{{{typeset(kept / result.kept_share)}}} = "
+        rf"{100 * result.kept_share:.1f}\%"
     )
     around = range(min(fit.rank, max(k + 1, len(walk.components))))[-SHARES_SHOWN:]
     shares = 100 * np.array([fit.ratios[around], np.cumsum(fit.ratios)[around]])
@@ -128,7 +140,7 @@ def project(result: Result) -> None:
         "what the maps draw."
     )
     worked = _sum(walk.scaled[0], walk.weights[:, 0], len(fit.features))
-    st.latex(rf"Y = XW \qquad y_{{11}} = {worked} = {walk.projected[0, 0]:.4g}")
+    st.latex(rf"Y = XW \qquad y_{{11}} = {worked} = {typeset(walk.projected[0, 0], 4)}")
     names, scores = _names(result, walk.kept), walk.projected[:, walk.kept]
     _matrix("Y: the scores", scores, walk.labels, names)
     _cut(scores, fit.n_rows, result.k)
@@ -149,10 +161,9 @@ def way_back(result: Result) -> None:
             else "It is exact, because no component was dropped."
         )
     )
-    rescaled = "" if result.settings.scale == "center" else r"s_j\,"
+    rescaled = "" if result.fit.settings.scale == "center" else r"s_j\,"
     st.latex(rf"\hat X = Y W^\top \qquad \hat a_{{ij}} = {rescaled}\hat x_{{ij}} + \mu_j")
-    undone = fit.settings.snv or len(fit.model.recipe.logged)
-    title = "Â: rebuilt" + (", with any logarithms and SNV undone too" if undone else "")
+    title = "Â: rebuilt" + (", with the preparation undone too" if fit.model.recipe.steps else "")
     _matrix(title, walk.rebuilt, walk.labels, walk.features)
     _matrix("The originals", walk.raw, walk.labels, walk.features)
     _cut(walk.raw, fit.n_rows, len(fit.features))
@@ -186,10 +197,7 @@ def svd(result: Result) -> None:
 
 def _walk(result: Result) -> Walkthrough:
     """With as many features as fit across the page."""
-    # A Chinese character takes three bytes, and about twice a letter's width.
-    letters = [
-        (len(name) + len(name.encode())) // 2 for name in result.fit.features[:MOST_FEATURES]
-    ]
+    letters = [breadth(name) for name in result.fit.features[:MOST_FEATURES]]
     widths = np.maximum(letters, NUMBER_WIDTH)
     fitting = int((widths.max() + np.cumsum(widths) <= PAGE_WIDTH).sum())
     return walkthrough(result, max(2, fitting))
@@ -197,7 +205,12 @@ def _walk(result: Result) -> Walkthrough:
 
 def _about_the_diagonal(result: Result, walk: Walkthrough) -> str:
     n = result.fit.n_rows
-    if result.settings.scale != "standard":
+    if result.fit.variables.categories:
+        return (
+            "On the diagonal, a number has about 1, and a category's value about 1 less its share "
+            "of the rows: a rare value sets its rows further apart."
+        )
+    if result.fit.settings.scale != "standard":
         return "The diagonal is not 1, because these features were not scaled to equal variance."
     if walk.divisor == n or unit_factor(result) != 1:
         return (
@@ -214,12 +227,8 @@ def _about_the_diagonal(result: Result, walk: Walkthrough) -> str:
 
 def _earlier_steps(result: Result) -> str:
     fit = result.fit
-    done = {
-        "logarithms": len(fit.model.recipe.logged),
-        "filling gaps": fit.selection.gaps,
-        "normalising each row (SNV)": fit.settings.snv,
-    }
-    return " and ".join(step for step, applied in done.items() if applied)
+    how = differencing(fit.table, fit.settings)
+    return ", ".join([*([how.label()] if how else []), *fit.model.recipe.labels()])
 
 
 def _names(result: Result, components: range) -> list[str]:
@@ -228,7 +237,8 @@ def _names(result: Result, components: range) -> list[str]:
 
 def _number(value: float, digits: int = 6) -> str:
     """For a formula: in brackets where a sign would run into the operator before it."""
-    return f"({value:.{digits}g})" if value < 0 else f"{value:.{digits}g}"
+    text = typeset(value, digits)
+    return f"({text})" if value < 0 or "times" in text else text
 
 
 def _sum(values: Vector, weights: Vector, length: int) -> str:

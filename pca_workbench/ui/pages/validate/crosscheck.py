@@ -5,21 +5,17 @@ import pandas as pd
 import streamlit as st
 
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.validation.crosscheck import CrossCheck, cross_check
+from pca_workbench.analysis.validation.crosscheck import CrossCheck, cross_check, memory
 from pca_workbench.figures.crosscheck import differences
 from pca_workbench.notes import counted
 from pca_workbench.ui import show
+from pca_workbench.ui.pages.validate.heavy import heavy
 
 
 def draw(result: Result) -> None:
-    with st.spinner("Running scikit-learn's full SVD…", show_time=True):
+    with heavy("Running scikit-learn's full SVD…", memory(result.fit)):
         check = cross_check(result.fit)
-    show.lead(
-        f"Our engine {'agrees with' if check.agrees else 'differs from'} scikit-learn's full SVD "
-        f"on this data: over {counted(len(check.ours), 'component')}, the largest difference is "
-        f"{check.largest:.1e}, "
-        + ("which is rounding." if check.agrees else "which is more than one part in a million.")
-    )
+    show.lead(check.verdict)
     if not check.agrees and result.settings.solver != "full":
         show.notice("For the most exact result, choose the solver “full” under More options.")
     show.figure(differences(check), "differences")
@@ -35,7 +31,7 @@ def draw(result: Result) -> None:
             f"given the same random {check.rows:,}."
         )
     with st.expander("The eigenvalues side by side"):
-        names = [result.name(component) for component in range(len(check.ours))]
+        names = [f"PC{component + 1}" for component in range(len(check.ours))]
         frame = {"Component": names, "Our engine": check.ours, "scikit-learn": check.theirs}
         show.table(pd.DataFrame(frame), "%.15g")
     show.caption(

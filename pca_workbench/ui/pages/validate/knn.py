@@ -12,14 +12,17 @@ from pca_workbench.analysis.validation.knn import (
     Comparison,
     Experiment,
     Outcome,
-    beyond_chance,
     compare,
+    components_used,
+    memory,
+    verdict,
     with_components,
 )
 from pca_workbench.analysis.validation.splits import SEED
 from pca_workbench.figures.knn import accuracy_curve
-from pca_workbench.notes import counted, shortened
+from pca_workbench.notes import counted
 from pca_workbench.ui import controls, session, show
+from pca_workbench.ui.pages.validate.heavy import heavy
 from pca_workbench.ui.pages.validate.target import choose_target
 
 SCHEMES = {"holdout": f"Hold out {TEST_SHARE:.0%}", "folds": "Cross-validate"}
@@ -34,11 +37,12 @@ def draw(result: Result) -> None:
     answer = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom", gap="medium"):
         experiment = _experiment(result)
-    with answer, st.spinner("Training and testing with each number of components…", show_time=True):
+    work = "Training and testing with each number of components…"
+    with answer, heavy(work, memory(result.fit)):
         comparison = compare(result.fit, experiment)
         kept = with_components(result.fit, experiment, result.k)
     with answer:
-        show.lead(_answer(experiment, comparison, kept))
+        show.lead(verdict(experiment, comparison, kept))
         show.notes(comparison.notes)
     show.figure(accuracy_curve(comparison, kept), "accuracy")
     formats = {"Variance kept": "%.1f%%", "Accuracy": "%.2f%%", "Spread": "± %.2f"}
@@ -75,47 +79,18 @@ def _experiment(result: Result) -> Experiment:
                 lambda count: session.change_view(neighbours=count),
             ),
         )
-        controls.choose("Scaling, on every page", SCALE_NAMES, **controls.setting("scale"))
+        if not result.fit.variables.categories:
+            controls.choose("Scaling, on every page", SCALE_NAMES, **controls.setting("scale"))
     return Experiment(column, scheme, neighbours, whiten)
-
-
-def _components(outcome: Outcome) -> str:
-    low, high = min(outcome.counts), max(outcome.counts)
-    return counted(low, "component") if low == high else f"{low:,} to {high:,} components"
-
-
-def _answer(experiment: Experiment, comparison: Comparison, kept: Outcome) -> str:
-    usual, unreduced = comparison.usual, comparison.unreduced
-    share = min(USUAL_SHARE, usual.share or USUAL_SHARE)
-    words = (
-        f"Nearest neighbours get “{shortened(experiment.column)}” right for "
-        f"{unreduced.accuracy:.2%} of test rows without PCA, and {usual.accuracy:.2%} with "
-        f"{_components(usual)} ({share:.0%} of the variance). "
-    )
-    if kept.counts != usual.counts:
-        words += f"With the {kept.counts[0]:,} kept in this analysis it is {kept.accuracy:.2%}. "
-    best = min(kept, usual, unreduced, key=lambda outcome: outcome.mistakes)
-    if best.mistakes >= comparison.baseline.mistakes or not beyond_chance(
-        best, comparison.baseline
-    ):
-        baseline = comparison.baseline.accuracy
-        return words + f"None clearly beats always naming the largest group ({baseline:.2%})."
-    if not beyond_chance(kept, unreduced):
-        return words + (
-            f"On {comparison.tested_rows:,} test rows, any effect of reducing to "
-            f"{kept.counts[0]:,} is too small to tell from chance."
-        )
-    effect = "helps" if kept.mistakes < unreduced.mistakes else "costs accuracy"
-    return words + f"Reducing to {kept.counts[0]:,} {effect}, by more than chance explains."
 
 
 def _table(comparison: Comparison, kept: Outcome) -> pd.DataFrame:
     outcomes = {
         "Without PCA": comparison.unreduced,
-        f"PCA for {USUAL_SHARE:.0%} of the variance: {_components(comparison.usual)}": (
+        f"PCA for {USUAL_SHARE:.0%} of the variance: {components_used(comparison.usual)}": (
             comparison.usual
         ),
-        f"PCA as in this analysis: {_components(kept)}": kept,
+        f"PCA as in this analysis: {components_used(kept)}": kept,
         "Baseline: always the largest group": comparison.baseline,
     }
     frame = pd.DataFrame(
@@ -139,8 +114,8 @@ def _method(experiment: Experiment, comparison: Comparison) -> str:
     )
     sampled = any(note.code == "sampled-rows" for note in comparison.notes)
     return (
-        f"{design} (seed {SEED}), with {counted(comparison.neighbours, 'neighbour')}. Gap filling, "
-        "scaling and PCA are learnt from the training rows alone. Chance is judged by McNemar's "
-        "exact test at 5%, on the rows where two methods differ."
+        f"{design} (seed {SEED}), with {counted(comparison.neighbours, 'neighbour')}. The "
+        "preparation and the PCA are learnt from the training rows alone. Chance is judged by "
+        "McNemar's exact test at 5%, on the rows where two methods differ."
         + (" Trained on every row, the accuracies would usually be higher." if sampled else "")
     )

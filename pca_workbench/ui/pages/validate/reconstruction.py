@@ -6,18 +6,20 @@ import streamlit as st
 
 from pca_workbench.analysis.components.contributions import communalities
 from pca_workbench.analysis.diagnostics.images import Grid, pixel_grid
+from pca_workbench.analysis.preparation.differencing import differencing
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.validation.reconstruction import (
     example_rows,
     feature_errors,
-    lost_shares,
-    rebuild,
-    storage,
+    memory,
+    rebuild_features,
+    verdict,
 )
 from pca_workbench.figures import reconstruction as figures
 from pca_workbench.figures.points import group_name
-from pca_workbench.notes import counted, shortened
+from pca_workbench.notes import shortened
 from pca_workbench.ui import controls, session, show
+from pca_workbench.ui.pages.validate.heavy import heavy
 
 EXAMPLE_PICTURES = 10
 MOST_LISTED_ROWS = 1_000
@@ -28,7 +30,7 @@ HELPS = {
 
 
 def draw(result: Result) -> None:
-    show.lead(_answer(result))
+    show.lead(verdict(result.fit, result.k))
     grid = _controls(result)
     if grid:
         _pictures(result, grid)
@@ -40,20 +42,6 @@ def draw(result: Result) -> None:
     st.subheader("One row beside its reconstruction", anchor=False)
     if (position := _choose_row(result)) is not None:
         _one_row(result, position, grid)
-
-
-def _answer(result: Result) -> str:
-    size = storage(result.fit, result.k)
-    numbers = f"{size.reduced:,} numbers in place of {size.original:,}"
-    return (
-        f"Rebuilt from {counted(result.k, 'component')}, the table loses "
-        f"{lost_shares(result.fit)[result.k]:.1%} of its variance. "
-        + (
-            f"It takes {size.saved:.1%} less storage: {numbers}, counting the axes and means."
-            if size.saved > 0
-            else f"That saves no storage: with the axes and means it takes {numbers}."
-        )
-    )
 
 
 def _controls(result: Result) -> Grid | None:
@@ -91,7 +79,7 @@ def _pictures(result: Result, grid: Grid) -> None:
     if column:
         groups = fit.groups(column)
         titles = [group_name(groups, code) for code in groups.codes[positions]]
-    rows = rebuild(fit, result.k, positions)
+    rows = rebuild_features(fit, result.k, positions)
     show.figure(figures.rebuilt_pictures(grid, rows, titles), "pictures")
 
 
@@ -100,7 +88,7 @@ def _choose_row(result: Result) -> int | None:
     listed = np.arange(min(fit.n_rows, MOST_LISTED_ROWS))
     # Labels may repeat, so each gets its row's number.
     names = [
-        f"{shortened(label, 80)} (row {row + 1})" if fit.label_column else label
+        f"{shortened(label, 80)} (row {row + 1})" if fit.naming else label
         for label, row in zip(fit.labels(listed), fit.rows[listed].tolist(), strict=True)
     ]
     name = st.selectbox(
@@ -123,14 +111,15 @@ def _choose_row(result: Result) -> int | None:
 
 def _one_row(result: Result, position: int, grid: Grid | None) -> None:
     fit = result.fit
-    row = rebuild(fit, result.k, np.array([position]))
+    row = rebuild_features(fit, result.k, np.array([position]))
     chart = (
         figures.rebuilt_pictures(grid, row, fit.labels([position]))
         if grid
         else figures.row_profile(result, row)
     )
     show.figure(chart, "row")
-    errors, measured = feature_errors(fit, result.k)
+    with heavy("Rebuilding the rows…", memory(fit)):
+        errors, measured = feature_errors(fit, result.k)
     frame = pd.DataFrame(
         {
             "Feature": fit.features,
@@ -143,7 +132,10 @@ def _one_row(result: Result, position: int, grid: Grid | None) -> None:
     )
     formats = {"Original": "%.6g", "Rebuilt": "%.6g", "Difference": "%.3g", "Typical error": "%.3g"}
     show.table(frame, formats | {"Kept": "%.1f%%"}, HELPS)
-    words = ["The table is in the file's own units."]
+    how = differencing(fit.table, fit.settings)
+    words = [f"The table holds {how.label()}." if how else "The table is in the file's own units."]
+    if fit.variables.categories:
+        words.append("A category's value is 1 where the row has it, and is rebuilt as a share.")
     if np.isnan(row.original).any():
         words.append("An empty original is a gap in the file.")
     if measured < fit.n_rows:
