@@ -23,7 +23,7 @@ Mask = NDArray[np.bool_]
 OUTSIDE = "outside the filter"
 LEAST_ROWS = 3
 MOST_WORDED_VALUES = 3
-_OPERATOR = re.compile(r"(?=(==|!=|<=|>=|=|<|>))")  # at every place, since names may hold these
+_OPERATOR = re.compile(r"[=!<>]=|[=<>]")
 _NUMBER_WORDS = {"<": "under", "<=": "at most", ">": "over", ">=": "at least"}
 _DATE_WORDS = {"<": "before", "<=": "up to", ">": "after", ">=": "from"}
 
@@ -52,8 +52,8 @@ def parsed(table: Table, text: str) -> Condition:
     readings = [
         Condition(
             _unquoted(text[: match.start()]),
-            cast(Operator, "=" if match[1] == "==" else match[1]),
-            _unquoted(text[match.end(1) :]),
+            cast(Operator, "=" if match[0] == "==" else match[0]),
+            _unquoted(text[match.end() :]),
         )
         for match in _OPERATOR.finditer(text)
     ]

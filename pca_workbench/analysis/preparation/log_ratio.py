@@ -89,10 +89,10 @@ def learn_log_parts(values: Matrix, names: Names, settings: Settings) -> LogPart
     smallest, zeros = lowest_amounts(values, names, "Parts of a whole"), 0
     if (smallest == 0).any():
         smallest = smallest_positive(values)
-        zeros = sum(np.count_nonzero(values[:, part] == 0) for part in column_blocks(values))
+        zeros = int(np.count_nonzero(values == 0))
     # A part that these rows never hold has no smallest value of its own.
     smallest = np.where(np.isnan(smallest), np.fmin.reduce(smallest), smallest)
-    return LogParts(ZERO_SHARE * smallest, int(zeros), zeros / values.size)
+    return LogParts(ZERO_SHARE * smallest, zeros, zeros / values.size)
 
 
 def learn_row_centring(values: Matrix, names: Names, settings: Settings) -> RowCentring | None:

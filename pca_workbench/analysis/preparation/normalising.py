@@ -12,6 +12,7 @@ from pca_workbench.analysis.settings import Normalisation, Settings
 from pca_workbench.notes import Note, Refusal, counted
 
 LEARNING_ROWS = 10_000
+ROUNDS = 10
 _LABELS = {
     "total": "rows scaled to one total",
     "median": "rows scaled to one median",
@@ -88,12 +89,23 @@ def _typical_row(sample: Matrix, method: Normalisation) -> Vector:
     if method == "median":
         medians = np.concatenate([positive_medians(sample[rows]) for rows in cached_rows(sample)])
         return np.full(sample.shape[1], np.nanmedian(medians))
-    known = ~np.isnan(sample)
-    means = sample.sum(axis=0, where=known) / known.sum(axis=0).clip(min=1)
-    total = np.median(sample.sum(axis=1, where=known))
-    if not min(total, means.sum()) > 0:
+    means, totals = _means_and_totals(sample)
+    if not min(total := np.median(totals), means.sum()) > 0:
         raise Refusal("Most rows add up to zero or less, so they cannot be scaled to one total.")
     return means * total / means.sum()
+
+
+def _means_and_totals(sample: Matrix) -> tuple[Vector, Vector]:
+    """Of the columns and of the rows. A gap counts as its column's usual share of its row."""
+    if not has_gaps(sample):
+        return sample.mean(axis=0), sample.sum(axis=1)
+    known, levels = (~np.isnan(sample)).astype(float), np.ones(len(sample))
+    by_column, by_row = np.nansum(sample, axis=0), np.nansum(sample, axis=1)
+    with np.errstate(divide="ignore", invalid="ignore"):
+        for _ in range(ROUNDS):
+            means = np.nan_to_num(by_column / (levels @ known), posinf=0, neginf=0)
+            levels = np.nan_to_num(by_row / (known @ means), posinf=0, neginf=0)
+    return means, levels * means.sum()
 
 
 def learn_normalising(values: Matrix, names: Names, settings: Settings) -> Normalising | None:

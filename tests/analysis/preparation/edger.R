@@ -1,7 +1,7 @@
 # Writes edger.json: Rscript edger.R, in this folder.
 library(edgeR)
 set.seed(1)
-means <- exp(rnorm(40, 9, 3))
+means <- exp(rnorm(40, 10, 3))
 depths <- c(0.6, 0.8, 1, 1.3, 2)
 counts <- matrix(rnbinom(200, mu = outer(means, depths), size = 20), 40)
 logged <- log2(cpm(counts) + 1)

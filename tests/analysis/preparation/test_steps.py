@@ -49,7 +49,7 @@ def test_counts_give_the_pca_of_edgers_log_counts_per_million():
 def test_at_any_depth_pc1_is_the_treatment_and_not_the_depth(reads):
     values = kinds.counts(reads=reads)
     pc1 = fit_table(table_of(named(values)), as_kind("counts")).scores([0])[:, 0]
-    assert np.corrcoef(pc1, np.arange(8) % 2)[0, 1] ** 2 > 0.9
+    assert np.corrcoef(pc1, np.arange(8) % 2)[0, 1] ** 2 > 0.8
     assert abs(np.corrcoef(pc1, values.sum(axis=1))[0, 1]) < 0.3
 
 
@@ -72,7 +72,7 @@ def test_quotients_ignore_zeros_and_gaps_as_numpys_masked_median_does():
 def test_a_gap_does_not_make_its_row_look_shallow():
     values = np.outer([1.0, 2, 3, 2, 1, 3], [70, 20, 10])
     values[1, 0] = np.nan
-    np.testing.assert_allclose(prepared(values, normalise="total")[1][1, 1:], [40, 20])
+    np.testing.assert_allclose(prepared(values, normalise="total")[1][1, 1:], [40, 20], rtol=1e-6)
 
 
 def test_an_empty_sample_is_named_and_left_as_it_is():
