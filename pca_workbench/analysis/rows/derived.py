@@ -12,8 +12,10 @@ from pca_engine import Matrix, Vector
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.fitting.model import Model
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.rows.ranking import IndexScale, ranking, why_no_ranking
-from pca_workbench.analysis.rows.segments import Centres, segments, why_no_segments
+from pca_workbench.analysis.rows.index import IndexScale
+from pca_workbench.analysis.rows.ranking import Ranking, ranking, why_no_ranking
+from pca_workbench.analysis.rows.segments import Centres, Segments, segments, why_no_segments
+from pca_workbench.notes import Note, Refusal, listed
 from pca_workbench.reading import Text
 
 SEGMENT, INDEX, RANK = "Segment", "Index", "Rank"
@@ -48,21 +50,53 @@ def derived_columns(result: Result) -> dict[str, Derived]:
 
 
 def _asked_for(result: Result) -> Iterator[Derived]:
-    if _has_segments(result):
-        yield Derived(SEGMENT, True, lambda: segments(result).groups)
-    if _has_ranking(result):
-        yield Derived(INDEX, False, lambda: ranking(result).standings.index)
-        yield Derived(RANK, False, lambda: ranking(result).standings.ranks)
+    if found := asked_segments(result):
+        yield Derived(SEGMENT, True, lambda: found.groups)
+    if ranked := asked_ranking(result):
+        yield Derived(INDEX, False, lambda: ranked.standings.index)
+        yield Derived(RANK, False, lambda: ranked.standings.ranks)
     for name, rows in result.settings.selections:
         yield Derived(name, True, partial(_selection, result.fit, rows))
 
 
-def _has_segments(result: Result) -> bool:
-    return result.settings.segments is not None and not why_no_segments(result)
+def asked_segments(result: Result) -> Segments | None:
+    """None unless the settings ask for segments and the table allows them."""
+    wanted = result.settings.segments is not None and not why_no_segments(result)
+    return segments(result) if wanted else None
 
 
-def _has_ranking(result: Result) -> bool:
-    return result.settings.rank is not None and not why_no_ranking(result)
+def asked_ranking(result: Result) -> Ranking | None:
+    """None unless the settings ask for a ranking and the table allows one."""
+    wanted = result.settings.rank is not None and not why_no_ranking(result)
+    return ranking(result) if wanted else None
+
+
+def derived_notes(result: Result) -> Iterator[Note]:
+    """On the segments and the ranking that the settings ask for, or why there are none."""
+    settings = result.settings
+    if settings.segments is not None:
+        reason = why_no_segments(result)
+        yield from [Note("no-segments", reason)] if reason else segments(result).notes
+    if settings.rank is not None:
+        reason = why_no_ranking(result)
+        yield from [Note("no-ranking", reason)] if reason else ranking(result).notes
+
+
+def require_derived(result: Result) -> None:
+    """Raise `Refusal` if what was asked for by flag cannot be given as asked."""
+    settings, features = result.settings, result.fit.features
+    if isinstance(asked := settings.segments, int):
+        if not 2 <= asked <= (most := segments(result).most):
+            raise Refusal(f"This table allows from 2 to {most} segments, not {asked:,}.")
+    elif asked:
+        segments(result)
+    if settings.rank is not None:
+        ranked = ranking(result).lower_is_better
+        if unknown := [name for name in settings.lower_is_better if name not in ranked]:
+            raise Refusal(
+                f"Lower cannot be better in {listed(unknown)}: the indicators are "
+                f"{listed(features, 12)}."
+            )
 
 
 def _selection(fit: Fit, rows: tuple[int, ...]) -> Text:
@@ -135,7 +169,5 @@ class Derivation:
 
 
 def derivation(result: Result) -> Derivation:
-    return Derivation(
-        segments(result).centres if _has_segments(result) else None,
-        ranking(result).standings.scale if _has_ranking(result) else None,
-    )
+    found, ranked = asked_segments(result), asked_ranking(result)
+    return Derivation(found.centres if found else None, ranked.standings.scale if ranked else None)

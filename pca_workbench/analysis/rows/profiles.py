@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import chain, zip_longest
 
 import numpy as np
 
@@ -27,6 +28,7 @@ class Trait:
     value: str | None  # of a category, the value that is most over-represented; None for a number
     inside: float  # the mean in the file's units, or the share that has the value
     outside: float
+    overall: float
     size: float  # the difference, in standard deviations
     known: int  # how many of the chosen rows have a cell here
 
@@ -38,10 +40,13 @@ class Trait:
     @property
     def figures(self) -> tuple[str, str]:
         """The chosen rows' and the others', as text."""
+        return self.text(self.inside), self.text(self.outside)
+
+    def text(self, figure: float) -> str:
+        """One of the three figures, with enough digits to tell it from the others."""
         if self.value is not None:
-            return share_text(self.inside), share_text(self.outside)
-        apart = abs(self.inside - self.outside)
-        return amount_text(self.inside, apart), amount_text(self.outside, apart)
+            return share_text(figure)
+        return amount_text(figure, abs(self.inside - self.outside) / min(abs(self.size) or 1, 1))
 
     @property
     def brief(self) -> str:
@@ -171,14 +176,19 @@ class Comparison:
         deviations = np.maximum(np.sqrt(overall * (1 - overall)), LEAST_SHARE_DEVIATION)
         sizes = (inside - outside) / deviations
         at = int(sizes.argmax() if value is None else np.argmax(text.levels == value))
-        figures = float(inside[at]), float(outside[at]), float(sizes[at])
+        figures = float(inside[at]), float(outside[at]), float(overall[at]), float(sizes[at])
         return Trait(column, str(text.levels[at]), *figures, int(known))
+
+    def has_many_values(self, column: str) -> bool:
+        return len(self.value_counts.get(column, ())) > 2
 
     def _number_trait(self, at: int) -> Trait | None:
         if np.isnan(self.sizes[at]):
             return None
-        figures = float(self.inside[at]), float(self.outside[at]), float(self.sizes[at])
-        return Trait(self.totals.numbers[at], None, *figures, int(self.known[at]))
+        lines = (self.inside, self.outside, self.totals.means, self.sizes)
+        inside, outside, overall, size = (float(line[at]) for line in lines)
+        column = self.totals.numbers[at]
+        return Trait(column, None, inside, outside, overall, size, int(self.known[at]))
 
     def profile(self, most: int | None = 100) -> Profile:
         strengths = np.nan_to_num(np.abs(self.sizes), nan=-1) * np.sqrt(self.known)
@@ -210,6 +220,29 @@ def compared(fit: Fit, positions: Rows | Sequence[int]) -> Comparison:
 def profile(fit: Fit, positions: Rows | Sequence[int], most: int | None = 100) -> Profile:
     """The `most` strongest differences among the features, groups and supplementary columns."""
     return compared(fit, positions).profile(most)
+
+
+def side_by_side(comparisons: Sequence[Comparison], most: int) -> list[list[Trait | None]]:
+    """A line for each telling trait, with a cell for each set of rows.
+
+    The sets take turns to name their strongest, so that none goes undescribed.
+    """
+    profiles = [comparison.profile(most).traits for comparison in comparisons]
+    chosen: dict[tuple[str, str | None], list[Trait | None]] = {}
+    for trait in filter(None, chain.from_iterable(zip_longest(*profiles))):
+        key = trait.column, trait.value
+        is_new = all(column != trait.column for column, _ in chosen)
+        # A second value of a category must say something that the first does not.
+        adds = trait.size >= WORTH_TELLING and comparisons[0].has_many_values(trait.column)
+        if len(chosen) < most and key not in chosen and (is_new or adds):
+            chosen[key] = [comparison.trait(*key) for comparison in comparisons]
+    return sorted(chosen.values(), key=_place_in_grid)
+
+
+def _place_in_grid(line: list[Trait | None]) -> tuple[int, float]:
+    """By the set in which the trait is highest, which puts each set's traits together."""
+    sizes = [trait.size if trait else -np.inf for trait in line]
+    return int(np.argmax(sizes)), -max(sizes)
 
 
 def highest_and_lowest(groups: Text, scores: Vector) -> str:

@@ -1,85 +1,187 @@
-"""One index from many indicators, and the rows in its order."""
+"""The rows in the order of an index, as the user asked for it, and what can be said of them."""
 
-from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Iterator
+from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 
-from pca_engine import Matrix, Vector
+from pca_engine import Vector
 from pca_workbench.analysis.arrays import Rows
-from pca_workbench.analysis.cache import once
-from pca_workbench.analysis.fitting.fit import Fit
-from pca_workbench.analysis.fitting.model import Model
 from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.rows.index import Standings, directions, standings
+from pca_workbench.analysis.rows.profiles import NAME_WIDTH
+from pca_workbench.analysis.rows.rank_intervals import Intervals, Variants, is_open, variants
 from pca_workbench.analysis.settings import Ranking as Method
-from pca_workbench.notes import Refusal, listed
+from pca_workbench.notes import Fix, Note, Refusal, counted, listed, shortened
 
-METHOD_NAMES: Mapping[Method, str] = {
-    "weights": "Weighted average",
-    "textbook": "Textbook composite score",
-    "pc1": "PC1 alone",
-}
-MOST_RUNGS = 2_000
-TIE = 1e-10  # of the index's range; rounding must not part rows that are equal
+NOTICEABLE = 0.1  # of the largest part of a row's index
+AGAINST = -0.3  # a correlation with PC1, once PC1 points as most indicators do
 
 
 @dataclass(frozen=True, eq=False)
-class IndexScale:
-    """All that it takes to give new rows an index, and a rank among the fitted rows."""
+class Parts:
+    """One row's index, by indicator."""
 
-    coefficients: Vector  # (p,), of the model's scaled values
-    rungs: Vector  # the fitted rows' index, ascending; of a large table, evenly spaced ranks
-    n_rows: int
-
-    def index(self, model: Model, values: Matrix) -> Vector:
-        return replace(model, axes=self.coefficients[None]).scores(values)[:, 0]
-
-    def rank(self, index: Vector) -> Rows:
-        """One more than the number of fitted rows that are ahead."""
-        if len(self.rungs) == self.n_rows:
-            return ranks_among(index, self.rungs)
-        ranks = np.linspace(self.n_rows, 1, len(self.rungs))
-        return np.interp(index, self.rungs, ranks, left=self.n_rows + 1).round().astype(np.intp)
-
-
-def ranks_among(index: Vector, ascending: Vector) -> Rows:
-    """1 is the highest. Equal rows share the best of their ranks."""
-    slack = TIE * (ascending[-1] - ascending[0])
-    return len(ascending) + 1 - np.searchsorted(ascending, index + slack, side="right")
-
-
-@dataclass(frozen=True, eq=False)
-class Standings:
-    scale: IndexScale
-    index: Vector  # by position
-    ranks: Rows
-    order: Rows  # the positions, best first
+    parts: Vector  # they sum to its index
+    cells: Vector  # as the file has them; NaN where the part rests on an estimate
 
 
 @dataclass(frozen=True, eq=False)
 class Ranking:
+    """Computed from the fit's own axes, so no flip, convention or rotation changes a rank."""
+
     result: Result
     method: Method
 
     @cached_property
+    def lower_is_better(self) -> tuple[str, ...]:
+        """Those of the marked columns that are indicators, in the table's order."""
+        marked = set(self.result.settings.lower_is_better)
+        return tuple(name for name in self.result.fit.features if name in marked)
+
+    @cached_property
     def standings(self) -> Standings:
-        result = self.result
-        return _standings(result.fit, result.k, self.method, result.settings.lower_is_better)
+        return standings(self.result.fit, self.result.k, self.method, self.lower_is_better)
+
+    @cached_property
+    def variants(self) -> Variants:
+        return variants(self.result.fit, self.result.k, self.method, self.lower_is_better)
+
+    @cached_property
+    def weights(self) -> Vector:
+        """Each standardised indicator's share of the say; negative if it counts the wrong way."""
+        fit = self.result.fit
+        weights = self.standings.scale.coefficients * np.sqrt(fit.column_variances)
+        weights *= directions(fit, self.lower_is_better) / np.abs(weights).sum()
+        return np.where(np.abs(weights) < 1e-12, 0, weights)
+
+    @property
+    def wrong_way(self) -> list[str]:
+        """The indicators in which doing better lowers the index, the weightiest first."""
+        order = np.argsort(self.weights, kind="stable")[: np.count_nonzero(self.weights < 0)]
+        return [self.result.fit.features[at] for at in order]
+
+    def intervals(self, positions: Rows) -> Intervals:
+        ranks = self.standings.ranks[positions]
+        return self.variants.intervals(self.result.fit, positions, self.method, ranks)
+
+    def clear_of_next(self, count: int) -> np.ndarray:
+        """For the first rows of the ranking: whether each can be told from the one after it."""
+        indices = self.variants.indices_of(self.result.fit, self.standings.order[: count + 1])
+        return ~is_open(self.variants.leads(indices[:, :-1], indices[:, 1:]))
+
+    def rivals(self, position: int) -> Rows:
+        """The rows that this one cannot be told from, the nearest in rank first."""
+        found, ranks = self.variants, self.standings.ranks
+        own = found.indices_of(self.result.fit, np.array([position]))
+        rivals = found.compared[is_open(found.leads(own, found.indices))]
+        rivals = rivals[rivals != position]
+        return rivals[np.argsort(np.abs(ranks[rivals] - ranks[position]), kind="stable")]
+
+    def parts(self, position: int) -> Parts:
+        fit, row = self.result.fit, np.array([position])
+        cells = dict(zip(fit.inputs, fit.raw(row)[0].tolist(), strict=True))
+        return Parts(
+            fit.model.scaled(fit.values[row])[0] * self.standings.scale.coefficients,
+            np.array([cells[name] for name in fit.features]),
+        )
+
+    def _label(self, position: int) -> str:
+        return shortened(self.result.fit.labels([position])[0], NAME_WIDTH)
 
     @property
     def finding(self) -> str:
+        """Who leads and who trails. It needs no resampling."""
+        order, ranks = self.standings.order, self.standings.ranks
+        first, *others = map(self._label, order[: min(3, len(order) - 1)])
+        sharing = np.count_nonzero(ranks == 1)
+        if sharing > 1:
+            lead = f"{first} and {counted(sharing - 1, 'other')} share first place"
+        else:
+            lead = f"{first} ranks first of {len(order):,}"
+            lead += f", ahead of {_in_turn(others)}" if others else ""
+        shares_last = ranks[order[-1]] < len(order)
+        return f"{lead}; {self._label(order[-1])} is {'joint ' if shares_last else ''}last."
+
+    @property
+    def certainty(self) -> str:
+        """Whether the lead is clear, and how many neighbours can be told apart."""
+        top = int(self.standings.order[0])
+        clear = self.clear_of_next(20)
+        if len(rivals := self.rivals(top)):
+            lead = f"The lead is not clear: {self._label(top)} {self._not_told_from(rivals)}."
+        else:
+            lead = "The lead is clear."
+        if len(clear) < 3 or clear.all():
+            return lead
+        among = "" if len(clear) + 1 == self.result.fit.n_rows else f" in the top {len(clear) + 1}"
+        open_pairs = np.count_nonzero(~clear)
         return (
-            f"The ranking starts with {listed(self.result.fit.labels(self.standings.order[:3]))}."
+            f"{lead} Of {len(clear)} pairs of neighbours{among}, "
+            f"{'all' if open_pairs == len(clear) else open_pairs} could swap places."
         )
+
+    def _not_told_from(self, rivals: Rows) -> str:
+        names = [self._label(position) for position in rivals[:2]]
+        if len(rivals) > 2:
+            counted_all = len(self.variants.compared) == self.result.fit.n_rows
+            names.append(counted(len(rivals) - 2, "other") if counted_all else "others")
+        return f"cannot be told apart from {_in_turn(names)}"
+
+    def account(self, position: int) -> str:
+        """One row's rank, how sure it is, and what lifts and lowers it."""
+        fit, found = self.result.fit, self.parts(position)
+        span = self.intervals(np.array([position]))
+        rank = f"{self._label(position)} ranks {self.standings.ranks[position]:,} of {fit.n_rows:,}"
+        if span.best[0] < span.worst[0]:
+            rank += f", and could be from {span.best[0]:,} to {span.worst[0]:,}"
+        sentences = [f"{rank}."]
+        names = [shortened(name, NAME_WIDTH) for name in fit.features]
+        known = np.where(np.isnan(found.cells), 0, found.parts)
+        for verb, pull in (("Lifted", known), ("Lowered", -known)):
+            strongest = np.argsort(-pull, kind="stable")[:3]
+            strongest = strongest[pull[strongest] > NOTICEABLE * np.abs(known).max()]
+            if len(strongest):
+                sentences.append(f"{verb} by {_in_turn([names[at] for at in strongest])}.")
+        if len(rivals := self.rivals(position)):
+            sentences.append(f"It {self._not_told_from(rivals)}.")
+        if empty := [names[at] for at in np.flatnonzero(np.isnan(found.cells))]:
+            sentences.append(f"Empty in the file, and so estimated: {listed(empty, 3)}.")
+        return " ".join(sentences)
+
+    @property
+    def notes(self) -> Iterator[Note]:
+        if wrong := self.wrong_way:
+            yield Note(
+                "wrong-way-indicators",
+                f"Under this method {listed(wrong, 4)} {'counts' if len(wrong) == 1 else 'count'} "
+                "the wrong way: doing better there lowers the index. The weighted average never "
+                "does that.",
+                warning=True,
+                fix=Fix("Use the weighted average", {"rank": "weights"}),
+            )
+
+
+def _in_turn(names: list[str]) -> str:
+    """Names such as `Kuwait, 1957` hold commas of their own."""
+    return "; ".join(names) if len(names) > 2 and "," in "".join(names) else listed(names)
+
+
+def contrary_indicators(result: Result) -> list[str]:
+    """Those that fall as most others rise: a hint, since only the user knows what is better."""
+    correlations = result.unrotated.correlations([0])[:, 0]
+    correlations *= np.sign(np.sign(correlations).sum() or correlations.sum())
+    order = np.argsort(correlations, kind="stable")[: np.count_nonzero(correlations < AGAINST)]
+    return [result.fit.features[at] for at in order]
 
 
 def why_no_ranking(result: Result) -> str | None:
     fit = result.fit
     if categories := [name for name in fit.inputs if fit.is_categorical(name)]:
         return (
-            f"An index adds up numbers that are better or worse, and {listed(categories, 3)} "
-            "cannot be ordered so. Take the categories out of the features on the Data page."
+            f"A ranking adds up numbers that are better or worse, and categories such as "
+            f"{listed(categories[:2])} have no such order. Analyse the numbers alone to rank."
         )
     return None
 
@@ -89,36 +191,3 @@ def ranking(result: Result) -> Ranking:
     if reason := why_no_ranking(result):
         raise Refusal(reason)
     return Ranking(result, result.settings.rank or "weights")
-
-
-def directions(fit: Fit, lower_is_better: tuple[str, ...]) -> Vector:
-    lower = set(lower_is_better)
-    return np.array([-1.0 if name in lower else 1.0 for name in fit.features])
-
-
-def coefficients(model: Model, spreads: Vector, k: int, method: Method, signs: Vector) -> Vector:
-    """What the model's scaled values, of these standard deviations, are multiplied by."""
-    axes = model.axes[: 1 if method == "pc1" else k]
-    variances, spreads = model.variances[: len(axes)], np.where(spreads > 0, spreads, np.inf)
-    if method == "weights":
-        communalities = variances @ np.square(axes) / np.square(spreads)
-        return signs * communalities / communalities.sum() / spreads
-    leanings = axes / spreads @ signs
-    # A component that leans neither way has no better end. PC1 alone must have one.
-    balanced = np.abs(leanings) < 1e-9 * (np.abs(axes) / spreads).sum(axis=1)
-    if method == "pc1" or balanced.all():
-        first = np.argmax(np.abs(axes[0]) > 1e-9)
-        return axes[0] * np.sign(axes[0, first] * signs[first] if balanced[0] else leanings[0])
-    return np.where(balanced, 0, np.sign(leanings)) * variances / variances.sum() @ axes
-
-
-@once
-def _standings(fit: Fit, k: int, method: Method, lower_is_better: tuple[str, ...]) -> Standings:
-    signs, spreads = directions(fit, lower_is_better), np.sqrt(fit.column_variances)
-    scale = IndexScale(coefficients(fit.model, spreads, k, method, signs), np.empty(0), fit.n_rows)
-    index = scale.index(fit.model, fit.values)
-    order = np.argsort(-index, kind="stable")
-    ascending, ranks = index[order[::-1]], np.empty(fit.n_rows, dtype=np.intp)
-    ranks[order[::-1]] = ranks_among(ascending, ascending)
-    rungs = np.linspace(0, fit.n_rows - 1, min(fit.n_rows, MOST_RUNGS)).round().astype(np.intp)
-    return Standings(replace(scale, rungs=ascending[rungs]), index, ranks, order)

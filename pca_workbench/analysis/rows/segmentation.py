@@ -84,7 +84,10 @@ class Search:
 
 @once
 def search(fit: Fit, width: int) -> Search:
-    points = fit.scores(range(width))[sample_rows(fit.n_rows, SEARCHED_ROWS)]
+    scores = fit.scores(range(width))
+    points = scores[sample_rows(fit.n_rows, SEARCHED_ROWS)]
+    if np.ptp(points[:, 0]) < 1e-6 * np.ptp(scores[:, 0]):  # it missed the few rows that differ
+        points[0] = scores[np.abs(scores[:, 0]).argmax()]
     return Search(points, blurred(fit, points), {})
 
 

@@ -1,19 +1,37 @@
-"""Rows sorted into segments by k-means, on the components above noise."""
+"""Rows sorted into segments, as the user asked for them, and what can be said of them."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from pca_engine import Matrix
-from pca_workbench.analysis.arrays import Rows, sample_rows
+from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.fitting.model import Model
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows import kmeans
-from pca_workbench.analysis.rows.profiles import Profile, profile
-from pca_workbench.notes import Refusal
+from pca_workbench.analysis.rows.profiles import (
+    NAME_WIDTH,
+    Comparison,
+    Profile,
+    Trait,
+    compared,
+    share_text,
+    side_by_side,
+)
+from pca_workbench.analysis.rows.segment_names import members_of, placed_names, shown_names
+from pca_workbench.analysis.rows.segmentation import Search, Split, search, split
+from pca_workbench.notes import Note, Refusal, listed, shortened
 from pca_workbench.reading import Text
+
+LEAST_ROWS = 6
+MOST_SEGMENTS = 20
+MOST_COMPONENTS = 20
+UNSTEADY = 0.75  # of a segment's rows, kept under resampling
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,51 +48,196 @@ class Centres:
 
 @dataclass(frozen=True, eq=False)
 class Segments:
+    """Found on the fit's own scores, so no flip, convention or rotation changes them."""
+
     result: Result
-    centres: Centres
-    codes: Rows  # by position; segments count from 0, the largest first
-    natural: bool
+
+    @cached_property
+    def width(self) -> int:
+        """How many components they rest on."""
+        return min(len(self.result.unrotated.interpreted), MOST_COMPONENTS)
+
+    @property
+    def _search(self) -> Search:
+        return search(self.result.fit, self.width)
+
+    @property
+    def suggested(self) -> int:
+        return self._search.suggested
+
+    @property
+    def most(self) -> int:
+        return min(MOST_SEGMENTS, self._search.distinct, self.result.fit.n_rows - 1)
+
+    @cached_property
+    def _wanted(self) -> int:
+        asked = self.result.settings.segments
+        return max(2, min(asked, self.most)) if isinstance(asked, int) else self.suggested
+
+    @cached_property
+    def split(self) -> Split:
+        return split(self.result.fit, self.width, self._wanted)
 
     @property
     def count(self) -> int:
-        return len(self.names)
+        return len(self.split.sizes)
+
+    @property
+    def codes(self) -> Rows:
+        """By position. Segments count from 0, the largest first."""
+        return self.split.codes
+
+    @property
+    def natural(self) -> bool:
+        return self.split.separation.natural
+
+    def positions(self, code: int) -> Rows:
+        return np.flatnonzero(self.codes == code)
+
+    @cached_property
+    def _placed(self) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        result = self.result
+        return placed_names(result.settings, result.fit.rows, self.codes, self.split.sizes)
+
+    @property
+    def given_names(self) -> tuple[str, ...]:
+        return self._placed[0]
 
     @property
     def names(self) -> tuple[str, ...]:
-        return self.centres.names
+        return shown_names(self.given_names)
+
+    def naming(self, code: int, name: str) -> dict[str, Any]:
+        """The changes of settings that give a segment this name."""
+        names, rows = list(self.given_names), self.result.fit.rows
+        names[code] = " ".join(name.split())
+        if not any(names):
+            return {"segment_names": (), "segment_members": ()}
+        members = [
+            members_of(rows[self.positions(code)]) if name else (0, ())
+            for code, name in enumerate(names)
+        ]
+        return {"segment_names": tuple(names), "segment_members": tuple(members)}
 
     @property
     def groups(self) -> Text:
         return Text(self.codes.astype(np.int32), np.array(self.names, dtype=object))
 
     @property
+    def centres(self) -> Centres:
+        axes = self.result.fit.model.axes[: self.width]
+        return Centres(axes, self.split.centres, self.names)
+
+    @property
+    def _comparisons(self) -> tuple[Comparison, ...]:
+        return _comparisons(self.result.fit, self.width, self._wanted)
+
+    @cached_property
     def profiles(self) -> tuple[Profile, ...]:
-        members = (np.flatnonzero(self.codes == code) for code in range(self.count))
-        return tuple(profile(self.result.fit, positions) for positions in members)
+        return tuple(comparison.profile() for comparison in self._comparisons)
+
+    def grid(self, most: int) -> list[list[Trait | None]]:
+        """The traits that tell the segments apart best, each for every segment."""
+        return side_by_side(self._comparisons, most)
+
+    def size_text(self, code: int) -> str:
+        size = int(self.split.sizes[code])
+        noun = "row" if size == 1 else self.result.rows_noun
+        return f"{size:,} {noun} ({share_text(size / self.result.fit.n_rows)})"
 
     @property
     def finding(self) -> str:
-        return f"The rows are sorted into {self.count} segments."
+        """For the overview: the verdict, and the largest segment."""
+        given = self.given_names[0] and f", {shortened(self.names[0], NAME_WIDTH)},"
+        share = share_text(self.split.sizes[0] / self.result.fit.n_rows)
+        return f"{self._kind} The largest{given} holds {share}: {self.profiles[0].brief}."
 
+    @property
+    def verdict(self) -> str:
+        return " ".join(filter(None, [self._kind, *self._exceptions()]))
 
-def why_no_segments(result: Result) -> str | None:
-    return "Segments need at least 6 rows." if result.fit.n_rows < 6 else None
+    @property
+    def _kind(self) -> str:
+        noun, groups = self.result.rows_noun, self.split.separation.groups
+        if self.natural:
+            return f"The {noun} fall into {groups} natural groups, with few between them."
+        return f"These {self.count} segments are convenient slices, not natural groups."
 
+    def _exceptions(self) -> Iterator[str]:
+        separation, names = self.split.separation, np.array(self.names, dtype=object)
+        if strays := names[separation.strays].tolist():
+            verb = "is" if len(strays) == 1 else "are"
+            yield f"{listed(strays, 3)} {verb} too small to call a group."
+        if self.natural:
+            return
+        best = self._search.trial(self.suggested).separation
+        if best.natural:
+            yield f"With {self.suggested} segments they would be natural groups."
+        elif apart := names[separation.apart].tolist():
+            verb = "stands" if len(apart) == 1 else "stand"
+            yield f"Only {listed(apart, 3)} {verb} apart; the others shade into one another."
+        else:
+            yield f"The {self.result.rows_noun} shade from one into the next."
 
-def segments(result: Result) -> Segments:
-    if reason := why_no_segments(result):
-        raise Refusal(reason)
-    asked, width = result.settings.segments, len(result.unrotated.interpreted)
-    centres, codes = _split(result.fit, width, asked if isinstance(asked, int) else 3)
-    names = tuple(f"Segment {code + 1}" for code in range(len(centres)))
-    return Segments(result, Centres(result.fit.model.axes[:width], centres, names), codes, False)
+    @property
+    def evidence(self) -> str:
+        """Why they are, or are not, called natural."""
+        separation = self.split.separation
+        if separation.groups < 2:
+            return "All but a few stray rows are in one segment, so there is no border to judge."
+        if separation.floor >= 1:
+            return (
+                "The busiest border between two segments is at least as crowded as a segment's "
+                "centre, as it is when a cloud with no groups is cut up."
+            )
+        return (
+            f"The busiest border between two segments is {share_text(separation.floor)} as crowded "
+            f"as the thinner of their centres; simulated clouds with no groups "
+            + ("seldom thin out so much." if self.natural else "can thin out like that too.")
+        )
+
+    @property
+    def steadiness(self) -> str:
+        names = np.array(self.names, dtype=object)[self.split.kept < UNSTEADY].tolist()
+        return (
+            f"When the {self.result.rows_noun} are resampled, "
+            f"{share_text(self.split.kept_overall)} keep their segment."
+            + (f" Do not rely on {listed(names, 3)}." if names else "")
+        )
+
+    @property
+    def notes(self) -> Iterator[Note]:
+        asked = self.result.settings.segments
+        if isinstance(asked, int) and asked != self.count:
+            yield Note(
+                "segment-count",
+                f"There are {self.count} segments, not the {asked:,} asked for: this table allows "
+                f"from 2 to {self.most}.",
+            )
+        if unplaced := self._placed[1]:
+            subject = "name is" if len(unplaced) == 1 else "names are"
+            yield Note(
+                "segment-names",
+                f"The segments have changed, and none holds the rows that were called "
+                f"{listed(unplaced)}. The {subject} not in use.",
+            )
 
 
 @once
-def _split(fit: Fit, width: int, count: int) -> tuple[Matrix, Rows]:
-    points = fit.scores(range(width))
-    some = points[sample_rows(len(points), 5000)]
-    centres = kmeans.best_centres(
-        some, kmeans.starts_for(some, count, 10, np.random.default_rng(0))
-    )
-    return centres, kmeans.nearest(points, centres)
+def _comparisons(fit: Fit, width: int, count: int) -> tuple[Comparison, ...]:
+    found = split(fit, width, count)
+    members = (np.flatnonzero(found.codes == code) for code in range(len(found.sizes)))
+    return tuple(compared(fit, positions) for positions in members)
+
+
+def why_no_segments(result: Result) -> str | None:
+    if result.fit.n_rows < LEAST_ROWS:
+        return f"Segments need at least {LEAST_ROWS} rows, and {result.fit.n_rows} are in use."
+    return None
+
+
+def segments(result: Result) -> Segments:
+    """As many as the settings ask for, or else the suggested number. May raise `Refusal`."""
+    if reason := why_no_segments(result):
+        raise Refusal(reason)
+    return Segments(result)
