@@ -15,7 +15,7 @@ LINE_PIXELS = 22
 
 
 def ranking_chart(found: Ranking, chosen: int | None = None) -> go.Figure:
-    """The best and the worst rows, and the `chosen` position: their index, and their rank's range."""
+    """The best and the worst rows, and a `chosen` position, each with its rank's interval."""
     standings, fit = found.standings, found.result.fit
     places = np.arange(fit.n_rows)
     if fit.n_rows > TOP + BOTTOM + 2:

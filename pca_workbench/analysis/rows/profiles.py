@@ -1,16 +1,22 @@
 """What sets some rows apart from the rest: a segment, a group or a lasso."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import chain, zip_longest
+from typing import Any
 
 import numpy as np
 
 from pca_engine import Matrix, Vector
-from pca_workbench.analysis.arrays import Rows, blocks
-from pca_workbench.analysis.cache import once
-from pca_workbench.analysis.data.labels import categories
+from pca_workbench.analysis.arrays import Rows, gather
 from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.analysis.fitting.mixed import Mixed
+from pca_workbench.analysis.fitting.selection import columns_of
+from pca_workbench.analysis.preparation.derivative import Derivative
+from pca_workbench.analysis.preparation.log_ratio import LogParts
+from pca_workbench.analysis.preparation.normalising import Normalising
+from pca_workbench.analysis.preparation.snv import Snv
+from pca_workbench.analysis.rows.group_means import GroupMeans, group_means
 from pca_workbench.notes import listed, shortened
 from pca_workbench.reading import Text
 
@@ -18,6 +24,7 @@ WORTH_TELLING = 0.3  # standard deviations
 # That of a value which one row in ten has. Rarer values would otherwise outrank everything.
 LEAST_SHARE_DEVIATION = 0.3
 NAME_WIDTH = 32
+MOST_TRAITS = 100
 
 
 @dataclass(frozen=True)
@@ -31,11 +38,15 @@ class Trait:
     overall: float
     size: float  # the difference, in standard deviations
     known: int  # how many of the chosen rows have a cell here
+    is_change: bool = False  # the figures are of changes over time
+    is_adjusted: bool = False  # the size allows for each row's overall level; the figures do not
 
     @property
     def name(self) -> str:
         column = shortened(self.column, NAME_WIDTH)
-        return column if self.value is None else f"{column} = {shortened(self.value, NAME_WIDTH)}"
+        if self.value is not None:
+            return f"{column} = {shortened(self.value, NAME_WIDTH)}"
+        return f"change in {column}" if self.is_change else column
 
     @property
     def figures(self) -> tuple[str, str]:
@@ -52,10 +63,13 @@ class Trait:
     def brief(self) -> str:
         if self.value is not None:
             return self.name
-        return f"{'higher' if self.size > 0 else 'lower'} {self.name}"
+        way = "higher" if self.size > 0 else "lower"
+        return f"{'relatively ' * self.is_adjusted}{way} {self.name}"
 
     @property
     def phrase(self) -> str:
+        if (self.inside - self.outside) * self.size <= 0:
+            return self.brief
         return f"{self.brief} ({' against '.join(self.figures)})"
 
 
@@ -99,148 +113,139 @@ def amount_text(amount: float, apart: float = np.inf) -> str:
 
 
 @dataclass(frozen=True, eq=False)
-class _Totals:
-    """All the rows used. The rest of any choice is these less the chosen."""
-
-    numbers: tuple[str, ...]
-    places: Rows  # of the numbers in the table
-    known: Vector
-    means: Vector
-    deviations: Vector
-    groups: Mapping[str, tuple[Text, Vector]]  # the table's column, and the size of each value
-
-
-@once
-def _totals(fit: Fit) -> _Totals:
-    roles = fit.selection.roles
-    columns = [name for name in roles if roles[name].role in ("feature", "group", "supplementary")]
-    groups = {}
-    for name in filter(fit.is_categorical, columns):
-        text = categories(fit.table, name)
-        groups[name] = text, _value_counts(text, fit.rows)
-    numbers = tuple(name for name in columns if name not in groups)
-    places = np.array([fit.table.number_index[name] for name in numbers], dtype=np.intp)
-    known, means, deviations = np.zeros((3, len(numbers)))
-    for block, cells in _cells(fit, places, fit.rows):
-        known[block], means[block] = _known_means(cells)
-        cells -= means[block, None]
-        cells[np.isnan(cells)] = 0
-        squares = np.einsum("ij,ij->i", cells, cells)
-        deviations[block] = np.sqrt(squares / np.maximum(known[block] - 1, 1))
-    return _Totals(numbers, places, known, means, deviations, groups)
-
-
-def _value_counts(text: Text, rows: Rows) -> Vector:
-    return np.bincount(text.codes[rows] + 1, minlength=len(text.levels) + 1)[1:].astype(float)
-
-
-def _cells(fit: Fit, places: Rows, rows: Rows) -> Iterator[tuple[slice, Matrix]]:
-    """Copies of the table's numbers, a line for each column, a few columns at a time."""
-    lines = fit.table.numbers.T
-    for block in blocks(len(places), fit.table.n_rows):
-        wanted = places[block]
-        some = lines[wanted] if len(wanted) > 1 else lines[wanted[0], None]
-        yield block, some.take(rows, axis=1)
-
-
-def _known_means(cells: Matrix) -> tuple[Vector, Vector]:
-    """Each line's count of filled cells, and their mean."""
-    known, sums = np.full(len(cells), float(cells.shape[1])), cells.sum(axis=1)
-    if np.isnan(sums).any():
-        known, sums = known - np.isnan(cells).sum(axis=1), np.nansum(cells, axis=1)
-    return known, sums / np.maximum(known, 1)
-
-
-@dataclass(frozen=True, eq=False)
 class Comparison:
-    """The chosen rows against the rest, in every column."""
+    """Each of some groups against all the other rows, in every column."""
 
-    count: int
-    totals: _Totals
-    known: Vector  # by number column
-    inside: Vector
-    outside: Vector
-    sizes: Vector  # NaN where either side has no cell
-    value_counts: Mapping[str, Vector]  # by category
+    counts: Rows  # by group
+    numbers: Mapping[str, int]  # the number columns, with their place in `means`
+    means: GroupMeans
+    changes: frozenset[str]  # the columns that are analysed as changes over time
+    adjusted: frozenset[str]  # those whose sizes allow for each row's overall level
+    values: Mapping[str, tuple[Sequence[str], Matrix]]  # a category's, and (groups, values) counts
 
-    def trait(self, column: str, value: str | None = None) -> Trait | None:
+    def trait(self, group: int, column: str, value: str | None = None) -> Trait | None:
         """None where either side has no cell. A category's value defaults to its strongest."""
-        if column not in self.value_counts:
-            return self._number_trait(self.totals.numbers.index(column))
-        (text, everyone), chosen = self.totals.groups[column], self.value_counts[column]
+        if column in self.values:
+            return self._value_trait(group, column, value)
+        means, at = self.means, self.numbers[column]
+        if np.isnan(means.sizes[group, at]):
+            return None
+        return Trait(
+            column,
+            None,
+            float(means.inside[group, at]),
+            float(means.outside[group, at]),
+            float(means.overall[at]),
+            float(means.sizes[group, at]),
+            int(means.known[group, at]),
+            is_change=column in self.changes,
+            is_adjusted=column in self.adjusted,
+        )
+
+    def _value_trait(self, group: int, column: str, value: str | None) -> Trait | None:
+        values, counts = self.values[column]
+        chosen, everyone = counts[group], counts.sum(axis=0)
         known = chosen.sum()
-        if known in (0, everyone.sum()):
+        if known in (0, everyone.sum()) or np.count_nonzero(everyone) < 2:
             return None
         inside, outside = chosen / known, (everyone - chosen) / (everyone.sum() - known)
         overall = everyone / everyone.sum()
         deviations = np.maximum(np.sqrt(overall * (1 - overall)), LEAST_SHARE_DEVIATION)
-        sizes = (inside - outside) / deviations
-        at = int(sizes.argmax() if value is None else np.argmax(text.levels == value))
+        sizes = np.where(everyone > 0, (inside - outside) / deviations, -np.inf)
+        at = int(sizes.argmax()) if value is None else values.index(value)
         figures = float(inside[at]), float(outside[at]), float(overall[at]), float(sizes[at])
-        return Trait(column, str(text.levels[at]), *figures, int(known))
+        return Trait(column, values[at], *figures, int(known))
 
-    def has_many_values(self, column: str) -> bool:
-        return len(self.value_counts.get(column, ())) > 2
+    def profile(self, group: int, most: int | None = MOST_TRAITS) -> Profile:
+        names, places = list(self.numbers), list(self.numbers.values())
+        strengths = _strength(self.means.sizes[group, places], self.means.known[group, places])
+        numbers = [names[at] for at in np.argsort(-strengths, kind="stable")[:most]]
+        traits = filter(None, (self.trait(group, name) for name in (*numbers, *self.values)))
+        ordered = sorted(traits, key=lambda trait: -_strength(trait.size, trait.known))
+        return Profile(int(self.counts[group]), tuple(ordered[:most]))
 
-    def _number_trait(self, at: int) -> Trait | None:
-        if np.isnan(self.sizes[at]):
-            return None
-        lines = (self.inside, self.outside, self.totals.means, self.sizes)
-        inside, outside, overall, size = (float(line[at]) for line in lines)
-        column = self.totals.numbers[at]
-        return Trait(column, None, inside, outside, overall, size, int(self.known[at]))
+    def side_by_side(self, most: int) -> list[list[Trait | None]]:
+        """A line for each telling trait, with a cell for each group.
 
-    def profile(self, most: int | None = 100) -> Profile:
-        strengths = np.nan_to_num(np.abs(self.sizes), nan=-1) * np.sqrt(self.known)
-        found = [self._number_trait(at) for at in np.argsort(-strengths, kind="stable")[:most]]
-        traits = [trait for trait in (*found, *map(self.trait, self.value_counts)) if trait]
-        # A column that few of the rows fill says less about them.
-        traits.sort(key=lambda trait: -abs(trait.size) * np.sqrt(trait.known))
-        return Profile(self.count, tuple(traits[:most]))
+        The groups take turns to name their strongest, so that none goes undescribed.
+        """
+        groups = range(len(self.counts))
+        turns = zip_longest(*(self.profile(group, most).traits for group in groups))
+        chosen: dict[tuple[str, str | None], list[Trait | None]] = {}
+        for trait in filter(None, chain.from_iterable(turns)):
+            key = trait.column, trait.value
+            if len(chosen) < most and key not in chosen and self._adds_to(chosen, trait):
+                chosen[key] = [self.trait(group, *key) for group in groups]
+        return sorted(chosen.values(), key=_place_in_grid)
 
-
-@np.errstate(all="ignore")  # an empty side, or a number too large to square, gives no trait
-def compared(fit: Fit, positions: Rows | Sequence[int]) -> Comparison:
-    """`positions` must not repeat."""
-    rows, totals = fit.rows[np.asarray(positions, dtype=np.intp)], _totals(fit)
-    known, inside = np.zeros((2, len(totals.numbers)))
-    for block, cells in _cells(fit, totals.places, rows):
-        known[block], inside[block] = _known_means(cells)
-    others = totals.known - known
-    outside = totals.means - (inside - totals.means) * known / others
-    # What is left of a mean of exactly 0, after rounding.
-    outside[np.abs(outside) < 1e-9 * totals.deviations] = 0
-    varies = np.isfinite(totals.deviations) & (totals.deviations > 1e-14 * np.abs(totals.means))
-    usable = varies & (known > 0) & (others > 0)
-    sizes = np.where(usable, (inside - outside) / totals.deviations, np.nan)
-    counts = {name: _value_counts(text, rows) for name, (text, _) in totals.groups.items()}
-    return Comparison(len(rows), totals, known, inside, outside, sizes, counts)
+    def _adds_to(self, chosen: Iterable[tuple[str, str | None]], trait: Trait) -> bool:
+        """The last value of a category follows from the others."""
+        shown = sum(column == trait.column for column, _ in chosen)
+        if not shown:
+            return True
+        return trait.size >= WORTH_TELLING and shown + 1 < len(self.values[trait.column][0])
 
 
-def profile(fit: Fit, positions: Rows | Sequence[int], most: int | None = 100) -> Profile:
-    """The `most` strongest differences among the features, groups and supplementary columns."""
-    return compared(fit, positions).profile(most)
+def _strength(size: Any, known: Any) -> Any:
+    """A column that few of the rows fill says less about them."""
+    return np.abs(size) * np.sqrt(known)
 
 
-def side_by_side(comparisons: Sequence[Comparison], most: int) -> list[list[Trait | None]]:
-    """A line for each telling trait, with a cell for each set of rows.
+def compared(fit: Fit, codes: Rows, count: int) -> Comparison:
+    """Of the features, groups and supplementary columns. `codes` has each position's group."""
+    roles, table, measured = fit.selection.roles, fit.table, fit.selection.measured
+    columns = [name for name in roles if roles[name].role in ("feature", "group", "supplementary")]
+    values = {
+        name: _value_counts(fit.groups(name), codes, count)
+        for name in filter(fit.is_categorical, columns)
+    }
+    numbers = {name: table.number_index[name] for name in columns if name not in values}
+    by_row = np.full(table.n_rows, -1)
+    by_row[fit.rows] = codes
+    means, inputs = group_means(table.numbers, by_row, count), frozenset(fit.selection.numbers)
+    changes, adjusted = frozenset[str](), frozenset[str]()
+    if measured is not table:
+        changes, places = inputs, columns_of(table, fit.selection.numbers)
+        means.take_from(group_means(measured.numbers, by_row, count), places)
+    if is_relative(fit):
+        adjusted = frozenset(features := fit.variables.numbers)
+        means.sizes[:, columns_of(table, fit.selection.numbers)] = np.nan
+        means.sizes[:, columns_of(table, features)] = _prepared_sizes(fit, codes, count)
+    sizes = np.bincount(codes, minlength=count)
+    return Comparison(sizes, numbers, means, changes, adjusted, values)
 
-    The sets take turns to name their strongest, so that none goes undescribed.
-    """
-    profiles = [comparison.profile(most).traits for comparison in comparisons]
-    chosen: dict[tuple[str, str | None], list[Trait | None]] = {}
-    for trait in filter(None, chain.from_iterable(zip_longest(*profiles))):
-        key = trait.column, trait.value
-        is_new = all(column != trait.column for column, _ in chosen)
-        # A second value of a category must say something that the first does not.
-        adds = trait.size >= WORTH_TELLING and comparisons[0].has_many_values(trait.column)
-        if len(chosen) < most and key not in chosen and (is_new or adds):
-            chosen[key] = [comparison.trait(*key) for comparison in comparisons]
-    return sorted(chosen.values(), key=_place_in_grid)
+
+def is_relative(fit: Fit) -> bool:
+    """Whether preparation took each row's overall level away, as for counts or spectra."""
+    steps = (Normalising, LogParts, Snv, Derivative)
+    return any(isinstance(step, steps) for step in fit.model.recipe.steps)
+
+
+def _prepared_sizes(fit: Fit, codes: Rows, count: int) -> Matrix:
+    """In the file's own numbers, every feature would only show which rows are deep or bright."""
+    values = fit.values.numbers if isinstance(fit.values, Mixed) else fit.values
+    if fit.selection.gaps:
+        columns = columns_of(fit.table, fit.variables.numbers)
+        empty = np.isnan(gather(fit.selection.measured.numbers, fit.rows, columns))
+        values = np.where(empty, np.nan, values)
+    return group_means(values, codes, count).sizes
+
+
+def _value_counts(groups: Text, codes: Rows, count: int) -> tuple[list[str], Matrix]:
+    width = len(groups.levels) + 1  # a gap's -1 is counted first, and left off
+    counts = np.bincount(codes * width + groups.codes + 1, minlength=count * width)
+    return groups.levels.tolist(), counts.reshape(count, width)[:, 1:].astype(float)
+
+
+def profile(fit: Fit, positions: Rows | Sequence[int], most: int | None = MOST_TRAITS) -> Profile:
+    """The `most` strongest differences between these rows and the rest."""
+    codes = np.zeros(fit.n_rows, dtype=np.intp)
+    codes[np.asarray(positions, dtype=np.intp)] = 1
+    return compared(fit, codes, 2).profile(1, most)
 
 
 def _place_in_grid(line: list[Trait | None]) -> tuple[int, float]:
-    """By the set in which the trait is highest, which puts each set's traits together."""
+    """By the group in which the trait is highest, which puts each group's traits together."""
     sizes = [trait.size if trait else -np.inf for trait in line]
     return int(np.argmax(sizes)), -max(sizes)
 

@@ -10,7 +10,7 @@ from pca_engine import Vector
 from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.index import Standings, directions, standings
-from pca_workbench.analysis.rows.profiles import NAME_WIDTH
+from pca_workbench.analysis.rows.profiles import NAME_WIDTH, is_relative
 from pca_workbench.analysis.rows.rank_intervals import Intervals, Variants, is_open, variants
 from pca_workbench.analysis.settings import Ranking as Method
 from pca_workbench.notes import Fix, Note, Refusal, counted, listed, shortened
@@ -178,10 +178,16 @@ def contrary_indicators(result: Result) -> list[str]:
 
 def why_no_ranking(result: Result) -> str | None:
     fit = result.fit
-    if categories := [name for name in fit.inputs if fit.is_categorical(name)]:
+    if categories := [category.name for category in fit.variables.categories]:
         return (
             f"A ranking adds up numbers that are better or worse, and categories such as "
             f"{listed(categories[:2])} have no such order. Analyse the numbers alone to rank."
+        )
+    if is_relative(fit):
+        return (
+            "This preparation takes away each row's overall level, so a row cannot be high in "
+            "everything and there is nothing to rank by. To rank, prepare the table as ordinary "
+            "measurements."
         )
     return None
 

@@ -21,7 +21,6 @@ from pca_workbench.analysis.rows.profiles import (
     Trait,
     compared,
     share_text,
-    side_by_side,
 )
 from pca_workbench.analysis.rows.segment_names import members_of, placed_names, shown_names
 from pca_workbench.analysis.rows.segmentation import Search, Split, search, split
@@ -129,16 +128,16 @@ class Segments:
         return Centres(axes, self.split.centres, self.names)
 
     @property
-    def _comparisons(self) -> tuple[Comparison, ...]:
-        return _comparisons(self.result.fit, self.width, self._wanted)
+    def _comparison(self) -> Comparison:
+        return _comparison(self.result.fit, self.width, self._wanted)
 
     @cached_property
     def profiles(self) -> tuple[Profile, ...]:
-        return tuple(comparison.profile() for comparison in self._comparisons)
+        return tuple(map(self._comparison.profile, range(self.count)))
 
     def grid(self, most: int) -> list[list[Trait | None]]:
         """The traits that tell the segments apart best, each for every segment."""
-        return side_by_side(self._comparisons, most)
+        return self._comparison.side_by_side(most)
 
     def size_text(self, code: int) -> str:
         size = int(self.split.sizes[code])
@@ -224,10 +223,9 @@ class Segments:
 
 
 @once
-def _comparisons(fit: Fit, width: int, count: int) -> tuple[Comparison, ...]:
+def _comparison(fit: Fit, width: int, count: int) -> Comparison:
     found = split(fit, width, count)
-    members = (np.flatnonzero(found.codes == code) for code in range(len(found.sizes)))
-    return tuple(compared(fit, positions) for positions in members)
+    return compared(fit, found.codes, len(found.sizes))
 
 
 def why_no_segments(result: Result) -> str | None:

@@ -1,0 +1,144 @@
+"""The parts of the Ranking page."""
+
+from collections.abc import Mapping
+
+import numpy as np
+import plotly.graph_objects as go
+import streamlit as st
+
+from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.rows.index import METHOD_NAMES
+from pca_workbench.analysis.rows.ranking import Ranking, contrary_indicators, ranking
+from pca_workbench.analysis.settings import Ranking as Method
+from pca_workbench.exports.decision_tables import ranking_frame, weights_frame
+from pca_workbench.notes import listed, shortened
+from pca_workbench.ui import controls, session, show
+from pca_workbench.ui.pages import export
+from pca_workbench.ui.pages.decision_downloads import frame_download
+
+MOST_LISTED_ROWS = 2_000
+CHART = "ranking"
+METHOD_HELPS: Mapping[Method, str] = {
+    "weights": "each indicator counts by how well the kept components capture it (its "
+    "communality). No weight is negative.",
+    "textbook": "the scores on the kept components, added up by their share of the variance, as "
+    "SPSS courses teach. An indicator can count the wrong way.",
+    "pc1": "the first component only. It suits indicators that all measure one thing.",
+}
+HELPS = {
+    "Index": "0 is the average row, and higher is better.",
+    "Best rank": "90% of the ranks lie from the best to the worst, across resampled rows and the "
+    "three methods.",
+    "Clear of the next": "Whether this row and the next keep their order 19 times in 20, across "
+    "resampled rows and the three methods.",
+    "Estimated values": "Cells that the file leaves empty, and which were estimated.",
+}
+
+
+def ask_directions(result: Result) -> None:
+    show.lead(
+        f"To rank the {result.rows_noun}, the indicators are added up into one index. First: is "
+        "lower better in any of them, as with costs, times or defects?"
+    )
+    _directions(result)
+    if contrary := contrary_indicators(result):
+        verb = "falls" if len(contrary) == 1 else "fall"
+        show.caption(f"Worth a look: {listed(contrary, 8)} {verb} as most of the others rise.")
+    st.button("Show the ranking", type="primary", on_click=lambda: session.change(rank="weights"))
+    show.caption(
+        f"The indicators are the features: {listed(result.fit.features, 12)}. If one is neither "
+        "good nor bad, give it another role on the Data page."
+    )
+
+
+def _directions(result: Result) -> None:
+    features, marked = result.fit.features, ranking(result).lower_is_better
+
+    def store(chosen: list[str]) -> None:
+        # A column that is out of the analysis for now keeps its mark.
+        kept = [name for name in result.settings.lower_is_better if name not in features]
+        session.change(lower_is_better=(*kept, *chosen))
+
+    st.multiselect(
+        "Lower is better in",
+        list(dict.fromkeys([*features[: controls.MOST_LISTED_COLUMNS], *marked])),
+        format_func=lambda name: shortened(name, 200),
+        placeholder="None: higher is better in all",
+        **controls.bound("lower-is-better", list(marked), store),
+    )
+
+
+def options(found: Ranking) -> None:
+    directions, method = st.columns([3, 2], gap="medium")
+    with directions:
+        _directions(found.result)
+    with method:
+        helps = [f"**{METHOD_NAMES[key]}**: {words}" for key, words in METHOD_HELPS.items()]
+        controls.choose("Method", METHOD_NAMES, help="\n\n".join(helps), **controls.setting("rank"))
+
+
+def _choose(row: int) -> None:
+    st.session_state[session.key("ranked-row")] = row
+
+
+def chosen_position(found: Ranking) -> int:
+    """The row last picked, while it is in use; else the leader."""
+    row = st.session_state.get(session.key("ranked-row"), -1)
+    return int(next(iter(np.flatnonzero(found.result.fit.rows == row)), found.standings.order[0]))
+
+
+def clickable(chart: go.Figure) -> None:
+    def pick() -> None:
+        for point in st.session_state[CHART].selection["points"][:1]:
+            if (positions := chart.data[point["curve_number"]].customdata) is not None:
+                _choose(int(rows[positions[point["point_index"]]]))
+
+    rows = session.result().fit.rows
+    chart.update_traces(unselected={"marker": {"opacity": 1}})
+    show.figure(chart, CHART, on_select=pick, selection_mode="points")
+
+
+def row_picker(found: Ranking, position: int) -> None:
+    """In a long ranking, any other row is found by typing its name."""
+    fit, standings = found.result.fit, found.standings
+    offered = np.array(list(dict.fromkeys([*standings.order[:MOST_LISTED_ROWS], position])))
+    described = zip(standings.ranks[offered], fit.labels(offered), strict=True)
+    names = [f"{rank:,}. {shortened(label, 60)}" for rank, label in described]
+    choices: dict[int | str, str] = dict(zip(offered.tolist(), names, strict=True))
+
+    def store(choice: int | str) -> None:
+        hits = fit.find(choice) if isinstance(choice, str) else np.array([choice])
+        if len(hits):
+            _choose(int(fit.rows[hits[0]]))
+        else:
+            st.toast("No row has that name.")
+
+    st.selectbox(
+        "What lifts or lowers",
+        list(choices),
+        format_func=lambda choice: choices.get(choice, choice),
+        accept_new_options=fit.n_rows > MOST_LISTED_ROWS,
+        **controls.bound("ranked-row-picker", position, store),
+    )
+
+
+def table(found: Ranking) -> None:
+    frame, total = ranking_frame(found), found.result.fit.n_rows
+    show.table(frame, "%.3f", HELPS, most_rows=12)
+    if len(frame) < total:
+        show.caption(f"The first {len(frame):,} of {total:,}. The download of all rows has the rest.")
+
+
+def footer(found: Ranking) -> None:
+    result = found.result
+    with st.container(horizontal=True, vertical_alignment="center"):
+        frame_download("Ranking (CSV)", "ranking.csv", result, lambda: ranking_frame(found))
+        frame_download("Weights (CSV)", "weights.csv", result, lambda: weights_frame(found))
+        export.download("All rows with their rank (CSV)", "scores.csv", result)
+        st.button(
+            "Stop ranking",
+            type="tertiary",
+            icon=":material/close:",
+            on_click=lambda: session.change(rank=None),
+        )
+    show.caption("Index and Rank are now columns on every map, in the exports and for new rows.")
