@@ -1,11 +1,15 @@
 """Segments and the ranking as tables, for their pages, the report and the workbook."""
 
+from collections.abc import Iterator
+
 import numpy as np
 import pandas as pd
 
+from pca_workbench.analysis.rows.derived import SEGMENT
 from pca_workbench.analysis.rows.rank_intervals import MOST_COMPARED
 from pca_workbench.analysis.rows.ranking import Ranking
 from pca_workbench.analysis.rows.segments import Segments
+from pca_workbench.exports.tables import beside, block_rows, rows_frame
 
 MOST_PROFILED = 200
 
@@ -23,6 +27,14 @@ def segments_frame(found: Segments) -> pd.DataFrame:
             "Kept when resampled": split.kept,
         }
     )
+
+
+def segment_blocks(found: Segments, code: int) -> Iterator[pd.DataFrame]:
+    """One segment's rows as the file has them, with its name, a block at a time."""
+    fit, size = found.result.fit, block_rows(found.result)
+    rows = fit.rows[found.positions(code)]
+    for block in np.split(rows, range(size, len(rows), size)):
+        yield beside(rows_frame(fit.table, block), {SEGMENT: [found.names[code]] * len(block)})
 
 
 def profiles_frame(found: Segments) -> pd.DataFrame:

@@ -1,4 +1,4 @@
-"""The example data sets, which come with scikit-learn."""
+"""The example data sets, of which all but the made-up one come with scikit-learn."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass
@@ -6,6 +6,7 @@ from functools import cache
 
 import numpy as np
 
+from pca_workbench.analysis.data import suppliers
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.reading import Table, Text
 
@@ -19,42 +20,53 @@ class Example:
     settings: Settings
 
 
-FIRST_EXAMPLE = "wine"
+FIRST_EXAMPLE, SUPPLIERS = "wine", "suppliers"
 EXAMPLES: Mapping[str, Example] = {
     "wine": Example(
         "Wine",
         "13 chemical measurements of 178 Italian wines from three cultivars.",
         "M. Forina and others, via the UCI Machine Learning Repository",
         "cultivar",
-        Settings(),
+        Settings(row_noun="wines"),
+    ),
+    SUPPLIERS: Example(
+        "Suppliers (made up)",
+        "Made-up yearly reviews of 50 suppliers from 2019 to 2024, on quality, speed and price.",
+        "generated at random by PCA Workbench; no real company is meant",
+        "Region",
+        Settings(
+            roles=(("Supplier", "label"), (suppliers.SPEND, "supplementary")),
+            row_noun="supplier reviews",
+            lower_is_better=suppliers.LOWER_IS_BETTER,
+        ),
     ),
     "iris": Example(
         "Iris",
         "Sepal and petal sizes of 150 iris flowers from three species.",
         "E. Anderson's measurements, published by R. A. Fisher (1936)",
         "species",
-        Settings(),
+        Settings(row_noun="flowers"),
     ),
     "digits": Example(
         "Digits",
         "1,797 handwritten digits of 8 × 8 pixels. Pixels share a unit, so they are only centred.",
         "E. Alpaydin and C. Kaynak, via the UCI Machine Learning Repository",
         "digit",
-        Settings(scale="center", images=True),
+        Settings(scale="center", images=True, row_noun="digits"),
     ),
     "breast_cancer": Example(
         "Breast cancer",
         "30 measures of cell nuclei in 569 breast biopsies, benign or malignant.",
         "W. Wolberg, W. Street and O. Mangasarian, via the UCI Machine Learning Repository",
         "diagnosis",
-        Settings(),
+        Settings(row_noun="biopsies"),
     ),
     "diabetes": Example(
         "Diabetes",
         "Ten measurements of 442 patients, and how far their diabetes had progressed a year later.",
         "B. Efron, T. Hastie, I. Johnstone and R. Tibshirani (2004)",
         "progression",
-        Settings(roles=(("sex", "feature"), ("progression", "supplementary"))),
+        Settings(roles=(("sex", "feature"), ("progression", "supplementary")), row_noun="patients"),
     ),
 }
 # Findings such as "PC1 rises with s4" would tell nobody anything.
@@ -70,6 +82,8 @@ BLOOD_TESTS = {
 
 @cache
 def example_table(key: str) -> Table:
+    if key == SUPPLIERS:
+        return suppliers.supplier_table()
     from sklearn import datasets  # slow to import, and uploads never need it
 
     options = {"scaled": False} if key == "diabetes" else {}

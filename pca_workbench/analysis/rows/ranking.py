@@ -8,6 +8,7 @@ import numpy as np
 
 from pca_engine import Vector
 from pca_workbench.analysis.arrays import Rows
+from pca_workbench.analysis.data.timeline import entity_column, timeline
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.index import Standings, directions, standings
 from pca_workbench.analysis.rows.profiles import NAME_WIDTH, is_relative
@@ -15,7 +16,9 @@ from pca_workbench.analysis.rows.rank_intervals import Intervals, Variants, is_o
 from pca_workbench.analysis.settings import Ranking as Method
 from pca_workbench.notes import Fix, Note, Refusal, counted, listed, shortened
 
+JUDGED_RANKS = 20
 NOTICEABLE = 0.1  # of the largest part of a row's index
+MUCH_ESTIMATED = 0.25
 AGAINST = -0.3  # a correlation with PC1, once PC1 points as most indicators do
 
 
@@ -108,19 +111,16 @@ class Ranking:
     def certainty(self) -> str:
         """Whether the lead is clear, and how many neighbours can be told apart."""
         top = int(self.standings.order[0])
-        clear = self.clear_of_next(20)
+        clear = self.clear_of_next(JUDGED_RANKS - 1)
         if len(rivals := self.rivals(top)):
             lead = f"The lead is not clear: {self._label(top)} {self._not_told_from(rivals)}."
         else:
             lead = "The lead is clear."
         if len(clear) < 3 or clear.all():
             return lead
-        among = "" if len(clear) + 1 == self.result.fit.n_rows else f" in the top {len(clear) + 1}"
-        open_pairs = np.count_nonzero(~clear)
-        return (
-            f"{lead} Of {len(clear)} pairs of neighbours{among}, "
-            f"{'all' if open_pairs == len(clear) else open_pairs} could swap places."
-        )
+        among = f" in the top {JUDGED_RANKS}" * (self.result.fit.n_rows > JUDGED_RANKS)
+        some = f"{np.count_nonzero(~clear)} of the" if clear.any() else "All"
+        return f"{lead} {some} {len(clear)} pairs of neighbours{among} could swap places."
 
     def _not_told_from(self, rivals: Rows) -> str:
         names = [self._label(position) for position in rivals[:2]]
@@ -161,11 +161,45 @@ class Ranking:
                 warning=True,
                 fix=Fix("Use the weighted average", {"rank": "weights"}),
             )
+        yield from self._estimated_leaders()
+        yield from _mixed_times(self.result)
+
+    def _estimated_leaders(self) -> Iterator[Note]:
+        fit, top = self.result.fit, self.standings.order[:JUDGED_RANKS]
+        if len(thin := top[np.isnan(fit.raw(top)).mean(axis=1) >= MUCH_ESTIMATED]):
+            text = "Near the top, with a quarter or more of the indicators empty and so estimated:"
+            yield Note(
+                "estimated-ranks",
+                f"{text} {_in_turn([self._label(position) for position in thin])}.",
+                warning=True,
+                without_cells=f"{text} {counted(len(thin), 'row')}.",
+            )
+
+
+def _mixed_times(result: Result) -> Iterator[Note]:
+    fit = result.fit
+    entity, when = entity_column(fit.table), timeline(fit.table)
+    if entity is None or when is None:
+        return
+    times = when.times[fit.rows]
+    if np.fmin.reduce(times) < (last := np.fmax.reduce(times)):
+        prefix = f"{when.column}="  # several of these would mean any of them
+        others = [rule for rule in result.settings.where if not rule.startswith(prefix)]
+        only = (*others, prefix + when.text(last))
+        yield Note(
+            "ranked-over-time",
+            f"Each {shortened(entity)} is ranked once for every {listed(when.columns)}.",
+            fix=Fix(f"Rank only {when.text(last)}", {"where": only})
+            if len(when.columns) == 1
+            else None,
+        )
 
 
 def _in_turn(names: list[str]) -> str:
     """Names such as `Kuwait, 1957` hold commas of their own."""
-    return "; ".join(names) if len(names) > 2 and "," in "".join(names) else listed(names)
+    if len(names) > 2 and any(", " in name for name in names):
+        return f"{'; '.join(names[:-1])}; and {names[-1]}"
+    return listed(names)
 
 
 def contrary_indicators(result: Result) -> list[str]:
@@ -173,7 +207,8 @@ def contrary_indicators(result: Result) -> list[str]:
     correlations = result.unrotated.correlations([0])[:, 0]
     correlations *= np.sign(np.sign(correlations).sum() or correlations.sum())
     order = np.argsort(correlations, kind="stable")[: np.count_nonzero(correlations < AGAINST)]
-    return [result.fit.features[at] for at in order]
+    # With two camps of a size, there is no telling which is the contrary one.
+    return [result.fit.features[at] for at in order] if 3 * len(order) <= len(correlations) else []
 
 
 def why_no_ranking(result: Result) -> str | None:

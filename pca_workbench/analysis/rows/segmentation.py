@@ -77,9 +77,11 @@ class Search:
         trials = {count: self.trial(count) for count in range(2, most + 1)}
         if natural := [count for count in trials if trials[count].separation.natural]:
             return max(natural, key=lambda count: trials[count].separation.groups)
-        usual = [count for count in USUAL_SLICES if count in trials] or list(trials)
-        whole = [count for count in usual if not trials[count].separation.strays.any()]
-        return max(whole or usual[:1], key=lambda count: trials[count].silhouette)
+        groups = {count: trial.separation.groups for count, trial in trials.items()}
+        if whole := [count for count in USUAL_SLICES if groups.get(count) == count]:
+            return max(whole, key=lambda count: trials[count].silhouette)
+        # Far rows take segments of their own, so it takes more to slice the others.
+        return max(trials, key=lambda count: min(groups[count], USUAL_SLICES[0]))
 
 
 @once

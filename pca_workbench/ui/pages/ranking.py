@@ -14,7 +14,7 @@ from pca_workbench.exports.decision_tables import ranking_frame, weights_frame
 from pca_workbench.notes import listed, shortened
 from pca_workbench.ui import controls, session, show
 from pca_workbench.ui.pages import export
-from pca_workbench.ui.pages.decision_downloads import frame_download
+from pca_workbench.ui.pages.decision_downloads import csv_download
 
 MOST_LISTED_ROWS = 2_000
 CHART = "ranking"
@@ -132,8 +132,8 @@ def table(found: Ranking) -> None:
 def footer(found: Ranking) -> None:
     result = found.result
     with st.container(horizontal=True, vertical_alignment="center"):
-        frame_download("Ranking (CSV)", "ranking.csv", result, lambda: ranking_frame(found))
-        frame_download("Weights (CSV)", "weights.csv", result, lambda: weights_frame(found))
+        csv_download("Ranking (CSV)", "ranking.csv", result, lambda: ranking_frame(found))
+        csv_download("Weights (CSV)", "weights.csv", result, lambda: weights_frame(found))
         export.download("All rows with their rank (CSV)", "scores.csv", result)
         st.button(
             "Stop ranking",

@@ -6,11 +6,11 @@ import streamlit as st
 
 from pca_workbench.analysis.rows.profiles import share_text
 from pca_workbench.analysis.rows.segments import Segments
-from pca_workbench.exports.decision_tables import profiles_frame
+from pca_workbench.exports.decision_tables import profiles_frame, segment_blocks
 from pca_workbench.figures import theme
 from pca_workbench.ui import controls, session, show
 from pca_workbench.ui.pages import export
-from pca_workbench.ui.pages.decision_downloads import frame_download, rows_download
+from pca_workbench.ui.pages.decision_downloads import csv_download
 
 LONGEST_NAME = 40
 
@@ -69,8 +69,8 @@ def _card(found: Segments, code: int) -> None:
                 lambda name: _rename(found, code, name),
             ),
         )
-        rows_download(
-            "Rows", f"segment-{code + 1}.csv", found.result, lambda: found.positions(code)
+        csv_download(
+            "Rows", f"segment-{code + 1}.csv", found.result, lambda: segment_blocks(found, code)
         )
 
 
@@ -84,7 +84,7 @@ def _rename(found: Segments, code: int, name: str) -> None:
 def footer(found: Segments) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         export.download("All rows with their segment (CSV)", "scores.csv", session.result())
-        frame_download(
+        csv_download(
             "Profiles (CSV)", "segment-profiles.csv", found.result, lambda: profiles_frame(found)
         )
         if st.button("Stop using segments", type="tertiary", icon=":material/close:"):
