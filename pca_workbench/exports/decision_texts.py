@@ -94,10 +94,11 @@ def _ranking_summary(found: Ranking) -> dict[str, Any]:
         "best_rank": span.best.tolist(),
         "worst_rank": span.worst.tolist(),
     }
+    rows = zip(*columns.values(), strict=True)
     return {
         "method": found.method,
         "lower_is_better": list(found.lower_is_better),
         "weights": dict(zip(fit.features, found.weights.tolist(), strict=True)),
         "wrong_way": found.wrong_way,
-        "top": [dict(zip(columns, row, strict=True)) for row in zip(*columns.values(), strict=True)],
+        "top": [dict(zip(columns, row, strict=True)) for row in rows],
     }

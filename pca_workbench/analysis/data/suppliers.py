@@ -7,7 +7,7 @@ from pca_workbench.reading import Table, Text
 YEARS = range(2019, 2025)
 STEMS = ("Alder", "Birch", "Cedar", "Elm", "Hazel", "Larch", "Maple", "Oak", "Rowan", "Yew")
 ENDINGS = ("brook", "field", "gate", "holm", "ridge")
-TRADES = {"Metals": "Metals", "Plastics": "Polymers", "Electronics": "Circuits", "Packaging": "Pack"}
+TRADES = {"Metals": "Steel", "Plastics": "Resins", "Electronics": "Circuits", "Paper": "Mills"}
 REGIONS = ("Europe", "Asia", "Americas")
 CONTRACTS = ("Long-term", "Yearly", "Spot")
 

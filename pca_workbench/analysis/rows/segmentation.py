@@ -1,6 +1,6 @@
 """k-means on a fit's leading components: the count to suggest, the split, and its steadiness."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -15,6 +15,7 @@ from pca_workbench.cancelling import checkpoint
 
 MOST_SUGGESTED = 10
 USUAL_SLICES = range(3, 7)  # fewer say little, and more are hard to act on
+LONE_DEPTH = 1.2  # what a single valley seldom reaches by chance
 SEARCHED_ROWS = 3_000  # counts and starts are tried on a sample of this size
 REFINED_ROWS = 60_000
 STEP_BUDGET = 5_000_000  # rows times steps, of the last steps on all rows
@@ -62,6 +63,10 @@ class Search:
             starts = kmeans.starts_for(self.points, count, STARTS, np.random.default_rng(count))
             centres = kmeans.best_centres(self.points, starts, tolerance=1e-5)
             apart = separation(self.blurred, centres)
+            # Real groups supply all the valleys but one when one of them is cut in two.
+            if apart.natural and apart.depth < LONE_DEPTH:
+                fewer = (self.trial(smaller).separation for smaller in range(2, count))
+                apart = replace(apart, natural=not any(found.natural for found in fewer))
             self.trials[count] = Trial(centres, apart, _silhouette(self.points, centres))
         return self.trials[count]
 

@@ -36,7 +36,8 @@ class Separation:
     natural: bool  # a valley beyond chance lies between every two segments, strays aside
     strays: NDArray[np.bool_]  # by segment
     apart: NDArray[np.bool_]  # by segment: a clear valley parts it from every other
-    floor: float  # of the shallowest valley, as a share of its lower peak
+    depth: float  # of the shallowest valley
+    floor: float  # the highest, as a share of its valley's lower peak
 
     @property
     def groups(self) -> int:
@@ -58,7 +59,7 @@ def separation(points: Matrix, centres: Matrix) -> Separation:
     )
     nearest = depths.min(axis=1)
     apart = (nearest > CLEAR_DEPTH) & (nearest < np.inf)
-    return Separation(bool(natural), strays, apart, float(floors.max()))
+    return Separation(bool(natural), strays, apart, float(least), float(floors.max()))
 
 
 def _chance_depth(points: Matrix, count: int) -> float:

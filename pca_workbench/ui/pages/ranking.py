@@ -126,7 +126,7 @@ def table(found: Ranking) -> None:
     frame, total = ranking_frame(found), found.result.fit.n_rows
     show.table(frame, "%.3f", HELPS, most_rows=12)
     if len(frame) < total:
-        show.caption(f"The first {len(frame):,} of {total:,}. The download of all rows has the rest.")
+        show.caption(f"The first {len(frame):,} of {total:,}. All are in the last download below.")
 
 
 def footer(found: Ranking) -> None:
