@@ -11,6 +11,8 @@ from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.data.timeline import entity_column, timeline
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.index import Standings, directions, standings
+
+from pca_workbench.analysis.rows.index import METHOD_NAMES, TIE  # noqa: F401  # isort: skip
 from pca_workbench.analysis.rows.profiles import NAME_WIDTH, is_relative
 from pca_workbench.analysis.rows.rank_intervals import Intervals, Variants, is_open, variants
 from pca_workbench.analysis.settings import Ranking as Method
