@@ -1,13 +1,16 @@
-"""Filling gaps: by the mean, the median, or regularised iterative PCA (Josse and Husson, 2012)."""
+"""The model that fills gaps, and the fills that take their estimates for measurements: the mean,
+the median and regularised iterative PCA (Josse and Husson, 2012)."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from pca_engine import PCA, Matrix, Vector
-from pca_workbench.analysis.arrays import blocks, column_blocks, sample_rows
+from pca_workbench.analysis.arrays import Rows, blocks, column_blocks, sample_rows
 from pca_workbench.analysis.data.profile import profile
 from pca_workbench.analysis.settings import Missing
+from pca_workbench.cancelling import checkpoint
 
 MOST_FACTORS = 10
 MOST_ROUNDS = 30
@@ -15,6 +18,7 @@ SETTLED = 1e-3  # root mean square move of the filled cells, in standard deviati
 LEARNING_CELLS = 1_000_000
 LEAST_LEARNING_ROWS = 500
 LEAST_NOISE = 1e-6  # keeps the equations solvable for exactly collinear columns
+WIDEST_NARROW = 200
 FREAK = 4  # standard deviations
 MARGIN = 0.5  # of one, by which a fill may pass the measured range
 
@@ -29,38 +33,67 @@ class Filler:
     centre: Vector  # (p,)
     spread: Vector  # (p,)
     loadings: Matrix  # (r, p)
-    noise: float  # a variance
+    noise: float | Vector  # a variance, for all columns or for each
     bounds: Matrix  # (2, p): the measured range, in spreads from the centre
 
     def fill(self, values: Matrix) -> None:
         """Write into each gap its expected value, given the rest of its row."""
         factors, width = self.loadings.shape
-        pairs = (self.loadings[:, None, :] * self.loadings).reshape(factors**2, width).T
-        low, high = self.bounds[0] - MARGIN, self.bounds[1] + MARGIN
-        floor = np.where(self.bounds[0] > -self.centre / self.spread - 1e-9, 0, -np.inf)
         for rows in blocks(len(values), max(width, factors**2), least=64):
             block = values[rows]
             gaps = np.isnan(block)
-            if not gaps.any():
-                continue
             if not factors:
                 np.copyto(block, self.centre, where=gaps)
-                continue
-            known = (block - self.centre) / self.spread
-            known[gaps] = 0
-            # One freak value must not carry a row's gaps to the impossible, but a row that is
-            # far out as a whole, like a bright spectrum, keeps its level.
-            level = _row_levels(known, gaps)
-            known.clip(-FREAK * level, FREAK * level, out=known)
-            precision = ((~gaps).astype(float) @ pairs).reshape(len(block), factors, factors)
-            precision += self.noise * np.eye(factors)
-            scores = np.linalg.solve(precision, (known @ self.loadings.T)[..., None])[..., 0]
-            row, column = np.nonzero(gaps)
-            reach = 2 * (level[row, 0] - 1)
-            expected = (scores @ self.loadings)[gaps].clip(
-                np.minimum(low[column], -reach), np.maximum(high[column], reach)
-            )
-            block[gaps] = (expected * self.spread[column] + self.centre[column]).clip(floor[column])
+            elif len(gappy := np.flatnonzero(gaps.any(axis=1))):
+                row, column = np.nonzero(gaps[gappy])
+                block[gappy[row], column] = self._expected(block[gappy], row, column)
+
+    def _expected(self, block: Matrix, row: Rows, column: Rows) -> Vector:
+        known, gaps = (block - self.centre) / self.spread, np.isnan(block)
+        known[row, column] = 0
+        # One freak value must not carry a row's gaps to the impossible, but a row that is
+        # far out as a whole, like a bright spectrum, keeps its level.
+        level = _row_levels(known, gaps)
+        known.clip(-FREAK * level, FREAK * level, out=known)
+        pulls = known @ (self.loadings / self.noise).T
+        scores = np.linalg.solve(self._precisions(gaps), pulls[..., None])[..., 0]
+        low, high = self.bounds[:, column]
+        reach = 2 * (level[row, 0] - 1)
+        expected = (scores @ self.loadings)[row, column].clip(
+            np.minimum(low - MARGIN, -reach), np.maximum(high + MARGIN, reach)
+        )
+        centre, spread = self.centre[column], self.spread[column]
+        floor = np.where(low > -centre / spread - 1e-9, 0, -np.inf)
+        return (expected * spread + centre).clip(floor)
+
+    def _precisions(self, gaps: np.ndarray) -> np.ndarray:
+        """(rows, r, r): how well each row's known cells settle its factors."""
+        factors = len(self.loadings)
+        pairs = ((~gaps) / self.noise) @ self._pairs
+        return pairs.reshape(len(gaps), factors, factors) + np.eye(factors)
+
+    @cached_property
+    def _pairs(self) -> Matrix:
+        return (self.loadings[:, None, :] * self.loadings).reshape(-1, len(self.centre)).T
+
+    def uncertainty(self, gaps: np.ndarray, *, in_full: bool) -> Matrix:
+        """The covariance of the rows' gaps about their estimates, averaged over the rows.
+
+        It is (p, p) in full, or else its diagonal.
+        """
+        factors, width = self.loadings.shape
+        own = gaps.sum(axis=0) * self.noise
+        total, gappy = np.diag(own) if in_full else own, gaps[gaps.any(axis=1)]
+        for rows in blocks(len(gappy) if factors else 0, width * factors, least=16):
+            roots = np.linalg.inv(np.linalg.cholesky(self._precisions(gappy[rows])))
+            doubts = ((roots @ self.loadings) * gappy[rows, None, :]).reshape(-1, width)
+            total += doubts.T @ doubts if in_full else np.einsum("ij,ij->j", doubts, doubts)
+        return total * self.spread * (self.spread[:, None] if in_full else self.spread) / len(gaps)
+
+
+def is_narrow(values: Matrix) -> bool:
+    """Whether the covariance of every pair of columns is cheap, and well determined."""
+    return values.shape[1] < min(len(values), WIDEST_NARROW)
 
 
 def _row_levels(standardised: Matrix, gaps: np.ndarray) -> Matrix:
@@ -103,6 +136,7 @@ def _iterate(standardised: Matrix, start: Filler) -> Filler:
     most = min(MOST_FACTORS, dimensions - 1)
     factors: int | None = None
     for _ in range(MOST_ROUNDS):
+        checkpoint()
         if not np.ptp(filled, axis=0).any():
             return start
         pca = PCA(most if factors is None else factors).fit(filled)
@@ -114,7 +148,7 @@ def _iterate(standardised: Matrix, start: Filler) -> Filler:
         # Residual sum of squares over its degrees of freedom; filled cells carry no residual.
         freedom = (count - 1 - factors) * (width - factors) * (1 - gaps.mean())
         noise = max((total - kept.sum()) * (count - 1) / freedom, LEAST_NOISE)
-        signal = noise * _signal_to_noise(kept / noise, width / (count - 1))
+        signal = noise * signal_to_noise(kept / noise, width / (count - 1))
         loadings = np.sqrt(signal)[:, None] * pca.components_[:factors]
         previous = filled[gaps]
         filled = standardised.copy()
@@ -126,7 +160,7 @@ def _iterate(standardised: Matrix, start: Filler) -> Filler:
     return Filler(centre, start.spread, loadings, float(noise), bounds)
 
 
-def _signal_to_noise(eigenvalues: Vector, aspect: float) -> Vector:
+def signal_to_noise(eigenvalues: Vector, aspect: float) -> Vector:
     """The true variance along each sample axis, in units of the noise (the spiked model).
 
     With many rows this is the eigenvalue less 1. With few rows for its columns (a large

@@ -19,6 +19,7 @@ from pca_workbench.analysis.fitting.selection import (
     select,
     selection_notes,
 )
+from pca_workbench.analysis.fitting.uncertainty import Uncertainty, uncertainty_of
 from pca_workbench.analysis.fitting.variables import Variables
 from pca_workbench.analysis.preparation.encoding import MixedRecipe
 from pca_workbench.analysis.preparation.filling import Filling
@@ -44,6 +45,7 @@ class Fit:
     selection: Selection
     model: Model  # every component computed
     values: Prepared  # (n, p), neither centred nor scaled; may be a view of the table
+    uncertainty: Uncertainty | None = None  # of the filled gaps, which the model allows for
     pending: bool = False  # only the first few components so far; see `completed`
     anonymous: bool = False  # rows go by their number, for a report that must not name them
     _scores: dict[int, Vector] = field(default_factory=dict, repr=False)
@@ -96,7 +98,17 @@ class Fit:
             return np.concatenate([np.ones(len(self.variables.numbers)), *values]) * unbiased
         if self.settings.scale == "standard":
             return np.full(len(self.features), unbiased)
-        return (column_deviations(self.values) / self.model.scale) ** 2 * unbiased
+        unknown = self.uncertainty.variances if self.uncertainty else 0
+        return (column_deviations(self.values) ** 2 + unknown) / self.model.scale**2 * unbiased
+
+    @property
+    def known_share(self) -> float:
+        """Of the total variance, what rests on measurements and not on the fill's uncertainty."""
+        if self.uncertainty is None:
+            return 1.0
+        unknown = self.uncertainty.variances
+        lacking = unknown @ self.model.scale[: len(unknown)] ** -2.0
+        return float(1 - lacking * self.n_rows / (self.n_rows - 1) / self.model.total_variance)
 
     @cached_property
     def model_for_new_rows(self) -> Model:
@@ -134,10 +146,10 @@ class Fit:
         # Even without gaps, another row may hold a value that has no logarithm.
         may_lack = bool(self.selection.gaps or self.model.recipe.logged) or has_gaps(raw)
         recipe, values = _prepare(selection, raw, self.settings, with_filler=may_lack)
-        return decompose(values, recipe, self.settings), values
+        return decompose(values, recipe, self.settings, _uncertainty(recipe, raw)), values
 
     def refitted(self, values: Prepared) -> Model:
-        """The scaling and axes learnt again, from some of the prepared rows."""
+        """The scaling and axes learnt again from prepared rows, taken as if all were measured."""
         return decompose(values, self.model.recipe, self.settings)
 
     def scores(self, components: Sequence[int]) -> Matrix:
@@ -217,19 +229,20 @@ def fit_table(table: Table, settings: Settings, *, leading_first: bool = False) 
     try:
         recipe, values = _prepare(selection, raw, settings, with_filler=bool(selection.gaps))
         hurried = leading_first and is_slow(values, settings)
-        model = decompose(values, recipe, settings, FIRST_COMPONENTS if hurried else None)
+        unknown = _uncertainty(recipe, raw)
+        model = decompose(values, recipe, settings, unknown, FIRST_COMPONENTS if hurried else None)
     except ValueError as error:
         raise Refusal(f"The PCA cannot be computed on these numbers: {error}") from error
     if not len(model.variances):
         raise Refusal("Once prepared, all rows are the same; PCA needs rows that differ.")
-    return Fit(table, settings, selection, model, values, pending=hurried and not model.complete)
+    return Fit(table, settings, selection, model, values, unknown, hurried and not model.complete)
 
 
 def completed(fit: Fit) -> Fit:
     """The fit with the components that a pending one lacks."""
     if not fit.pending:
         return fit
-    model = decompose(fit.values, fit.model.recipe, fit.settings)
+    model = decompose(fit.values, fit.model.recipe, fit.settings, fit.uncertainty)
     return replace(fit, model=model, pending=False, _scores={})
 
 
@@ -243,6 +256,10 @@ def _prepare(
         return recipe, numbers
     inputs = (*recipe.inputs, *(category.name for category in chosen))
     return MixedRecipe(inputs, recipe.steps, chosen), Mixed(numbers, chosen, selection.codes)
+
+
+def _uncertainty(recipe: Recipe, raw: Matrix) -> Uncertainty | None:
+    return uncertainty_of(recipe.numbers if isinstance(recipe, MixedRecipe) else recipe, raw)
 
 
 def fit_notes(fit: Fit) -> Iterator[Note]:

@@ -10,6 +10,7 @@ from pca_engine import PCA, Matrix, Vector
 from pca_engine.spectrum import descending_eigh, with_fixed_signs
 from pca_workbench.analysis.arrays import has_gaps, row_blocks
 from pca_workbench.analysis.fitting.mixed import Mixed, Prepared
+from pca_workbench.analysis.fitting.uncertainty import Uncertainty
 from pca_workbench.analysis.fitting.variables import Variables
 from pca_workbench.analysis.preparation.encoding import MixedRecipe
 from pca_workbench.analysis.preparation.recipe import Recipe, learn_recipe
@@ -94,44 +95,76 @@ def is_slow(values: Prepared, settings: Settings) -> bool:
 
 
 def decompose(
-    values: Prepared, recipe: Recipe, settings: Settings, count: int | None = None
+    values: Prepared,
+    recipe: Recipe,
+    settings: Settings,
+    unknown: Uncertainty | None = None,
+    count: int | None = None,
 ) -> Model:
     """The scaling and the axes of prepared values: the first `count`, or all that are feasible."""
     if isinstance(values, Mixed):
-        return _decompose_mixed(values, recipe)
-    smaller_side = min(values.shape)
+        return _decompose_mixed(values, recipe, unknown)
+    n_rows, smaller_side = len(values), min(values.shape)
     if settings.solver in ITERATIVE_SOLVERS or smaller_side > LARGEST_COMPLETE:
         count = count or min(LEADING_COMPONENTS, smaller_side)
-    pca = PCA(count, scale=settings.scale == "standard", svd_solver=settings.solver)
-    if settings.scale in ("robust", "pareto"):
-        scale = divisors(values, settings.scale)
-        mean = pca.fit(values / scale).mean_ * scale
+    pca = PCA(count, svd_solver=settings.solver)
+    if unknown is None and settings.scale in ("standard", "center"):
+        mean = pca.set_params(scale=settings.scale == "standard").fit(values).mean_
+        scale = np.ones(len(mean)) if pca.scale_ is None else pca.scale_
     else:
-        mean = pca.fit(values).mean_
-        scale = np.ones(values.shape[1]) if pca.scale_ is None else pca.scale_
-    return Model(
-        recipe,
-        mean,
-        scale,
-        axes=pca.components_[: pca.rank_],
-        variances=pca.explained_variance_[: pca.rank_],
-        total_variance=float(pca.total_variance_),
-        n_rows=len(values),
-        solver=pca.svd_solver_,
-        complete=count is None or pca.rank_ < count or count >= min(len(values) - 1, len(mean)),
+        scale = divisors(values, settings.scale, unknown.variances if unknown else 0.0)
+        if unknown and unknown.matrix is not None:
+            mean, rows = _rows_like(values, unknown.matrix)
+            pca.fit(rows / scale)
+        else:
+            mean = pca.fit(values / scale).mean_ * scale
+    directions = min(n_rows - 1, len(mean))
+    complete = count is None or pca.rank_ < count or count >= directions
+    variances, total = pca.explained_variance_[: pca.rank_], float(pca.total_variance_)
+    if unknown and unknown.matrix is None:
+        lacking = float(unknown.variances @ scale**-2.0) * n_rows / (n_rows - 1)
+        variances = variances + lacking / (pca.rank_ if complete else directions)
+        total += lacking
+    axes = pca.components_[: pca.rank_]
+    return Model(recipe, mean, scale, axes, variances, total, n_rows, pca.svd_solver_, complete)
+
+
+def _rows_like(values: Matrix, unknown: Matrix) -> tuple[Vector, Matrix]:
+    """The values' mean, and a few rows whose covariance is theirs plus the unknown one.
+
+    Adding the matrices themselves would lose a column in small units beside one in large units.
+    """
+    filled, count = PCA(scale=True).fit(values), len(values)
+    units = np.asarray(filled.scale_)
+    variances, axes = descending_eigh(unknown / units / units[:, None] * count / (count - 1))
+    root = units * np.vstack(
+        [
+            np.sqrt(filled.explained_variance_)[:, None] * filled.components_,
+            np.sqrt(variances * (variances > ROUNDING * variances[0]))[:, None] * axes,
+        ]
     )
+    return filled.mean_, np.vstack([root, -root]) * np.sqrt(len(root) - 0.5)
 
 
-def _decompose_mixed(values: Mixed, recipe: Recipe) -> Model:
+def _decompose_mixed(values: Mixed, recipe: Recipe, unknown: Uncertainty | None) -> Model:
     """Factor analysis of mixed data: PCA once each value is divided by the root of its share."""
     (mean, scale), (count, width) = values.moments, values.shape
+    numbers, lacking = slice(values.numbers.shape[1]), 0.0
+    if unknown:
+        own = divisors(values.numbers, "standard", unknown.variances)
+        scale = np.concatenate([own, scale[len(own) :]])
     if count < width:
         # The rows themselves take less room than the table of all pairs would.
         pca = PCA().fit((values[:] - mean) / scale)
         variances, axes, solver = pca.explained_variance_, pca.components_, pca.svd_solver_
+        if unknown:
+            lacking = float(unknown.variances @ own**-2.0) * count / (count - 1)
     else:
-        variances, axes = descending_eigh(values.covariance() / scale / scale[:, None])
+        covariance = values.covariance()
+        if unknown:
+            covariance[numbers, numbers] += unknown.covariance() * count / (count - 1)
+        variances, axes = descending_eigh(covariance / scale / scale[:, None])
         axes, solver = with_fixed_signs(axes), "covariance_eigh"
     real = variances > ROUNDING * variances[0]
-    total = float(variances[real].sum())
-    return Model(recipe, mean, scale, axes[real], variances[real], total, count, solver)
+    variances = variances[real] + lacking / max(real.sum(), 1)
+    return Model(recipe, mean, scale, axes[real], variances, float(variances.sum()), count, solver)

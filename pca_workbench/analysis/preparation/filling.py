@@ -8,6 +8,7 @@ import numpy as np
 from pca_engine import Matrix
 from pca_workbench.analysis.arrays import has_gaps
 from pca_workbench.analysis.gaps import Filler, learn_filler
+from pca_workbench.analysis.preparation.em import learn_em_filler
 from pca_workbench.analysis.preparation.step import Names, Step
 from pca_workbench.analysis.settings import Missing, Settings
 from pca_workbench.notes import Note, counted
@@ -35,9 +36,12 @@ class Filling(Step):
     def sentence(self, names: Names) -> str | None:
         if not self.gaps:
             return None
-        way = {"mean": "the variable's mean", "median": "the variable's median"}.get(
-            self.method, "regularised iterative PCA (Josse and Husson, 2012)"
-        )
+        way = {
+            "mean": "the variable's mean",
+            "median": "the variable's median",
+            "em": "a factor model fitted by expectation-maximisation (Dempster, Laird and Rubin, "
+            "1977), and their conditional covariance was added to the matrix that was decomposed",
+        }.get(self.method, "regularised iterative PCA (Josse and Husson, 2012)")
         return (
             f"Missing values ({counted(self.gaps, 'cell')}, {100 * self.share:.2g}%) were "
             f"imputed with {way}."
@@ -46,9 +50,11 @@ class Filling(Step):
     def notes(self, names: Names) -> Iterator[Note]:
         if not self.gaps:
             return
-        way = {"mean": "with each column's mean", "median": "with each column's median"}.get(
-            self.method, "with estimates from the other columns (regularised iterative PCA)"
-        )
+        way = {
+            "mean": "with each column's mean",
+            "median": "with each column's median",
+            "em": "with estimates from the other columns, allowing for their uncertainty",
+        }.get(self.method, "with estimates from the other columns (regularised iterative PCA)")
         yield Note(
             "filled-gaps",
             f"Filled {counted(self.gaps, 'empty cell')} ({100 * self.share:.2g}% of those "
@@ -59,5 +65,6 @@ class Filling(Step):
 
 def learn_filling(values: Matrix, names: Names, settings: Settings) -> Filling:
     gaps = int(np.count_nonzero(np.isnan(values)))
-    filler = learn_filler(values, settings.missing)
-    return Filling(filler, settings.missing, gaps, gaps / values.size)
+    method = settings.missing
+    filler = learn_em_filler(values) if method == "em" else learn_filler(values, method)
+    return Filling(filler, method, gaps, gaps / values.size)
