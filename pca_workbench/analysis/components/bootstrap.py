@@ -12,6 +12,7 @@ from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import Rows, blocks, sample_rows
 from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.cancelling import checkpoint
 
 RESAMPLES = 300
 MOST_COMPONENTS = 10
@@ -35,7 +36,8 @@ class Resamples:
 @once
 def resamples(fit: Fit) -> Resamples:
     positions = sample_rows(fit.n_rows, MOST_ROWS)
-    weights = _weight_changes(len(positions), fit.n_rows)
+    # Filled cells vary less than measured ones would, and the fill itself is learnt from the rows.
+    weights = _weight_changes(len(positions), fit.n_rows) / fit.known_share**2
     scaled, model = _centred_sample(fit, positions, slice(None)), fit.model
     if len(fit.features) <= MOST_FEATURES and fit.complete:
         basis, coordinates, axes = None, scaled, model.axes
@@ -43,16 +45,20 @@ def resamples(fit: Fit) -> Resamples:
         basis = model.axes[:LEADING_SPACE]
         coordinates, axes = scaled @ basis.T, np.eye(len(basis))
     covariance = (axes.T * model.variances[: len(axes)]) @ axes
-    moved = np.array([(coordinates.T * row) @ coordinates for row in weights])
+    moved = np.array([_weighted_products(coordinates, row) for row in weights])
     shifts = weights @ coordinates
     covariances = covariance + _unbiased(fit) * (moved - shifts[:, :, None] * shifts[:, None, :])
 
     units = np.ones(shifts.shape)
     if basis is None and fit.settings.scale == "standard":
-        units = _root(np.einsum("bii->bi", covariances) / fit.column_variances)
+        growth = np.einsum("bii->bi", covariances) / fit.column_variances
+        units = _root(_with_shares(fit, growth, shifts))
         covariances /= units[:, :, None] * units[:, None, :]
     totals = np.einsum("bii->b", covariances)
-    if basis is not None:
+    if basis is not None and fit.variables.categories:
+        covariances -= _rescaling(fit, basis, weights, scaled)
+        totals[:] = model.total_variance
+    elif basis is not None:
         outside = np.einsum("ij,ij->i", scaled, scaled) - np.square(coordinates).sum(axis=1)
         totals += model.total_variance - np.trace(covariance) + weights @ outside
 
@@ -63,6 +69,21 @@ def resamples(fit: Fit) -> Resamples:
     ratios = values[:, ::-1][:, :count] / np.maximum(totals, np.finfo(float).tiny)[:, None]
     turns = _turns(covariances, axes[: count + 1])
     return Resamples(positions, coordinates, basis, weights, directions, ratios, turns)
+
+
+def _with_shares(fit: Fit, growth: Matrix, shifts: Matrix) -> Matrix:
+    """How each squared divisor grows: a number's as its variance, a value's as its share."""
+    values = slice(len(fit.variables.numbers), None)
+    growth[:, values] = 1 + shifts[:, values] * fit.model.scale[values] / fit.model.mean[values]
+    return growth
+
+
+def _rescaling(fit: Fit, basis: Matrix, weights: Matrix, scaled: Matrix) -> np.ndarray:
+    """What scaling each resample anew takes off its covariance within the basis, to first order."""
+    changes = _with_shares(fit, 1 + weights @ np.square(scaled), weights @ scaled) - 1
+    variances = fit.model.variances[: len(basis)]
+    between = (variances[:, None] + variances) / 2
+    return np.array([between * ((basis * change) @ basis.T) for change in changes])
 
 
 def resampled_loadings(fit: Fit, component: int, features: list[int], as_weights: bool) -> Matrix:
@@ -105,6 +126,11 @@ def _resampled_correlations(fit: Fit, component: int, features: list[int]) -> tu
     if fit.settings.scale == "standard":
         return correlations, np.sqrt(variances)[None]
     return correlations, np.where(np.isinf(deviations), 0, deviations)
+
+
+def _weighted_products(coordinates: Matrix, weights: Vector) -> Matrix:
+    checkpoint()
+    return (coordinates.T * weights) @ coordinates
 
 
 def _weight_changes(sampled: int, n_rows: int) -> Matrix:

@@ -11,6 +11,7 @@ from pca_workbench.analysis.components.bootstrap import Resamples, resampled_loa
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.retention.parallel_analysis import count_above_noise
+from pca_workbench.notes import listed
 
 LEAST_ROWS = 10
 REACH = 1.959964  # standard errors, for 95%
@@ -43,6 +44,18 @@ class Stability:
     verdicts: tuple[Verdict, ...]
     resamples: int
     sampled_rows: int
+
+    def summary(self, result: Result) -> str:
+        """Which of the components above noise can be relied on."""
+        name = result.unrotated.name
+        stable = [
+            name(component)
+            for component, verdict in enumerate(self.verdicts)
+            if verdict.kind == "stable" and verdict.above_noise
+        ]
+        if not stable:
+            return "No single component would come out the same from other rows of this kind."
+        return f"{listed(stable, 10)} would come out much the same from other rows of this kind."
 
 
 def stability(fit: Fit) -> Stability | None:

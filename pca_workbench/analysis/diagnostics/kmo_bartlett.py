@@ -1,5 +1,6 @@
 """Do the features share enough for a PCA to summarise them? KMO and Bartlett's test."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,9 +8,11 @@ import numpy as np
 from pca_engine import Matrix, Vector
 from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.notes import listed
 
 _GRADES = ((0.9, "excellent"), (0.8, "good"), (0.7, "fair"), (0.6, "modest"), (0.5, "weak"))
 _UNCORRELATED = 1e-20
+POOR_KMO = 0.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,6 +52,16 @@ class Adequacy:
             "The PCA is valid; be slow to read its components as underlying factors."
         )
 
+    def loners(self, features: Sequence[str]) -> str | None:
+        """A sentence on the features that share little with the others, if any do."""
+        if self.feature_kmo is None:
+            return None
+        order = np.argsort(self.feature_kmo)
+        names = [features[index] for index in order if self.feature_kmo[index].round(9) < POOR_KMO]
+        if not names:
+            return None
+        return f"Least in common with the rest (KMO under {POOR_KMO}): {listed(names)}."
+
 
 @once
 def adequacy(fit: Fit) -> Adequacy:
@@ -57,7 +70,9 @@ def adequacy(fit: Fit) -> Adequacy:
         return Adequacy(reason=reason)
     axes, variances, width = fit.model.axes, fit.model.variances, len(fit.features)
     log_determinant = np.log(variances).sum() - np.log(variances @ axes**2).sum()
-    chi2 = max(0.0, float(-(fit.n_rows - 1 - (2 * width + 5) / 6) * log_determinant))
+    # A correlation rests on the rows in which both of its columns are known.
+    rows = fit.n_rows * fit.known_share**2
+    chi2 = max(0.0, float(-(rows - 1 - (2 * width + 5) / 6) * log_determinant))
     freedom = width * (width - 1) // 2
     shared = _squared_correlations(axes * np.sqrt(variances)[:, None])
     partial = _squared_correlations(axes / np.sqrt(variances)[:, None])
@@ -70,7 +85,9 @@ def adequacy(fit: Fit) -> Adequacy:
 
 def _obstacle(fit: Fit) -> str | None:
     width = len(fit.features)
-    if fit.n_rows <= width:
+    if fit.variables.categories:
+        cause = "judge correlations between numbers, and this analysis includes categories"
+    elif fit.n_rows <= width:
         cause = f"need more rows than features, and there are {fit.n_rows:,} for {width:,}"
     elif not fit.complete:
         cause = f"need every component, and only the first {fit.rank} were computed"

@@ -10,13 +10,14 @@ from pca_engine import Matrix
 from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.data.labels import categories
 from pca_workbench.analysis.preparation.encoding import Category, Codes, learn_category
+from pca_workbench.analysis.roles.names import OUTCOME, words_of
 from pca_workbench.analysis.roles.reasons import Assignment
 from pca_workbench.analysis.settings import Role
 from pca_workbench.notes import Note, Refusal, counted, listed, shortened
 from pca_workbench.reading import Table, Text
 
 MOST_VALUES = 500  # in one column
-MOST_OFFERED_VALUES = 50  # in a column that takes part without being named
+MOST_OFFERED_VALUES = 50  # in a column that one click brings in
 MOST_CELLS = 25_000_000  # in the table of all pairs of values
 
 
@@ -62,12 +63,16 @@ def category_gaps(table: Table, name: str) -> NDArray[np.bool_]:
 
 
 def offered(table: Table, roles: Mapping[str, Assignment]) -> dict[str, Role]:
-    """The group columns that could take part, each with the role that would make it."""
+    """The group columns that could take part, each with the role that would make it.
+
+    An outcome stays out, since it should not shape the map on which it is shown.
+    """
     return {
         name: "feature" if name in table.text else "category"
         for name, assigned in roles.items()
         if assigned.role == "group"
         and name not in table.annotations
+        and not OUTCOME.search(words_of(name))
         and len(categories(table, name).levels) <= MOST_OFFERED_VALUES
     }
 

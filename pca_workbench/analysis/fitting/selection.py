@@ -15,11 +15,10 @@ from pca_workbench.analysis.preparation.encoding import Category, Codes
 from pca_workbench.analysis.preparation.filters import OUTSIDE, rows_outside
 from pca_workbench.analysis.roles.assign import assigned_roles
 from pca_workbench.analysis.roles.reasons import (
-    CHOSEN,
     CONSTANT,
-    MOSTLY_EMPTY,
     Assignment,
 )
+from pca_workbench.analysis.roles.role_notes import role_notes
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.notes import Fix, Note, Refusal, counted, listed, shortened
 from pca_workbench.reading import Table
@@ -27,7 +26,7 @@ from pca_workbench.reading import Table
 EXCLUDED = "excluded by you"
 EMPTY = "no measurement"
 INCOMPLETE = "has gaps"
-FOR_WANT_OF_NUMBERS = Assignment("feature", "the table has fewer than two number columns")
+TOO_LARGE = 1e100  # its square, summed over a table, is still a number
 
 
 @dataclass(frozen=True, eq=False)
@@ -63,7 +62,7 @@ def select(table: Table, settings: Settings) -> tuple[Selection, Matrix]:
         )
     # Leaving rows out can make a column constant.
     categories, codes = learn_categories(table, worded, rows)
-    varying, raw, gaps = _varying_numbers(measured, numbers, rows)
+    varying, raw, gaps = _varying_numbers(measured, numbers, rows, settings)
     inputs = [*varying, *(category.name for category in categories)]
     roles |= dict.fromkeys({*numbers, *worded} - set(inputs), CONSTANT)
     _require_two(table, inputs, roles)
@@ -75,28 +74,30 @@ def taking_part(
 ) -> tuple[dict[str, Assignment], list[str], list[str]]:
     """Every column's role, the numbers that take part, and the categories that do."""
     roles = dict(assigned_roles(table, settings))
-    roles |= {n: Assignment(r, CHOSEN) for n, r in settings.roles if r == "feature"}
     numbers: list[str] = []
     worded: list[str] = []
     for name, assigned in roles.items():
         if assigned.role in ("feature", "category"):
             (worded if assigned.role != "feature" or name in table.text else numbers).append(name)
     roles |= {name: roles[name]._replace(role="feature") for name in worded}
-    if len(numbers) < 2 and not worded:
-        chosen = dict(settings.roles)
-        worded = [name for name in offered(table, roles) if name not in chosen]
-        roles |= dict.fromkeys(worded, FOR_WANT_OF_NUMBERS)
     return roles, numbers, worded
 
 
 def _varying_numbers(
-    table: Table, names: Sequence[str], rows: Rows
+    table: Table, names: Sequence[str], rows: Rows, settings: Settings
 ) -> tuple[tuple[str, ...], Matrix, int]:
     """Their names, their values, and how many gaps they have."""
     columns = columns_of(table, names)
     raw = gather(table.numbers, rows, columns)
     whole = len(rows) == table.n_rows
     seen, own = (table_profile(table), columns) if whole else (profile(raw), slice(None))
+    for index in np.flatnonzero(np.fmax(-seen.low[own], seen.high[own]) > TOO_LARGE):
+        if seen.low[own][index] < 0 or not (settings.log or names[index] in settings.log_columns):
+            position = np.nanargmax(np.abs(raw[:, index]))
+            raise Refusal(
+                f"Column {shortened(names[index])} holds {raw[position, index]:.3g} in row "
+                f"{rows[position] + 1:,}, too large to compute with; correct or empty that cell."
+            )
     varies = ~is_constant(seen.low[own], seen.high[own])
     if not varies.all():
         raw = gather(table.numbers, rows, columns[varies])
@@ -106,8 +107,6 @@ def _varying_numbers(
 def _require_two(table: Table, features: Sequence[str], roles: Mapping[str, Assignment]) -> None:
     if len(features) >= 2:
         return
-    if worded := [note for note in table.notes if note.code == "worded-answers"]:
-        raise Refusal(worded[0].text)
     found = f"only {shortened(features[0])} is usable" if features else "none is usable"
     others = [name for name, assigned in roles.items() if assigned.role != "feature"]
     causes = "; ".join(f"{shortened(name)}: {roles[name].reason}" for name in others[:3])
@@ -157,26 +156,7 @@ def rows_without(
 
 
 def selection_notes(table: Table, selection: Selection) -> Iterator[Note]:
-    if unasked := [name for name, why in selection.roles.items() if why == FOR_WANT_OF_NUMBERS]:
-        yield Note(
-            "categories-included",
-            "With fewer than two number columns to compare, the analysis takes in the categories "
-            f"{listed(unasked, 8)}.",
-        )
-    by_reason: dict[str, list[str]] = {}
-    for name, (role, reason) in selection.roles.items():
-        # Nobody expects text in a PCA, and users know what they chose.
-        expected = reason == CHOSEN or name in table.text
-        if role != "feature" and not expected:
-            by_reason.setdefault(reason, []).append(name)
-    codes = {CONSTANT.reason: "constant-column", MOSTLY_EMPTY.reason: "mostly-empty-column"}
-    by_code: dict[str, list[str]] = {}
-    for reason, names in by_reason.items():
-        code = codes.get(reason, "not-a-measurement")
-        by_code.setdefault(code, []).append(f"{listed(names, 8)} ({reason})")
-    for code, parts in by_code.items():
-        yield Note(code, f"Left out of the PCA: {'; '.join(parts)}.")
-
+    yield from role_notes(table, selection.roles)
     for code, reason, cause, fix in (
         ("empty-rows", EMPTY, "with no measurement", None),
         (

@@ -55,6 +55,8 @@ class Filling(Step):
             "median": "with each column's median",
             "em": "with estimates from the other columns, allowing for their uncertainty",
         }.get(self.method, "with estimates from the other columns (regularised iterative PCA)")
+        if self.method == "em" and not len(self.filler.loadings):
+            way = "with each column's mean, as the other columns predict no better than chance"
         yield Note(
             "filled-gaps",
             f"Filled {counted(self.gaps, 'empty cell')} ({100 * self.share:.2g}% of those "

@@ -1,23 +1,25 @@
-"""Horn's parallel analysis: the eigenvalues of a table like this one with unrelated columns.
+"""Horn's parallel analysis: the eigenvalues of a table like this one with unrelated variables."""
 
-No table is simulated. The null covariance is drawn directly, so the cost ignores the long side.
-"""
-
-from collections.abc import Iterator
+from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
-from pca_engine import Matrix, Vector
+from pca_engine import Vector
 from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.analysis.retention import noise_spectra
+from pca_workbench.cancelling import checkpoint
 
 LEVEL = 0.95
-LEAST_DRAWS, MOST_DRAWS = 3, 400
-DENSE_BUDGET = 100**4  # draws times the cube of the short side
-BANDED_BUDGET = 100 * 200**2  # draws times its square
-LARGEST_DENSE = 100  # when standardised; other scalings have no banded form
-LARGEST_QUICK = 400
+BUDGET = 5_000_000  # for all draws, in the time that it takes to shuffle one cell
+LEAST_SHUFFLES = 8
+ENOUGH_DRAWS, MOST_DRAWS = 40, 400  # too few for a 95% point give a mean and a spread instead
+ROWS_PER_DIRECTION = 200  # with fewer, categories are too far from normal to do without shuffling
+LARGEST_DRAWN = 100
+LARGEST_QUICK = 2_000
+# The Tracy-Widom law of the largest eigenvalue: its deviation, and its 95% and 99.9% points.
+DEVIATION, AT_LEVEL, AT_CEILING = 1.27, 1.73, 3.5
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,24 +28,66 @@ class Noise:
     ceiling: float  # a first share that noise hardly ever passes
 
 
+def _sides(fit: Fit) -> tuple[int, int]:
+    short, long = sorted((fit.n_rows - 1, fit.variables.dimensions))
+    return short, long
+
+
+def _is_white(fit: Fit) -> bool:
+    return fit.settings.scale == "standard" and not fit.variables.categories
+
+
 def is_quick(fit: Fit) -> bool:
-    side = min(fit.n_rows - 1, len(fit.features))
-    return side <= LARGEST_QUICK * (5 if fit.settings.scale == "standard" else 1)
+    if _is_white(fit):
+        return True
+    largest = LARGEST_QUICK // 2 if fit.variables.categories else LARGEST_QUICK
+    return _sides(fit)[0] <= largest and not fit.pending
 
 
 @once
 def noise(fit: Fit) -> Noise:
-    """Columns keep their variances, as they would if each were shuffled."""
-    rng, freedom = np.random.default_rng(0), fit.n_rows - 1
-    short, long = sorted((freedom, len(fit.features)))
-    if fit.settings.scale == "standard" and short > LARGEST_DENSE:
-        spectra = _banded_spectra(short, long, rng)
-    else:
-        spectra = _dense_spectra(np.sort(fit.column_variances)[::-1], freedom, rng)
-    ratios = np.array([values[::-1][: fit.rank] / values.sum() for values in spectra])
+    """Variables keep their variances and their values' shares, as they would if shuffled."""
+    (short, long), rng = _sides(fit), np.random.default_rng(0)
+    solving = short**3 // 100 + 3 * short**2 + 1
+    shuffles = BUDGET // (fit.values.size * (1 + short // 500) + solving)
+    if fit.variables.categories and fit.n_rows < ROWS_PER_DIRECTION * short:
+        shuffles = max(shuffles, LEAST_SHUFFLES)
+    if shuffles >= LEAST_SHUFFLES:
+        return _from_draws(fit, noise_spectra.shuffler(fit, rng), shuffles)
+    if short > LARGEST_DRAWN and _is_white(fit):
+        return _around(noise_spectra.white(short, long)[: fit.rank], _spread(fit))
+    draws = max(1, BUDGET // solving)
+    if fit.variables.categories:
+        return _from_draws(fit, noise_spectra.mixed(fit.variables, fit.n_rows, rng), draws)
+    return _from_draws(fit, noise_spectra.normal(fit.column_variances, fit.n_rows, rng), draws)
+
+
+def _from_draws(fit: Fit, draw: Callable[[], Vector], draws: int) -> Noise:
+    ratios = np.empty((min(draws, MOST_DRAWS), fit.rank))
+    for shares in ratios:
+        checkpoint()
+        values = draw()
+        shares[:] = values[::-1][: fit.rank] / values.sum()
     first = ratios[:, 0]
-    ceiling = max(first.max(), first.mean() + 3 * first.std(ddof=1))
+    if draws < ENOUGH_DRAWS:
+        seen = first.std(ddof=1) / first.mean() if draws > 1 else 0.0
+        return _around(ratios.mean(axis=0), max(seen, _spread(fit)) * np.sqrt(1 + 1 / draws))
+    ceiling = max(np.quantile(first, 0.99), first.mean() + 3 * first.std(ddof=1))
     return Noise(np.quantile(ratios, LEVEL, axis=0), float(ceiling))
+
+
+def _spread(fit: Fit) -> float:
+    """The first eigenvalue's deviation over its mean, for normal noise (Johnstone, 2001)."""
+    # Only the columns that vary most have a hand in it.
+    weights = np.square(fit.column_variances / fit.column_variances.max())
+    roots = np.sqrt([fit.n_rows - 1, weights.sum() ** 2 / (weights @ weights)])
+    return float(DEVIATION * np.cbrt((1 / roots).sum()) / roots.sum())
+
+
+def _around(expected: Vector, spread: float) -> Noise:
+    spreads = spread / np.cbrt(np.arange(1, len(expected) + 1))
+    ceiling = float(expected[0] * (1 + AT_CEILING * spread))
+    return Noise(expected * (1 + AT_LEVEL * spreads), ceiling)
 
 
 def count_above_noise(fit: Fit) -> int:
@@ -53,42 +97,3 @@ def count_above_noise(fit: Fit) -> int:
 
 def above_noise_if_quick(fit: Fit) -> int | None:
     return count_above_noise(fit) if fit.n_rows > 2 and is_quick(fit) else None
-
-
-def _draws(affordable: int) -> range:
-    return range(int(np.clip(affordable, LEAST_DRAWS, MOST_DRAWS)))
-
-
-def _banded_spectra(short: int, long: int, rng: np.random.Generator) -> Iterator[Vector]:
-    """A white Wishart matrix's eigenvalues, from the model of Dumitriu and Edelman (2002)."""
-    from scipy.linalg import eigvalsh_tridiagonal
-
-    for _ in _draws(BANDED_BUDGET // short**2):
-        main = rng.chisquare(long - np.arange(short))
-        side = rng.chisquare(np.arange(short - 1, 0, -1))
-        yield eigvalsh_tridiagonal(main + np.append(0, side), np.sqrt(main[:-1] * side))
-
-
-def _dense_spectra(variances: Vector, freedom: int, rng: np.random.Generator) -> Iterator[Vector]:
-    width = len(variances)
-    # In a wide table the largest columns are drawn one by one, and the many others as a whole.
-    single = width if width <= 4 * freedom else 2 * freedom
-    spreads, rest = np.sqrt(variances[:single, None]), variances[single:]
-    for _ in _draws(DENSE_BUDGET // min(width, freedom) ** 3):
-        if width <= freedom:
-            root = _wishart_root(width, freedom, rng)
-        else:
-            root = rng.standard_normal((single, freedom))
-        root *= spreads / np.linalg.norm(root, axis=1, keepdims=True)
-        if rest.any():
-            alike = max(freedom, rest.sum() ** 2 / (rest @ rest))
-            whole = _wishart_root(freedom, alike, rng)
-            root = np.vstack([root, whole.T * np.sqrt(rest.sum()) / np.linalg.norm(whole)])
-        yield np.asarray(np.linalg.eigvalsh(root.T @ root), dtype=float)
-
-
-def _wishart_root(side: int, freedom: float, rng: np.random.Generator) -> Matrix:
-    """Bartlett's triangular factor."""
-    root = np.tril(rng.standard_normal((side, side)), -1)
-    np.fill_diagonal(root, np.sqrt(rng.chisquare(freedom - np.arange(side))))
-    return root

@@ -29,18 +29,18 @@ class Advice:
 
 
 def _kaiser(fit: Fit) -> int:
-    return int(np.count_nonzero(fit.ratios > _TIE / len(fit.features)))
+    return int(np.count_nonzero(fit.ratios > _TIE / fit.variables.dimensions))
 
 
 def _broken_stick(fit: Fit) -> int:
-    pieces = min(fit.n_rows - 1, len(fit.features))
+    pieces = min(fit.n_rows - 1, fit.variables.dimensions)
     lengths = np.cumsum(1 / np.arange(pieces, 0, -1))[::-1] / pieces
     return int(np.cumprod(fit.ratios > lengths[: fit.rank] * _TIE).sum())
 
 
 @once
 def _minka(fit: Fit) -> int:
-    variances, width = fit.model.variances, len(fit.features)
+    variances, width = fit.model.variances, fit.variables.dimensions
     if not fit.complete:
         variances = np.append(variances, _likely_tail(fit))
     # A wide table is read by its columns, which share its eigenvalues. The zero
@@ -61,7 +61,7 @@ def held_out_likelihood(fit: Fit) -> Vector:
     """A held-out row's mean log-likelihood under probabilistic PCA, for 0, 1, 2… components."""
     # Directions in which no row can vary would reward the largest model without bound.
     confined = fit.complete and fit.rank < fit.n_rows - 1
-    dimensions = fit.rank if confined else len(fit.features)
+    dimensions = fit.rank if confined else fit.variables.dimensions
     most = min(len(fold.variances) for fold in folds(fit)) - 1
     total = sum(_log_likelihood(fold, most, dimensions) for fold in folds(fit))
     return np.asarray(total) / sum(len(fold.positions) for fold in folds(fit))
@@ -124,8 +124,10 @@ def _caveat(fit: Fit, rule: Rule, count: int) -> str | None:
         return "No component passes; adopting it keeps one."
     if not fit.complete and count >= fit.rank - 1:
         return f"It may be more: only {fit.rank} were computed."
-    if rule == "kaiser" and len(fit.features) >= fit.n_rows:
+    if rule == "kaiser" and fit.variables.dimensions >= fit.n_rows:
         return "With more features than rows, noise passes too."
+    if rule == "kaiser" and fit.variables.categories:
+        return "A category counts as one feature for each of its values but one."
     if rule == "cv" and fit.n_rows < LEAST_ROWS:
         return f"It needs {LEAST_ROWS} rows; adopting it keeps one."
     if rule == "cv" and (held := sum(len(fold.positions) for fold in folds(fit))) < fit.n_rows:

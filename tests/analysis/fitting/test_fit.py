@@ -134,9 +134,8 @@ def test_rows_are_found_by_label():
     assert unlabelled.labels(unlabelled.find("row 5")) == ["Row 5"]
 
 
-def test_columns_that_are_no_measurements_share_one_note():
+def test_columns_that_are_no_measurements_are_named():
     others = {"id": np.arange(60), "year": [2020, 2021] * 30, "kind": ["a", "b"] * 30}
     result = analyze(table_of(others | measurements()), Settings())
-    assert [note.text for note in result.notes if note.code == "not-a-measurement"] == [
-        "Left out of the PCA: id (a row counter); year (part of a date)."
-    ]
+    said = " ".join(note.text for note in result.notes if note.code == "not-a-measurement")
+    assert ("id (" in said, "year (" in said, "kind" in said) == (True, True, False)
