@@ -1,69 +1,124 @@
-"""Navigation and the shared sidebar."""
+"""Navigation, and the frame around every page."""
 
 from contextlib import suppress
 from pathlib import Path
 
 import streamlit as st
+from streamlit.navigation.page import StreamlitPage
 
 from pca_workbench.cancelling import stopped_by
 from pca_workbench.notes import Refusal
-from pca_workbench.ui import downloads, links, session, show, sidebar, uploads
+from pca_workbench.ui import downloads, links, opening, session, show, sidebar
+from pca_workbench.ui.pages.project import saved
 from pca_workbench.ui.server import lifecycle, middleware
 
 PAGES = {
-    "overview": ("Overview", "dashboard"),
-    "data": ("Data", "table"),
-    "variance": ("Variance", "bar_chart"),
-    "scores": ("Scores", "scatter_plot"),
-    "loadings": ("Loadings", "explore"),
-    "outliers": ("Outliers", "crisis_alert"),
-    "validate": ("Validate", "fact_check"),
-    "steps": ("Step by step", "school"),
-    "project": ("Project new rows", "input"),
-    "export": ("Export", "download"),
+    "": {
+        "overview": ("Overview", "dashboard"),
+        "data": ("Data", "table"),
+    },
+    "Explore": {
+        "scores": ("Scores", "scatter_plot"),
+        "loadings": ("Loadings", "explore"),
+        "variance": ("Variance", "bar_chart"),
+        "outliers": ("Outliers", "crisis_alert"),
+    },
+    "Put to use": {
+        "export": ("Export", "download"),
+        "project": ("Project new rows", "input"),
+    },
+    "Check and learn": {
+        "validate": ("Validate", "fact_check"),
+        "steps": ("Step by step", "school"),
+    },
 }
+# These are drawn from the first components, while those of a very large table are still coming.
+NEED_ONLY_LEADING = ("Overview", "Data", "Scores", "Loadings", "Variance")
 ASSETS = Path(show.__file__).parent
 
 
 def main() -> None:
-    with stopped_by(session.stop_if_superseded):
-        _draw()
-
-
-def _draw() -> None:
-    st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide", initial_sidebar_state=250)
+    st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide", initial_sidebar_state=270)
     lifecycle.wait_until_warm()
-    pages = [
-        st.Page(
-            Path(__file__).resolve().parent / "pages" / f"{name}.py",
-            title=title,
-            icon=f":material/{icon}:",
-            default=name == "overview",
-        )
-        for name, (title, icon) in PAGES.items()
-    ]
-    page = st.navigation(pages, expanded=True)
+    page = _navigation()
     st.set_page_config(f"{page.title} · PCA Workbench")
     st.logo(ASSETS / "logo.svg", icon_image=ASSETS / "icon.svg")
     st.html(ASSETS / "style.css")
-    if not session.started():
-        links.open_link()
+    with st.sidebar.container(key="unseen-frame"):
+        links.keep_across_pages()
+        lifecycle.redraw_on_reconnecting()
+    session.tab().leading_will_do = page.title in NEED_ONLY_LEADING
+    with stopped_by(session.stop_if_superseded):
+        links.follow()
+        _draw(page)
+        downloads.deliver()
 
+
+def _navigation() -> StreamlitPage:
+    folder = Path(__file__).resolve().parent / "pages"
+    groups = {
+        purpose: [
+            st.Page(
+                folder / f"{name}.py",
+                title=title,
+                icon=f":material/{icon}:",
+                default=name == "overview",
+            )
+            for name, (title, icon) in pages.items()
+        ]
+        for purpose, pages in PAGES.items()
+    }
+    return st.navigation(groups, expanded=True)
+
+
+def _draw(page: StreamlitPage) -> None:
     with st.sidebar:
         sidebar.upload_box()
     with st.container():
-        uploads.take_offered()
+        has_page = opening.proceed() and _has_analysis()
+    links.write()
     with st.sidebar:
         sidebar.example_picker()
+        with st.container():
+            sidebar.recent_analyses()
+    if not has_page:
+        return
     try:
         page.run()
     except Refusal as refusal:
         show.refusal(refusal)
         st.page_link("pages/data.py", label="Change how the data is read or prepared")
-    with st.sidebar, suppress(Refusal):  # the page has shown it
-        sidebar.analysis_options(session.result())
-    links.write_link()
-    downloads.deliver()
+    links.write()
+    if not (page.url_path == "project" and saved.is_in_use()):
+        with st.sidebar, suppress(Refusal):  # the page has shown it
+            _options()
+
+
+def _has_analysis() -> bool:
+    """Says what is wrong with the one asked for, or with its last change."""
+    if isinstance(shown := session.check(), session.Absent):
+        st.title("No analysis here", anchor=False)
+        show.notice(f"{shown.reason} Upload a file in the sidebar, or choose other data there.")
+        return False
+    if unsaved := session.tab().unsaved:
+        show.problem(unsaved)
+    if shown.notice:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            show.notice(shown.notice)
+            st.button("OK", type="tertiary", on_click=session.notify, args=[""])
+    return True
+
+
+def _options() -> None:
+    if (result := session.result()).fit.pending:
+        try:
+            with st.spinner("Counting the remaining components…", show_time=True):
+                session.workspace().fit(session.source(), result.settings)
+        except Refusal as refusal:
+            show.problem(f"The remaining components were not counted. {refusal}")
+            return
+        st.rerun()
+    sidebar.analysis_options(result)
 
 
 # Run as a plain script, a first deep link would skip this file.

@@ -30,7 +30,7 @@ def button(label: str, file_name: str, write: Writer, memory: int = 0, **options
     key = options.pop("key", f"download-{label}-{file_name}")
     outbox = session.workspace().outbox
     clicked = st.session_state.setdefault("downloads-clicked", set())
-    if key in clicked:
+    if key in clicked and not session.is_counting():
         clicked.discard(key)
         wait([outbox.order(key, file_name, write, memory)], GLANCE_SECONDS)
     options["icon"] = "spinner" if outbox.is_building(key) else ":material/download:"

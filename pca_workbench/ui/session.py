@@ -1,116 +1,236 @@
-"""One visitor's inputs: the data, the settings and the view. All else is derived from them."""
+"""The analysis that a tab shows: its inputs, each change of them saved, and what they give."""
 
-from contextlib import AbstractContextManager
+import secrets
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from pca_workbench.analysis.data.examples import EXAMPLES
+from pca_workbench.analysis.preparation.carry_over import Outline
 from pca_workbench.analysis.result import Result, pointing_like
+from pca_workbench.analysis.rows.derived import with_derived
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source
 from pca_workbench.exports.report import ReportOptions
 from pca_workbench.figures.view import View
 from pca_workbench.notes import Refusal
 from pca_workbench.reading import Table
+from pca_workbench.ui.inputs import Inputs
+from pca_workbench.ui.server.middleware import COOKIE
+from pca_workbench.ui.server.store import store
 from pca_workbench.ui.server.workspace import BUDGET, WORKSPACES, Workspace
 
-UNDO_STEPS = 30
+
+@dataclass(frozen=True)
+class Absent:
+    """An analysis that was asked for and cannot be shown."""
+
+    id: str
+    reason: str
 
 
 @dataclass
-class Inputs:
-    source: Source
-    settings: Settings
-    view: View = field(default_factory=View)
-    report: ReportOptions = field(default_factory=ReportOptions)
-    attachments: dict[str, File] = field(default_factory=dict)
-    history: list[Settings] = field(default_factory=list)
-    turn: int = 0  # counts the tables seen, so that no control carries a value to the next
-    align_with: Settings | None = None  # the next fit's axes should point as this one's did
+class Tab:
+    shown: Inputs | Absent | None = None
+    examples: dict[str, Inputs] = field(default_factory=dict)  # as the visitor left them
+    leading_will_do: bool = False  # the page needs only the first components
+    unsaved: str = ""  # why the last change is not on disk
 
 
-def started() -> bool:
-    return "inputs" in st.session_state
+def tab() -> Tab:
+    return st.session_state.setdefault("tab", Tab())
 
 
-def _inputs() -> Inputs:
-    return st.session_state["inputs"]
-
-
-def session_id() -> str:
-    context = get_script_run_ctx()
-    return context.session_id if context else ""
+def inputs() -> Inputs:
+    if not isinstance(shown := tab().shown, Inputs):
+        raise Refusal("Choose some data in the sidebar first.")
+    return shown
 
 
 def workspace() -> Workspace:
-    return WORKSPACES.setdefault(session_id(), Workspace())
+    context = get_script_run_ctx()
+    session_id = context.session_id if context else ""
+    if session_id not in WORKSPACES:
+        # A browser that takes no cookies still gets its analyses, for as long as the tab lasts.
+        cookie = st.context.cookies.get(COOKIE) or st.session_state.setdefault(
+            "cookie", secrets.token_urlsafe()
+        )
+        WORKSPACES[session_id] = Workspace(store().folder(str(cookie)))
+    return WORKSPACES[session_id]
 
 
-def load(source: Source, settings: Settings | None = None, view: View | None = None) -> None:
-    """Start afresh on other data, or on the same data with other settings."""
-    settings = settings or source.first_settings
-    earlier = _inputs() if started() else None
-    st.session_state["inputs"] = Inputs(
-        source, settings, view or View(), turn=earlier.turn + 1 if earlier else 0
-    )
-    if earlier:
-        for file in {earlier.source.data, earlier.source.annotations}:
-            if isinstance(file, File) and file not in (source.data, source.annotations):
-                file.path.unlink(missing_ok=True)
+def stop_if_superseded() -> None:
+    """End this run if a later click has started another, or the browser has gone."""
+    if context := get_script_run_ctx():
+        context.yield_check()
+
+
+def reserve(size: int) -> AbstractContextManager[None]:
+    """`with session.reserve(bytes):` around heavy work. Raises `Refusal` if there is no room."""
+    return BUDGET.reserve(size)
+
+
+# Which analysis is shown
+
+
+def start(file: File) -> Inputs:
+    """Store a new analysis of the file, without turning to it yet. May raise `Refusal`."""
+    store().save(workspace().folder, new := Inputs(file, Settings(), settled=False))
+    return new
+
+
+def turn_to(analysis: Inputs) -> None:
+    here = tab()
+    here.shown, here.unsaved = analysis, here.unsaved if here.shown is analysis else ""
+    if isinstance(analysis.data, str) and not analysis.stored:
+        here.examples[analysis.data] = analysis
+
+
+def open_example(key: str) -> None:
+    left = tab().examples.get(key)
+    turn_to(left if left and not left.stored else Inputs(key, EXAMPLES[key].settings))
+
+
+def open_stored(id: str) -> None:
+    try:
+        turn_to(store().open(workspace().folder, id))
+    except Refusal as refusal:
+        tab().shown = Absent(id, str(refusal))
+
+
+def check() -> Inputs | Absent:
+    """What is shown, unless it has meanwhile expired or been deleted in another tab."""
+    if isinstance(shown := tab().shown, Inputs) and shown.stored:
+        open_stored(shown.id)
+    workspace().showing = shown.id if shown else None
+    return shown if isinstance(shown := tab().shown, Absent) else inputs()
+
+
+def delete(id: str) -> None:
+    here, space = tab(), workspace()
+    if here.shown and here.shown.id == id:
+        here.shown = Absent(id, "This analysis has been deleted from the server, with its files.")
+        space.forget()
+    store().delete(space.folder, id)
+
+
+@contextmanager
+def _editing() -> Iterator[Inputs]:
+    # Streamlit may end a run at any use of its state, so none comes between change and saving.
+    here, edited, folder = tab(), inputs(), workspace().folder
+    yield edited
+    if edited.stored or edited.is_own_work:
+        try:
+            store().save(folder, edited)
+            here.unsaved = ""
+        except Refusal as refusal:
+            here.unsaved = str(refusal)
+
+
+# Its inputs
 
 
 def source() -> Source:
-    return _inputs().source
+    return inputs().source
 
 
 def settings() -> Settings:
-    return _inputs().settings
+    return inputs().settings
 
 
-def key(name: str) -> str:
-    """A widget key that lasts as long as the table does."""
-    return f"{name}@{_inputs().turn}"
-
-
-def table() -> Table:
-    with st.spinner("Reading the file…", show_time=True):
-        return workspace().table(source(), settings().reading)
-
-
-def result() -> Result:
-    """Raises `Refusal`, which the app shows in place of the rest of the page."""
-    inputs = _inputs()
-    with st.spinner("Reading the data and finding its components…", show_time=True):
-        if (before := inputs.align_with) is not None:
-            earlier = Result(workspace().fit(inputs.source, before), before)
-            now = Result(workspace().fit(inputs.source, inputs.settings), inputs.settings)
-            inputs.settings, inputs.align_with = pointing_like(now, earlier), None
-        current = inputs.settings
-        return Result(workspace().fit(inputs.source, current), current)
+def previous() -> Settings | None:
+    """The settings before the last change of rows or preparation, if the table is the same."""
+    return inputs().previous()
 
 
 def chosen_view() -> View:
     """The view as set; `view(result)` is what to draw."""
-    return _inputs().view
+    return inputs().view
 
 
 def view(result: Result) -> View:
-    return _inputs().view.fitted_to(result)
+    return inputs().view.fitted_to(result)
+
+
+def report() -> ReportOptions:
+    return inputs().report
+
+
+def attachment(name: str) -> File | None:
+    """A further file that is kept with the analysis, such as its new rows."""
+    return inputs().attachments.get(name)
+
+
+def key(name: str) -> str:
+    """A widget key that lasts as long as the table does."""
+    return f"{name}@{inputs().id}-{inputs().turn}"
+
+
+# What they give. Each may raise `Refusal`, which the app shows in place of the rest of the page.
+
+
+def table() -> Table:
+    with st.spinner("Reading the file…", show_time=True):
+        return table_of(inputs())
+
+
+def table_of(analysis: Inputs) -> Table:
+    """Reading it settles which choices carry over from the table before."""
+    space, asked = workspace(), analysis.settings
+    found = space.table(analysis.source, asked)
+    if not analysis.settled and analysis.settings is asked:
+        analysis.settle(found)
+        if analysis.stored:
+            with suppress(Refusal):  # it can be settled again
+                store().save(space.folder, analysis)
+    return found
+
+
+def result() -> Result:
+    analysis = inputs()
+    with st.spinner("Reading the data and finding its components…", show_time=True):
+        table_of(analysis)
+        if analysis.align_with:
+            _keep_directions(analysis, analysis.align_with)
+        return result_for(analysis.settings)
+
+
+def _keep_directions(analysis: Inputs, before: Settings) -> None:
+    try:
+        earlier = result_for(before)
+    except Refusal:
+        earlier = None
+    now = result_for(asked := analysis.settings)
+    with _editing():
+        if analysis.settings is asked:
+            analysis.settings = pointing_like(now, earlier) if earlier else asked
+            analysis.align_with = None
+
+
+def result_for(other: Settings) -> Result:
+    """The same data under any settings, which need not be the chosen ones."""
+    fit = workspace().fit(source(), other, leading_first=tab().leading_will_do)
+    return with_derived(Result(fit, other))
+
+
+def is_counting() -> bool:
+    """Whether the page was drawn from the first components alone."""
+    with suppress(Refusal):
+        return result_for(settings()).fit.pending
+    return False
+
+
+# Changing them
 
 
 def change(**changes: Any) -> None:
     """Change settings, with the keys of `Settings.changed`."""
-    inputs = _inputs()
-    before, after = inputs.settings, inputs.settings.changed(**changes)
-    if after.for_fit() != before.for_fit():
-        inputs.history = [*inputs.history[1 - UNDO_STEPS :], before]
-    if after.reading != before.reading:
-        _turn_table()
-    elif (after.excluded, after.where) != (before.excluded, before.where):
-        inputs.align_with = inputs.align_with or before
-    inputs.settings = after
+    with _editing() as edited:
+        edited.change(edited.settings.changed(**changes), edited.annotations, _outline)
 
 
 def try_change(**changes: Any) -> str | None:
@@ -123,74 +243,53 @@ def try_change(**changes: Any) -> str | None:
     return None
 
 
-def result_for(other: Settings) -> Result:
-    """The same data under other settings, which stay unchosen. May raise `Refusal`."""
-    return Result(workspace().fit(source(), other), other)
+def load(source: Source, settings: Settings, view: View | None = None) -> None:
+    """Other annotations for the same data or, with a view, all its choices anew. One Undo step."""
+    annotations = source.annotations if isinstance(source.annotations, File) else None
+    with _editing() as edited:
+        if view:
+            edited.restore(settings, view, annotations)
+        else:
+            edited.change(settings, annotations, _outline)
 
 
-def previous() -> Settings | None:
-    """The settings before the last change of rows or preparation, if the table is the same."""
-    history = _inputs().history
-    return history[-1] if history and history[-1].reading == settings().reading else None
-
-
-def reserve(size: int) -> AbstractContextManager[int]:
-    """`with session.reserve(bytes):` around heavy work. Raises `Refusal` if there is no room."""
-    return BUDGET.reserve(size)
-
-
-def stop_if_superseded() -> None:
-    """End this run if a later click has started another, or the browser has gone."""
-    if context := get_script_run_ctx():
-        context.yield_check()
-
-
-def report() -> ReportOptions:
-    return _inputs().report
-
-
-def change_report(**changes: Any) -> None:
-    _inputs().report = replace(_inputs().report, **changes)
-
-
-def attachment(name: str) -> File | None:
-    """A further file that is kept with the analysis, such as its new rows."""
-    return _inputs().attachments.get(name)
-
-
-def attach(name: str, file: File | None) -> None:
-    _inputs().attachments.pop(name, None)
-    if file:
-        _inputs().attachments[name] = file
+def _outline() -> Outline | None:
+    with suppress(Refusal):
+        return Outline.of(workspace().table(source(), settings()))
+    return None
 
 
 def reset_roles() -> None:
-    inputs = _inputs()
-    inputs.history.append(inputs.settings)
-    inputs.settings = replace(inputs.settings, roles=inputs.source.first_settings.roles)
+    load(source(), replace(settings(), roles=source().first_settings.roles))
 
 
 def change_view(**changes: Any) -> None:
-    _inputs().view = replace(_inputs().view, **changes)
+    with _editing() as edited:
+        edited.view = replace(edited.view, **changes)
+
+
+def change_report(**changes: Any) -> None:
+    with _editing() as edited:
+        edited.report = replace(edited.report, **changes)
+
+
+def attach(name: str, file: File | None) -> None:
+    with _editing() as edited:
+        others = {other: kept for other, kept in edited.attachments.items() if other != name}
+        edited.attachments = others | ({name: file} if file else {})
+
+
+def notify(text: str) -> None:
+    """Say something above every page, until it is dismissed or the data changes."""
+    with _editing() as edited:
+        edited.notice = text
 
 
 def can_undo() -> bool:
-    return bool(_inputs().history)
+    return isinstance(shown := tab().shown, Inputs) and bool(shown.history)
 
 
 def undo() -> None:
     """Take back the last change to the data or its preparation."""
-    inputs = _inputs()
-    if not inputs.history:
-        return
-    now, before = inputs.settings, inputs.history.pop()
-    if before.reading != now.reading:
-        _turn_table()
-    else:
-        before = replace(now.with_fit_of(before), aligned=before.aligned)
-    inputs.settings, inputs.align_with = before, None
-
-
-def _turn_table() -> None:
-    inputs = _inputs()
-    inputs.turn, inputs.view, inputs.align_with = inputs.turn + 1, View(), None
+    with _editing() as edited:
+        edited.undo()

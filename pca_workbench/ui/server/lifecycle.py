@@ -13,10 +13,12 @@ from streamlit import runtime
 
 from pca_workbench.analysis.data.examples import FIRST_EXAMPLE, example_table
 from pca_workbench.figures import theme
+from pca_workbench.ui.server.store import store
 from pca_workbench.ui.server.threads import use_one_thread
 from pca_workbench.ui.server.workspace import WORKSPACES, sweep
 
 SWEEP_SECONDS = 5
+NEVER = "20 days"  # about the longest that a browser's timer takes
 
 
 def _load_slow_libraries() -> None:
@@ -35,21 +37,22 @@ def wait_until_warm() -> None:
         _WARM_UP.join()
 
 
+@st.fragment(run_every=NEVER)
+def redraw_on_reconnecting() -> None:
+    """The browser does so only for a page with a timer. Otherwise, after a restart or a long
+    sleep, it would show controls that the server has never heard of, and lose the next click."""
+
+
 @contextlib.asynccontextmanager
 async def lifespan(_: Any) -> AsyncIterator[None]:
     async def sweep_forever() -> None:
         while True:
             await asyncio.sleep(SWEEP_SECONDS)
-            server = runtime.get_instance()
-            connected = {
-                session for session in list(WORKSPACES) if server.is_active_session(session)
-            }
-            for gone in sweep(connected):
-                # Download buttons hold on to a result. A returning browser gets new ones.
-                server.media_file_mgr.clear_session_refs(gone)
-            server.media_file_mgr.remove_orphaned_files()
+            is_connected = runtime.get_instance().is_active_session
+            await asyncio.to_thread(sweep, set(filter(is_connected, list(WORKSPACES))))
             gc.collect()
 
+    store().sweep()
     use_one_thread()
     _WARM_UP.start()  # while the browser is still fetching the page
     sweeper = asyncio.create_task(sweep_forever())
@@ -57,8 +60,10 @@ async def lifespan(_: Any) -> AsyncIterator[None]:
         yield
     finally:
         sweeper.cancel()
-        for workspace in WORKSPACES.values():
-            workspace.close()
+        for workspace in list(WORKSPACES.values()):
+            workspace.leave()
+            store().release(workspace)
+        store().sweep(stopping=True)
 
 
 def on_error(error: Exception) -> bool:

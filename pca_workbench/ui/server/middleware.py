@@ -1,42 +1,65 @@
 """What happens to a request before Streamlit sees it, and to a response after."""
 
-import asyncio
-import contextlib
-import os
 import re
-from collections.abc import Iterator
-from typing import BinaryIO
-from urllib.parse import quote
+import secrets
 
-from starlette.datastructures import Headers, MutableHeaders
+import streamlit as st
+from starlette.datastructures import MutableHeaders
 from starlette.middleware import Middleware
-from starlette.responses import PlainTextResponse, Response, StreamingResponse
+from starlette.requests import HTTPConnection
+from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from streamlit.web.server.starlette.starlette_websocket import is_host_allowed
 
-from pca_workbench.notes import Refusal
-from pca_workbench.ui.server import outbox
-from pca_workbench.ui.server.workspace import BUDGET, WORKSPACES
+from pca_workbench.ui.server.store import store
+from pca_workbench.ui.server.transfers import downloads_from_disk, uploads_to_disk
 
-PIECE_BYTES = 1 << 20
+COOKIE = "pca_workbench_browser"
+COOKIE_SECONDS = 400 * 86_400  # the longest that browsers allow
 # Even if users' text were ever rendered as a link or image, the page could not call out.
 CONTENT_POLICY = (
     "default-src 'self' data: blob:; script-src 'self' 'unsafe-inline' 'unsafe-eval' blob:; "
     "style-src 'self' 'unsafe-inline'; form-action 'self'"
 )
-UPLOAD_PATH = re.compile(r"/_stcore/upload_file/([^/]+)/")
-DOWNLOAD_PATH = re.compile(rf"/{outbox.ADDRESS}([\w-]+)$")
-EMPTY_UPLOAD = (
-    b'--x\r\nContent-Disposition: form-data; name="file"; filename="file"\r\n\r\n\r\n--x--\r\n'
+UNLISTED_HOST = (
+    "PCA Workbench does not answer to this host name. Whoever runs the server can allow it, by "
+    "adding it to STREAMLIT_SERVER_ALLOWED_HOSTS.\n"
 )
+
+
+def known_callers(app: ASGIApp) -> ASGIApp:
+    """Streamlit checks the host of a WebSocket alone, and to judge a foreign origin it would ask
+    an outside service for the server's own address."""
+
+    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan" or _is_welcome(HTTPConnection(scope)):
+            await app(scope, receive, send)
+        elif scope["type"] == "websocket":
+            await send({"type": "websocket.close", "code": 1008})
+        else:
+            await PlainTextResponse(UNLISTED_HOST, 403)(scope, receive, send)
+
+    return serve
+
+
+def _is_welcome(request: HTTPConnection) -> bool:
+    host, origin = request.headers.get("host"), request.headers.get("origin")
+    if request.scope["type"] == "http":
+        # Container runtimes ask by address, and learn only that the server is up.
+        return is_host_allowed(host) or request.scope["path"].endswith("/_stcore/health")
+    own = (None, f"http://{host}", f"https://{host}")
+    return is_host_allowed(host) and origin in (*own, *st.get_option("server.corsAllowedOrigins"))
 
 
 def private_pages(app: ASGIApp) -> ASGIApp:
     async def serve(scope: Scope, receive: Receive, send: Send) -> None:
         async def send_with_policy(message: Message) -> None:
             if message["type"] == "http.response.start":
-                headers = MutableHeaders(scope=message)
+                headers, request = MutableHeaders(scope=message), HTTPConnection(scope)
                 headers["Content-Security-Policy"] = CONTENT_POLICY
                 headers["Referrer-Policy"] = "no-referrer"
+                if "text/html" in headers.get("content-type", "") or message["status"] == 304:
+                    headers.append("Set-Cookie", _browser_cookie(request))
             await send(message)
 
         await app(scope, receive, send_with_policy)
@@ -44,90 +67,20 @@ def private_pages(app: ASGIApp) -> ASGIApp:
     return serve
 
 
-def upload_admission(app: ASGIApp) -> ASGIApp:
-    """Streamlit holds an upload in memory, twice at its peak, before any page can object."""
-
-    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        match = UPLOAD_PATH.search(scope["path"]) if scope.get("method") == "PUT" else None
-        if not (match and (workspace := WORKSPACES.get(match[1]))):
-            await app(scope, receive, send)
-            return
-        size = int(Headers(scope=scope).get("content-length", 0))
-        with contextlib.ExitStack() as stack:
-            try:
-                await asyncio.to_thread(stack.enter_context, BUDGET.reserve(2 * size))
-            except Refusal as refusal:
-                # An HTTP error would show only its number. An empty file reaches the page,
-                # which then gives the reason.
-                workspace.turned_away = str(refusal)
-                while (await receive()).get("more_body"):
-                    pass
-                headers = MutableHeaders(scope=scope)
-                headers["content-type"] = "multipart/form-data; boundary=x"
-                headers["content-length"] = str(len(EMPTY_UPLOAD))
-                receive = _empty_upload
-            await app(scope, receive, send)
-
-    return serve
-
-
-async def _empty_upload() -> Message:
-    return {"type": "http.request", "body": EMPTY_UPLOAD}
-
-
-def light_downloads(app: ASGIApp) -> ASGIApp:
-    """Compressing a million rows takes half a minute, and sending them at once copies them."""
-
-    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] != "http" or "/media/" not in scope["path"]:
-            await app(scope, receive, send)
-            return
-
-        async def send_in_pieces(message: Message) -> None:
-            body = message.get("body", b"")
-            last = max(0, len(body) - 1) // PIECE_BYTES * PIECE_BYTES
-            for start in range(0, last, PIECE_BYTES):
-                await send(
-                    {**message, "body": body[start : start + PIECE_BYTES], "more_body": True}
-                )
-            await send({**message, "body": body[last:]} if last else message)
-
-        del MutableHeaders(scope=scope)["accept-encoding"]
-        await app(scope, receive, send_in_pieces)
-
-    return serve
-
-
-def downloads(app: ASGIApp) -> ASGIApp:
-    """Send a built file from disk. Compressing a million rows would take half a minute."""
-
-    async def serve(scope: Scope, receive: Receive, send: Send) -> None:
-        match = DOWNLOAD_PATH.search(scope["path"]) if scope.get("method") == "GET" else None
-        await (_parcel(match[1]) if match else app)(scope, receive, send)
-
-    return serve
-
-
-def _parcel(ticket: str) -> Response:
-    for workspace in list(WORKSPACES.values()):
-        if parcel := workspace.outbox.take(ticket):
-            file = parcel.content.result()
-            headers = {
-                "Content-Disposition": f"attachment; filename*=utf-8''{quote(parcel.name, '')}",
-                "Content-Length": str(file.seek(0, os.SEEK_END)),
-                "Cache-Control": "no-store",
-            }
-            return StreamingResponse(_pieces(file), 200, headers, "application/octet-stream")
-    return PlainTextResponse("This file was fetched already; click its button again.", 404)
-
-
-def _pieces(file: BinaryIO) -> Iterator[bytes]:
-    with file:
-        file.seek(0)
-        while piece := file.read(PIECE_BYTES):
-            yield piece
+def _browser_cookie(request: HTTPConnection) -> str:
+    """Lax, because a link from another site must bring it along, or it would be replaced."""
+    known = request.cookies.get(COOKIE, "")
+    value = known if re.fullmatch(r"[\w-]{43}", known, re.ASCII) else secrets.token_urlsafe(32)
+    base = "/" + st.get_option("server.baseUrlPath").strip("/")
+    parts = [f"{COOKIE}={value}", f"Path={base}", "HttpOnly", "SameSite=Lax"]
+    if store().keep_days:
+        parts.append(f"Max-Age={COOKIE_SECONDS}")
+    if "https" in (request.scope["scheme"], request.headers.get("x-forwarded-proto")):
+        parts.append("Secure")
+    return "; ".join(parts)
 
 
 MIDDLEWARE = [
-    Middleware(step) for step in (private_pages, upload_admission, light_downloads, downloads)
+    Middleware(step)
+    for step in (known_callers, private_pages, uploads_to_disk, downloads_from_disk)
 ]

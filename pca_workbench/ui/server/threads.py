@@ -11,6 +11,8 @@ from contextlib import contextmanager
 
 from threadpoolctl import threadpool_info, threadpool_limits
 
+from pca_workbench.ui.server.container import core_limits
+
 LARGE_FIT = 2e10  # multiplications: about a second on one core
 _cores = 1
 _LENT = threading.Lock()  # the limit is the whole process's, so one fit at a time lifts it
@@ -19,7 +21,7 @@ _LENT = threading.Lock()  # the limit is the whole process's, so one fit at a ti
 def use_one_thread() -> None:
     """Call before scikit-learn and SciPy are imported: they read the environment as they load."""
     global _cores
-    _cores = max([1, *(pool["num_threads"] for pool in threadpool_info())])
+    _cores = min([max([1, *(pool["num_threads"] for pool in threadpool_info())]), *core_limits()])
     os.environ.update(OMP_NUM_THREADS="1", OPENBLAS_NUM_THREADS="1")
     # Only the thread that set a limit may change it while it lives, so this one must end.
     setter = threading.Thread(target=threadpool_limits, args=(1,))

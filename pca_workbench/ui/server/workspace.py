@@ -1,31 +1,36 @@
-"""Each visitor's uploads on disk and results in memory, freed when the visitor has gone."""
+"""Each tab's tables and results in memory, freed when the visitor has gone."""
 
-import shutil
-import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO, TypeVar
 
 from pca_workbench.analysis.data.column_matching import read_alike
-from pca_workbench.analysis.data.profile import table_profile
-from pca_workbench.analysis.fitting.fit import Fit, fit_table
+from pca_workbench.analysis.fitting.fit import Fit, completed, fit_table
+from pca_workbench.analysis.fitting.memory import bytes_to_fit
 from pca_workbench.analysis.rows.new_rows import Projection, Reference, project
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source
+from pca_workbench.exports.saved import Saved, load_analysis, memory_to_open
 from pca_workbench.notes import Refusal
 from pca_workbench.reading import Limits, ReadOptions, Table
 from pca_workbench.ui.server.budget import Budget
+from pca_workbench.ui.server.jobs import Jobs
 from pca_workbench.ui.server.outbox import Outbox
+from pca_workbench.ui.server.store import store
 from pca_workbench.ui.server.threads import cores_to_fit
+
+Value = TypeVar("Value")
 
 IDLE_SECONDS = 60  # after this, a visitor's results may make room for someone else's
 FORGET_RESULTS_SECONDS = 15  # after the browser has gone
-FORGET_FILES_SECONDS = 660  # a little longer than server.disconnectedSessionTTL
-SMALL_TABLE_BYTES = 50_000_000
+FORGET_TAB_SECONDS = 660  # a little longer than server.disconnectedSessionTTL
+KEPT_FITS = 3  # the one shown, the one before it, and one to compare with
+LARGE_TABLE_BYTES = 50_000_000  # one fit fewer is kept of these
 
 
 class Workspace:
@@ -34,43 +39,104 @@ class Workspace:
     Every upload gets a path of its own, so a `Source` never stands for two contents.
     """
 
-    def __init__(self) -> None:
-        self._folder: tempfile.TemporaryDirectory[str] | None = None
-        self._lock = threading.RLock()
-        self._tables: dict[tuple[Source, ReadOptions], Table] = {}
-        self._fits: dict[tuple[Source, Settings], Fit] = {}
-        self._new_tables: dict[tuple[File, tuple[str, ...], ReadOptions], Table] = {}
-        self._projections: dict[tuple[Table, Reference], Projection] = {}
+    def __init__(self, folder: Path) -> None:
+        self.folder = folder  # the browser's, in the store
         self.outbox = Outbox(BUDGET)
+        self.arrivals: dict[str, File | Refusal] = {}  # large uploads, by Streamlit's id for each
+        self.showing: str | None = None  # the id of a stored analysis
         self.used_at = self.connected_at = time.monotonic()
-        self.turned_away: str | None = None  # why the server did not take the last upload
+        self._jobs = Jobs()
+        self._lock = threading.Lock()
+        self._kept: dict[str, dict[Hashable, Any]] = {}  # by kind, least recently used first
 
     def store(self, name: str, content: BinaryIO) -> File:
-        self._folder = self._folder or tempfile.TemporaryDirectory(prefix="pca-workbench-")
-        with tempfile.NamedTemporaryFile(dir=self._folder.name, delete=False) as stored:
-            shutil.copyfileobj(content, stored, 1 << 22)
-        return File(name, Path(stored.name))
+        return store().receive(self.folder, name, content, self)
 
-    def table(self, source: Source, options: ReadOptions) -> Table:
-        with self._lock:
-            self.used_at = time.monotonic()
-            if (table := self._tables.get((source, options))) is None:
-                self.forget()
-                with _room_to_read(source.data) as limits:
-                    table = self._tables[source, options] = source.read(options, limits)
-            return table
+    def table(self, source: Source, settings: Settings) -> Table:
+        def read() -> Table:
+            self.forget()
+            with _room_to_read(source.data) as limits:
+                return source.table(settings, limits)
 
-    def fit(self, source: Source, settings: Settings) -> Fit:
-        with self._lock:
-            table, key = self.table(source, settings.reading), (source, settings.for_fit())
-            if (fit := self._fits.get(key)) is None:
-                # Undo is instant where earlier fits are cheap to keep.
-                small = table.numbers.nbytes < SMALL_TABLE_BYTES
-                self._fits = dict(list(self._fits.items())[-1:] if small else [])
-                cores = cores_to_fit(*table.numbers.shape, alone=self._is_alone())
-                with BUDGET.reserve(working_bytes(table, settings)), cores:
-                    fit = self._fits[key] = fit_table(table, settings)
+        return self._answer("table", (source, settings.reading, settings.annotation_reading), read)
+
+    def fit(self, source: Source, settings: Settings, *, leading_first: bool = False) -> Fit:
+        """With `leading_first`, a very large table may give a fit that is still `pending`."""
+        table = self.table(source, settings)
+        key = (table, settings.for_fit())
+        most = KEPT_FITS - (table.numbers.nbytes > LARGE_TABLE_BYTES)
+
+        def with_room(work: Callable[[], Fit]) -> Fit:
+            cores = cores_to_fit(*table.numbers.shape, alone=self._is_alone())
+            with BUDGET.reserve(bytes_to_fit(table, settings)), cores:
+                return work()
+
+        start = partial(fit_table, table, settings, leading_first=leading_first)
+        fit = self._answer("fit", key, partial(with_room, start), most)
+        if leading_first or not fit.pending:
             return fit
+        with self._jobs.turn_for(("complete", key)):
+            if (fit := self._recall("fit", key) or fit).pending:
+                fit = with_room(partial(completed, fit))
+            return self._keep("fit", key, fit, most)
+
+    def new_table(self, file: File, features: tuple[str, ...], options: ReadOptions) -> Table:
+        """A second file, whose rows are to be projected."""
+
+        def read() -> Table:
+            self.forget_new_rows()
+            with _room_to_read(file) as limits:
+                return read_alike(file.path, features, options, limits)
+
+        return self._answer("new table", (file, features, options), read)
+
+    def projection(self, table: Table, fitted: Reference) -> Projection:
+        def projected() -> Projection:
+            with BUDGET.reserve(2 * 8 * table.n_rows * (fitted.k + 4)):
+                return project(fitted, table)
+
+        return self._answer("projection", (table, fitted), projected)
+
+    def saved(self, file: File) -> Saved:
+        def load() -> Saved:
+            _check_present(file)
+            with BUDGET.reserve(memory_to_open(file.path)):
+                return load_analysis(file.path)
+
+        return self._answer("saved", file, load)
+
+    def _answer(
+        self, kind: str, key: Hashable, compute: Callable[[], Value], most: int = 1
+    ) -> Value:
+        """One that is known does not wait for work in progress."""
+        if (known := self._recall(kind, key)) is not None:
+            return self._keep(kind, key, known, most)
+        with self._jobs.turn_for(key):
+            if (known := self._recall(kind, key)) is None:
+                self._trim(kind, most - 1)
+            return self._keep(kind, key, compute() if known is None else known, most)
+
+    def _recall(self, kind: str, key: Hashable) -> Any:
+        """The browser's other tabs may have it, as may the one that a reload replaced."""
+        self.used_at = time.monotonic()
+        for tab in (self, *list(WORKSPACES.values())):
+            known = tab._kept.get(kind, {}).get(key)
+            if known is not None and tab.folder == self.folder:
+                return known
+        return None
+
+    def _keep(self, kind: str, key: Hashable, answer: Value, most: int) -> Value:
+        with self._lock:
+            if kind == "table" and key not in self._kept.get(kind, {}):
+                self._kept.pop("fit", None)
+            others = [pair for pair in self._kept.get(kind, {}).items() if pair[0] != key]
+            self._kept[kind] = dict([*others, (key, answer)][-most:])
+        return answer
+
+    def _trim(self, kind: str, most: int) -> None:
+        with self._lock:
+            pairs = list(self._kept.get(kind, {}).items())
+            self._kept[kind] = dict(pairs[-most:] if most else [])
 
     def _is_alone(self) -> bool:
         return all(other is self or other.is_idle() for other in list(WORKSPACES.values()))
@@ -78,81 +144,62 @@ class Workspace:
     def is_idle(self) -> bool:
         return time.monotonic() - self.used_at > IDLE_SECONDS
 
-    def new_table(self, file: File, features: tuple[str, ...], options: ReadOptions) -> Table:
-        """A second file, whose rows are to be projected."""
-        with self._lock:
-            self.used_at = time.monotonic()
-            if (table := self._new_tables.get((file, features, options))) is None:
-                self.forget_new_rows()
-                with _room_to_read(file) as limits:
-                    table = read_alike(file.path, features, options, limits)
-                self._new_tables = {(file, features, options): table}
-            return table
-
-    def projection(self, table: Table, fitted: Reference) -> Projection:
-        with self._lock:
-            if (projection := self._projections.get((table, fitted))) is None:
-                self._projections = {}
-                with BUDGET.reserve(2 * 8 * table.n_rows * (fitted.k + 4)):
-                    projection = self._projections[table, fitted] = project(fitted, table)
-            return projection
-
     def forget_new_rows(self) -> None:
-        self._new_tables, self._projections = {}, {}
+        self._trim("new table", 0)
+        self._trim("projection", 0)
+
+    def forget_spare_fits(self) -> None:
+        """While a fit is being made, even the last one is spare."""
+        self._trim("fit", 0 if self._jobs.is_mine() else 1)
 
     def forget(self) -> None:
-        self._tables, self._fits = {}, {}
+        for kind in ("table", "fit"):
+            self._trim(kind, 0)
         self.forget_new_rows()
 
-    def close(self) -> None:
-        self.forget()
-        if self._folder:
-            self._folder.cleanup()
+    def leave(self) -> None:
+        self._kept = {}
+        self.outbox.clear()
+
+
+def _check_present(data: object) -> None:
+    if isinstance(data, File) and not data.path.exists():
+        raise Refusal("The file is no longer on the server; upload it again.")
 
 
 @contextmanager
-def _room_to_read(data: File | str) -> Iterator[Limits]:
-    if isinstance(data, File) and not data.path.exists():
-        raise Refusal("The file was removed from the server while you were away; upload it again.")
-    with BUDGET.reserve(data.path.stat().st_size if isinstance(data, File) else 0) as room:
-        yield replace(Limits.from_environment(), memory_bytes=room)
-
-
-def working_bytes(table: Table, settings: Settings) -> int:
-    """A copy of the table for each step that needs one, plus LAPACK's room for a square."""
-    rows, columns = table.numbers.shape
-    changed = settings.log or settings.log_columns or settings.snv
-    steps = (
-        True,  # picking rows and columns
-        bool(changed or table_profile(table).gaps.any()),
-        settings.scale in ("robust", "pareto"),
-        rows < 4 * columns,  # the engine centres only a tall table on the fly
-        settings.solver == "full",
-    )
-    return sum(steps) * table.numbers.nbytes + 4 * 8 * min(rows, columns) ** 2
+def _room_to_read(data: object) -> Iterator[Limits]:
+    _check_present(data)
+    with BUDGET.reserve(data.path.stat().st_size if isinstance(data, File) else 0):
+        yield replace(Limits.from_environment(), memory_bytes=BUDGET.room())
 
 
 WORKSPACES: dict[str, Workspace] = {}  # by session id
 
 
-def _forget_idle() -> None:
+def _make_room() -> None:
     for workspace in list(WORKSPACES.values()):
         if workspace.is_idle():
             workspace.forget()
+        else:
+            workspace.forget_spare_fits()
 
 
-BUDGET = Budget(make_room=_forget_idle)
+BUDGET = Budget(_make_room)
 
 
-def sweep(connected: set[str]) -> list[str]:
-    """Free what belongs to visitors who have left. Returns those whose results are gone."""
-    now, gone = time.monotonic(), []
+def sweep(connected: set[str]) -> None:
+    """Free what belongs to visitors who have left, in memory and on disk."""
+    now, present = time.monotonic(), set()
     for session_id, workspace in list(WORKSPACES.items()):
         if session_id in connected:
             workspace.connected_at = now
-        elif now - workspace.connected_at > FORGET_FILES_SECONDS:
-            WORKSPACES.pop(session_id).close()
+            present.add(workspace.folder)
+            if workspace.showing:
+                store().touch(workspace.folder, workspace.showing)
         elif now - workspace.connected_at > FORGET_RESULTS_SECONDS:
-            workspace.forget()
-            gone.append(session_id)
-    return gone
+            workspace.leave()
+            store().release(workspace)
+            if now - workspace.connected_at > FORGET_TAB_SECONDS:
+                del WORKSPACES[session_id]
+    store().sweep(present)
