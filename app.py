@@ -24,6 +24,8 @@ PAGES = {
         "outliers": ("Outliers", "crisis_alert"),
     },
     "Put to use": {
+        "segments": ("Segments", "workspaces"),
+        "ranking": ("Ranking", "leaderboard"),
         "export": ("Export", "download"),
         "project": ("Project new rows", "input"),
     },
@@ -46,6 +48,7 @@ def main() -> None:
     st.html(ASSETS / "style.css")
     with st.sidebar.container(key="unseen-frame"):
         links.keep_across_pages()
+        show.chart_script()
         lifecycle.redraw_on_reconnecting()
     session.tab().leading_will_do = page.title in NEED_ONLY_LEADING
     with stopped_by(session.stop_if_superseded):

@@ -11,8 +11,8 @@ from functools import cache
 import psutil
 
 from pca_workbench.cancelling import checkpoint
+from pca_workbench.container import memory_limits
 from pca_workbench.notes import Refusal
-from pca_workbench.ui.server.container import memory_limits
 
 MEGABYTE = 1 << 20
 SHARE_OF_MEMORY = 0.85

@@ -11,7 +11,7 @@ from contextlib import contextmanager
 
 from threadpoolctl import threadpool_info, threadpool_limits
 
-from pca_workbench.ui.server.container import core_limits
+from pca_workbench.container import core_limits
 
 LARGE_FIT = 2e10  # multiplications: about a second on one core
 _cores = 1

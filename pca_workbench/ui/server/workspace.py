@@ -18,6 +18,7 @@ from pca_workbench.analysis.source import File, Source
 from pca_workbench.exports.saved import Saved, load_analysis, memory_to_open
 from pca_workbench.notes import Refusal
 from pca_workbench.reading import Limits, ReadOptions, Table
+from pca_workbench.reading.table import Learnt
 from pca_workbench.ui.server.budget import Budget
 from pca_workbench.ui.server.jobs import Jobs
 from pca_workbench.ui.server.outbox import Outbox
@@ -80,15 +81,21 @@ class Workspace:
                 fit = with_room(partial(completed, fit))
             return self._keep("fit", key, fit, most)
 
-    def new_table(self, file: File, features: tuple[str, ...], options: ReadOptions) -> Table:
+    def new_table(
+        self,
+        file: File,
+        features: tuple[str, ...],
+        options: ReadOptions,
+        learnt: Learnt | None = None,
+    ) -> Table:
         """A second file, whose rows are to be projected."""
 
         def read() -> Table:
             self.forget_new_rows()
             with _room_to_read(file) as limits:
-                return read_alike(file.path, features, options, limits)
+                return read_alike(file.path, features, options, limits, learnt)
 
-        return self._answer("new table", (file, features, options), read)
+        return self._answer("new table", (file, features, options, learnt), read)
 
     def projection(self, table: Table, fitted: Reference) -> Projection:
         def projected() -> Projection:

@@ -2,8 +2,9 @@ import threading
 
 import pytest
 
+from pca_workbench import container
 from pca_workbench.notes import Refusal
-from pca_workbench.ui.server import budget, container
+from pca_workbench.ui.server import budget
 
 GIGABYTE = 1 << 30
 
