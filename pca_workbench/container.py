@@ -1,5 +1,6 @@
 """The limits that a container sets, which Linux keeps in control groups of version 2 or 1."""
 
+import os
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -21,6 +22,16 @@ def core_limits(root: Path = ROOT) -> Iterator[int]:
         words = _words(group / "cpu.max") or older
         if len(words) == 2 and words[0].isdigit():
             yield max(1, int(words[0]) // int(words[1]))
+
+
+def keep_to_core_limit() -> None:
+    """The matrix library starts a thread for each core of the machine, whatever the limit."""
+    if cores := min(core_limits(), default=None):
+        from threadpoolctl import threadpool_info, threadpool_limits
+
+        cores = min([cores, *(pool["num_threads"] for pool in threadpool_info())])
+        threadpool_limits(cores)
+        os.environ.setdefault("OMP_NUM_THREADS", str(cores))  # for libraries still to be loaded
 
 
 def _groups(controller: str, root: Path) -> Iterator[Path]:

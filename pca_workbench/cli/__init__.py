@@ -9,7 +9,7 @@ import click
 
 from pca_workbench.cli.analyze import analyze
 from pca_workbench.cli.project import project
-from pca_workbench.container import core_limits
+from pca_workbench.container import keep_to_core_limit
 from pca_workbench.notes import Refusal, printable
 
 LOOPBACK = ("127.0.0.1", "localhost", "::1")
@@ -19,9 +19,6 @@ def main() -> None:
     """Run a command; bad input ends in one sentence on standard error."""
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
-    # The matrix library would start a thread for each core of the machine that holds a container.
-    if cores := min(core_limits(), default=None):
-        os.environ.setdefault("OMP_NUM_THREADS", str(cores))
     try:
         commands(standalone_mode=False)
     except click.ClickException as error:
@@ -44,6 +41,7 @@ def main() -> None:
 def commands(context: click.Context, port: int | None, host: str) -> None:
     """Serve the PCA Workbench dashboard, or run a command."""
     if context.invoked_subcommand:
+        keep_to_core_limit()
         return
     from streamlit.web.cli import main as streamlit
 
