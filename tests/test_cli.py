@@ -14,13 +14,13 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
 from pca_workbench.cli import main
-from pca_workbench.exports import folder
+from pca_workbench.exports import files
 from tests.exports.cases import hostile, measurements
 
 WINE = load_wine(as_frame=True).data
 WRITTEN = {
     *("scores.csv", "loadings.csv", "variance.csv", "results.xlsx"),
-    *("report.html", "reproduce.py", "analysis.json"),
+    *("report.html", "reproduce.py", "reproduce_numbers.csv", "analysis.json"),
 }
 
 
@@ -146,7 +146,7 @@ def test_annotations(facts):
         ("analyze wine.csv --encoding klingon", "klingon"),
         ("analyze wine.csv --title x", "need --out"),
         ("analyze wine.csv --out data.csv", "is a file"),
-        ("analyze wine.csv --out data.csv/inside", "could not be used"),
+        ("analyze wine.csv --out data.csv/inside", "could not be written"),
         ("analyze wine.csv --settings data.csv", "not a saved analysis"),
         ("project wine.csv wine.csv", "not a saved analysis"),
         ("--port 0", "--port"),
@@ -198,7 +198,7 @@ def test_a_failure_leaves_the_folder_as_it_was(run, tmp_path, monkeypatch):
 
     run("analyze wine.csv --out old")
     before = {path: path.read_bytes() for path in (tmp_path / "old").iterdir()}
-    monkeypatch.setattr(folder, "analysis_json", full_disk)
+    monkeypatch.setattr(files, "write_analysis", full_disk)
     for out in ("old", "new/inner"):
         assert "No space left" in run(f"analyze data.csv --out {out}").refusal
     assert {path: path.read_bytes() for path in (tmp_path / "old").iterdir()} == before

@@ -1,5 +1,6 @@
 """What `pca-workbench analyze` prints."""
 
+import shlex
 import textwrap
 from typing import Any
 
@@ -7,9 +8,13 @@ import numpy as np
 
 from pca_workbench.analysis.diagnostics.kmo_bartlett import adequacy
 from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.rows.ranking import ranking, why_no_ranking
+from pca_workbench.analysis.rows.segments import segments, why_no_segments
+from pca_workbench.api.options import flags_for
 from pca_workbench.notes import listed, printable
 
 MOST_LISTED = 15
+MOST_WORDS = 8
 
 
 def facts(result: Result) -> dict[str, Any]:
@@ -18,7 +23,7 @@ def facts(result: Result) -> dict[str, Any]:
     return {
         "rows": fit.table.n_rows,
         "rows_used": fit.n_rows,
-        "features": list(fit.features),
+        "features": list(fit.variables.names),
         "roles": {name: given.role for name, given in fit.selection.roles.items()},
         "n_components": result.k,
         "eigenvalues": result.eigenvalues.tolist(),
@@ -26,16 +31,39 @@ def facts(result: Result) -> dict[str, Any]:
         "kmo": suitability.kmo,
         "bartlett_chi2": suitability.bartlett_chi2,
         "notes": [
-            {"code": note.code, "text": note.text, "warning": note.warning} for note in result.notes
+            {
+                "code": note.code,
+                "text": note.text,
+                "warning": note.warning,
+                "flags": flags_for(note.fix) if note.fix else [],
+            }
+            for note in result.notes
         ],
+        **_decisions(result),
     }
+
+
+def _decisions(result: Result) -> dict[str, Any]:
+    found: dict[str, Any] = {}
+    if result.settings.segments is not None and not why_no_segments(result):
+        parts = segments(result)
+        sizes = np.bincount(parts.codes, minlength=parts.count).tolist()
+        found["segments"] = {
+            "names": list(parts.names),
+            "sizes": sizes,
+            "natural": bool(parts.natural),
+        }
+    if result.settings.rank is not None and not why_no_ranking(result):
+        best = ranking(result).standings.order[:MOST_LISTED]
+        found["ranking"] = {"method": result.settings.rank, "first": result.fit.labels(best)}
+    return found
 
 
 def readable(result: Result, name: str) -> str:
     from pca_workbench.analysis.findings import findings  # loads SciPy, which JSON does not need
 
     fit = result.fit
-    lines = [f"{name}: {result.basis}", f"Features: {listed(fit.features, 8)}", ""]
+    lines = [f"{name}: {result.basis}", f"Features: {listed(fit.variables.names, 8)}", ""]
     lines += [line for finding in findings(result) for line in _item(finding.text)]
     lines += ["", "Component   Eigenvalue   Variance   Cumulative"]
     shown, cumulative = min(fit.rank, result.k + 2, MOST_LISTED), np.cumsum(fit.ratios)
@@ -50,6 +78,9 @@ def readable(result: Result, name: str) -> str:
         lines += ["", "Notes"]
         for note in result.notes:
             lines += _item(("Warning: " if note.warning else "") + note.text)
+            if note.fix and (words := flags_for(note.fix)):
+                more = " …  (--json lists them all)" if len(words) > MOST_WORDS else ""
+                lines.append(f"  {note.fix.label}: {shlex.join(words[:MOST_WORDS])}{more}")
     return "\n".join(map(printable, lines))
 
 

@@ -1,0 +1,134 @@
+"""From a file or a frame, and options, to a result."""
+
+import os
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from pca_workbench.analysis.fitting.fit import Fit, fit_table
+from pca_workbench.analysis.fitting.memory import bytes_to_fit
+from pca_workbench.analysis.preparation.presets import starting_settings, steps_for
+from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.rows.derived import with_derived
+from pca_workbench.analysis.rows.ranking import ranking
+from pca_workbench.analysis.rows.segments import segments
+from pca_workbench.analysis.settings import Settings
+from pca_workbench.analysis.source import Source
+from pca_workbench.api.found import Analysis
+from pca_workbench.api.inputs import Data, as_input
+from pca_workbench.api.options import (
+    ANALYSIS,
+    ANNOTATION_READING,
+    EXPORT,
+    checked,
+    part,
+    reading_with,
+)
+from pca_workbench.notes import Refusal, listed
+from pca_workbench.reading import Limits, Table
+
+if TYPE_CHECKING:
+    from pca_workbench.exports.saved import Saved
+
+
+def analyze(
+    data: Data,
+    *,
+    annotations: "Data | None" = None,
+    settings: str | os.PathLike[str] | None = None,
+    **options: Any,
+) -> Analysis:
+    """Run a principal component analysis on a file, or on a pandas or polars frame.
+
+    `annotations` is a second table, joined to the rows by ID, and `settings` a saved
+    analysis.json to start from. The other options are the command line's, under the same names
+    and counted from 1: `components=3`, `scale="center"`, `roles={"year": "group"}`,
+    `where=["year=2007"]`, `flip=[2]`, `names={1: "Size"}`, `segments="auto"`, `rank="weights"`.
+    Bad input raises `Refusal`.
+
+    >>> import pca_workbench
+    >>> from sklearn.datasets import load_wine
+    >>> wines = load_wine(as_frame=True).data
+    >>> found = pca_workbench.analyze(wines, components=3, row_noun="wines")
+    >>> found.variance["Share of variance"].head(2).round(3).tolist()
+    [0.362, 0.192]
+    >>> found.scores.shape
+    (178, 3)
+    """
+    given = checked(options)
+    source = Source(as_input(data), None if annotations is None else as_input(annotations))
+    saved = None if settings is None else _load(settings)
+    result = with_derived(_result(source, saved, given))
+    return Analysis(result, source, saved, part(given, EXPORT))
+
+
+def _load(path: str | os.PathLike[str]) -> "Saved":
+    from pca_workbench.exports.saved import load_analysis
+
+    try:
+        return load_analysis(Path(path))
+    except OSError as error:
+        raise Refusal(f"The saved analysis could not be opened: {error.strerror}.") from error
+
+
+def _result(source: Source, saved: "Saved | None", given: dict[str, Any]) -> Result:
+    start = saved.reference.settings if saved else Settings()
+    about = {k.removeprefix("annotations_"): v for k, v in part(given, ANNOTATION_READING).items()}
+    start = replace(
+        start,
+        reading=reading_with(start.reading, given),
+        annotation_reading=reading_with(start.annotation_reading, about),
+    )
+    table, changes = source.table(start), part(given, ANALYSIS)
+    preset = changes.pop("preset", "auto")
+    restating = {name: changes.pop(name, {}) for name in ("flip", "names", "segment_names")}
+    named = [*changes.get("log_columns", ()), *changes.get("lower_is_better", ())]
+    if unknown := [name for name in named if name not in table.columns]:
+        raise Refusal(f"The table has no column named {listed(unknown)}.")
+    if "lower_is_better" in changes and start.rank is None:
+        changes.setdefault("rank", "weights")
+    if saved:
+        from pca_workbench.exports.restoring import restore
+
+        changes = ({} if preset == "auto" else steps_for(preset)) | changes
+        changes["annotation_reading"] = start.annotation_reading
+        result = restore(saved, table, start.reading, partial(_fit, table), **changes)
+    else:
+        chosen = starting_settings(table, start, preset).changed(**changes)
+        result = Result(_fit(table, chosen), chosen)
+    result = _restated(result, **restating)
+    # What was asked for by name is refused, and not passed over, where it cannot be done.
+    if "segments" in changes:
+        segments(result)
+    if "rank" in changes:
+        ranking(result)
+    return result
+
+
+def _fit(table: Table, settings: Settings) -> Fit:
+    Limits.from_environment().check_memory(table.numbers.nbytes + bytes_to_fit(table, settings))
+    return fit_table(table, settings)
+
+
+def _restated(
+    result: Result, flip: tuple[int, ...], names: dict[int, str], segment_names: dict[int, str]
+) -> Result:
+    """With these flips and names on top of any that were saved."""
+    if (last := max([*flip, *names], default=-1)) >= result.available:
+        raise Refusal(f"There is no PC{last + 1}: the table has {result.available:,} components.")
+
+    def changed(**changes: Any) -> Result:
+        return replace(result, settings=result.settings.changed(**changes))
+
+    for component in flip:
+        ((field, flipped),) = result.flipping(component).items()
+        result = changed(**{field: flipped}) if component in flipped else result
+    for component, name in names.items():
+        result = changed(**result.naming(component, name))
+    if segment_names:
+        if result.settings.segments is None or max(segment_names) >= segments(result).count:
+            raise Refusal(f"There is no segment {max(segment_names) + 1} to name.")
+        earlier = dict(enumerate(result.settings.segment_names)) | segment_names
+        result = changed(segment_names=tuple(earlier.get(n, "") for n in range(max(earlier) + 1)))
+    return result
