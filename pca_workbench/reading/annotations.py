@@ -1,16 +1,20 @@
 """Sample annotations from a second file, joined by ID."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pca_workbench.notes import Note, Refusal, counted, listed, shortened
+from pca_workbench.notes import Fix, Note, Refusal, counted, listed, shortened
 from pca_workbench.reading.cells.numerals import as_text
 from pca_workbench.reading.cells.text_columns import unique_names
 from pca_workbench.reading.file_types import Source
+from pca_workbench.reading.formats.any_file import Wish
 from pca_workbench.reading.formats.frame import Frame
+from pca_workbench.reading.guesses import ANY_CASE_IDS
 from pca_workbench.reading.limits import Limits
 from pca_workbench.reading.reader import read_any, read_frame
 from pca_workbench.reading.table import ReadOptions, Table, Text
@@ -26,11 +30,21 @@ class _Ids:
     distinct: pl.Series
     is_text: bool
 
+    @cached_property
+    def in_any_case(self) -> "_Ids | None":
+        """None where capitals tell IDs apart."""
+        distinct = self.distinct.str.to_lowercase()
+        if distinct.n_unique() < len(distinct):
+            return None
+        return replace(self, keys=self.keys.str.to_lowercase(), distinct=distinct)
+
 
 def read_annotations(source: "Source | Frame", options: ReadOptions, limits: Limits) -> Table:
+    """One row for each sample, so they are turned only when asked."""
+    options = replace(options, transpose=bool(options.transpose))
     if not isinstance(source, Source):
         return read_frame(source, options, limits)
-    return read_any(source, options, limits, lambda t: len(t.columns) > 1 and t.n_rows > 1)
+    return read_any(source, Wish(options, wants_numbers=False), limits)
 
 
 def join_annotations(
@@ -41,8 +55,9 @@ def join_annotations(
 ) -> Table:
     """The table with the columns of a second file or frame."""
     limits = limits or Limits.from_environment()
-    other = read_annotations(source, options or ReadOptions(), limits)
-    ours, theirs = _matching_ids(table, other)
+    options = options or ReadOptions()
+    other = read_annotations(source, options, limits)
+    ours, theirs, in_any_case = _matching_ids(table, other, ANY_CASE_IDS.allowed(options))
     added = [name for name in other.columns if name != theirs.name]
     if not added:
         raise Refusal("The annotation file holds only IDs; add the columns that describe them.")
@@ -54,8 +69,21 @@ def join_annotations(
     joined = _with_columns(
         table, other, dict(zip(added, names[len(table.columns) :], strict=True)), rows.to_numpy()
     )
-    read = [replace(n, text=f"Annotations: {n.text}", fix=None) for n in other.notes]
+    text = "IDs that differ only in capitals were matched."
+    guessed = [*other.notes, *[ANY_CASE_IDS.taken(options, text)] * in_any_case]
+    read = [_about_annotations(note, options) for note in guessed]
     return replace(joined, notes=(*table.notes, *read, *renamed, *_join_notes(ours, theirs)))
+
+
+def _about_annotations(note: Note, options: ReadOptions) -> Note:
+    """The note on reading, with a button that changes the annotations and not the data."""
+    changes: dict[str, Any] = dict(note.fix.changes) if note.fix else {}
+    fix = None
+    if note.fix and changes.keys() <= vars(options).keys():
+        start = ReadOptions() if "sheet" in changes else options
+        fix = Fix(note.fix.label, {"annotation_reading": replace(start, **changes)})
+    unquoted = note.without_cells and f"Annotations: {note.without_cells}"
+    return replace(note, text=f"Annotations: {note.text}", fix=fix, without_cells=unquoted)
 
 
 def _ids(table: Table, name: str) -> _Ids:
@@ -82,14 +110,22 @@ def _candidates(table: Table, named: tuple[str, ...]) -> list[_Ids]:
     return [_ids(table, name) for name in table.columns if name in names]
 
 
-def _matching_ids(table: Table, other: Table) -> tuple[_Ids, _Ids]:
+def _matching_ids(table: Table, other: Table, any_case: bool) -> tuple[_Ids, _Ids, bool]:
+    """The best pair of columns, and whether it needs capitals to be ignored."""
     keys = _candidates(other, table.columns)
-    pairs = [(a, b) for a in _candidates(table, other.columns) for b in keys]
-    fits = [_fit(ours, theirs) for ours, theirs in pairs]
+    pairs = [(a, b, False) for a in _candidates(table, other.columns) for b in keys]
+    if any_case:
+        # Last, so that they win only by matching more.
+        pairs += [
+            (a.in_any_case, b.in_any_case, True)
+            for a, b, _ in pairs
+            if a.is_text and b.is_text and a.in_any_case and b.in_any_case
+        ]
+    fits = [_fit(ours, theirs) for ours, theirs, _ in pairs]
     if not any(fits):
         raise Refusal(
             "No column of the annotation file matches the table's IDs; "
-            "give both files a column with the same sample names."
+            "give both files a column with the same sample names, or remove the annotations."
         )
     return pairs[int(np.argmax(fits))]
 
@@ -154,18 +190,18 @@ def _join_notes(ours: _Ids, theirs: _Ids) -> list[Note]:
     repeated = theirs.keys.is_duplicated() & theirs.keys.is_not_null()
     shared = ours.keys.is_duplicated() & ~bare
     doubts = (
-        ("unmatched-ids", ours, bare, "No annotation was found for {rows}: {ids}."),
-        ("unused-ids", theirs, unused, "The table has no match for {rows} of annotations: {ids}."),
+        ("unmatched-ids", ours, bare, "No annotation was found for {rows}"),
+        ("unused-ids", theirs, unused, "The table has no match for {rows} of annotations"),
         ("repeated-ids", theirs, repeated, "The annotations repeat IDs, and the first row of each "
-         "was used: {ids}."),
-        ("shared-ids", ours, shared, "{rows} of the table share an ID, and so its annotations: "
-         "{ids}."),
+         "was used"),
+        ("shared-ids", ours, shared, "{rows} of the table share an ID, and so its annotations"),
     )  # fmt: skip
     text = (
         f"Joined the annotations' {shortened(theirs.name)} to the table's {shortened(ours.name)}."
     )
-    return [Note("joined", text)] + [
-        Note(code, say.format(rows=counted(int(rows.sum()), "row"), ids=named(ids, rows)), True)
-        for code, ids, rows, say in doubts
-        if rows.any()
-    ]
+    notes = [Note("joined", text, without_cells=text)]
+    for code, ids, rows, doubt in doubts:
+        if rows.any():
+            said = doubt.format(rows=counted(int(rows.sum()), "row"))
+            notes.append(Note(code, f"{said}: {named(ids, rows)}.", True, None, f"{said}."))
+    return notes

@@ -2,6 +2,7 @@
 
 import io
 import re
+import zipfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -10,8 +11,28 @@ from typing import BinaryIO, Literal
 from pca_workbench.notes import Refusal
 
 Source = Path | bytes
-Format = Literal["text", "workbook", "parquet"]
+Format = Literal[
+    "text", "workbook", "parquet", "zip", "gzip", "bz2", "lzma",
+    "sav", "dta", "sas7bdat", "xport", "arff", "json",
+]  # fmt: skip
 
+_START_BYTES = 1 << 16  # an ARFF file may open with pages of comments
+_TEXT_START = rb"(?:\xef\xbb\xbf)?\s*"
+_SIGNATURES: dict[Format, bytes] = {
+    "zip": rb"PK\x03\x04|PK\x05\x06",
+    "workbook": rb"\xd0\xcf\x11\xe0",
+    "parquet": rb"PAR1[^\w,;\t| ]",
+    "gzip": rb"\x1f\x8b",
+    "bz2": rb"BZh\d1AY",
+    "lzma": rb"\xfd7zXZ",
+    "sav": rb"\$FL[23]@",
+    "dta": rb"<stata_dta>|[h-s][\x01\x02]\x01",
+    "sas7bdat": rb"\0{12}\xc2\xea\x81\x60",
+    "xport": rb"HEADER RECORD\*{7}LIB",
+    "arff": _TEXT_START + rb"(?:%[^\n]*+\s*+)*+(?i:@relation)\s",
+    "json": _TEXT_START + rb'(?:\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[',
+}
+_WORKBOOK_PARTS = {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}
 _AS_CSV = "export the table as CSV or Excel"
 _UNPACK = "unpack it and open the table inside"
 _NOT_TABLES = (
@@ -21,9 +42,7 @@ _NOT_TABLES = (
         "an image or video",
         "use the CSV or Excel file that holds the numbers",
     ),
-    (rb"\x1f\x8b|BZh\d1AY|\xfd7zXZ|7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd", "compressed", _UNPACK),
-    (rb"\$FL[23]@", "an SPSS file", _AS_CSV),
-    (rb"<stata_dta>", "a Stata file", _AS_CSV),
+    (rb"7z\xbc\xaf|Rar!\x1a|\x28\xb5\x2f\xfd|.{257}ustar[\0 ]", "an archive", _UNPACK),
     (rb"SQLite format", "a database", _AS_CSV),
     (rb"\x89HDF|MATLAB \d\.\d MAT|\x93NUMPY|ARROW1|RD[XA]\d\n", "a binary data file", _AS_CSV),
     (rb"\{\\rtf", "a word-processor document", "copy the table and paste it"),
@@ -32,7 +51,11 @@ _NOT_TABLES = (
         "a web page or XML",
         "open it in a spreadsheet program and save it as CSV or xlsx",
     ),
-    (rb'(?:\xef\xbb\xbf)?\s*(?:\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[', "JSON", _AS_CSV),
+    (
+        _TEXT_START + rb'\{\s*"format"\s*:\s*"pca-workbench-analysis"',
+        "a saved analysis",
+        "give the data file that it was made from, and open this one beside it (--settings)",
+    ),
 )
 
 
@@ -60,12 +83,12 @@ def size_of(source: Source) -> int:
 
 def format_of(source: Source) -> Format:
     with open_source(source) as file:
-        start = file.read(512)
-    if start.startswith((b"PK\x03\x04", b"PK\x05\x06", b"\xd0\xcf\x11\xe0")):
-        return "workbook"
-    if start.startswith(b"PAR1") and not start[4:5].isalnum() and start[4:5] not in b",;\t| _":
-        return "parquet"
+        start = file.read(_START_BYTES)
     for signature, kind, advice in _NOT_TABLES:
         if re.match(signature, start, re.DOTALL):
             raise Refusal(f"This file is {kind}, not a table that can be read; {advice}.")
-    return "text"
+    return next((kind for kind, mark in _SIGNATURES.items() if re.match(mark, start)), "text")
+
+
+def is_workbook(archive: zipfile.ZipFile) -> bool:
+    return not _WORKBOOK_PARTS.isdisjoint(map(str.lower, archive.namelist()))

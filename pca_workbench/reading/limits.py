@@ -12,10 +12,15 @@ _FILE = "PCA_WORKBENCH_MAX_FILE_MB"
 _CELLS = "PCA_WORKBENCH_MAX_CELLS"
 _COLUMNS = "PCA_WORKBENCH_MAX_COLUMNS"
 _UNPACKED = "PCA_WORKBENCH_MAX_UNPACKED_MB"
+_MEMORY = "PCA_WORKBENCH_MEMORY_MB"
 
 
 class OverLimit(Refusal):
     """The input is too large, whatever else may be right or wrong with it."""
+
+
+class TooSlow(OverLimit):
+    """Reading ran out of time, so a second attempt would keep the user waiting too long."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +38,7 @@ class Limits:
             max_cells=_setting(_CELLS, cls.max_cells),
             max_columns=_setting(_COLUMNS, cls.max_columns),
             max_unpacked_mb=_setting(_UNPACKED, cls.max_unpacked_mb),
+            memory_bytes=_free_of(_setting(_MEMORY, 0)),
         )
 
     def check_file(self, size: int) -> None:
@@ -45,8 +51,8 @@ class Limits:
     def check_unpacked(self, size: int) -> None:
         if size > self.max_unpacked_mb * MEGABYTE:
             raise OverLimit(
-                f"The file unpacks to {_megabytes(size)}, over the limit of "
-                f"{self.max_unpacked_mb:,} MB; save the table as CSV, or raise {_UNPACKED}."
+                f"The file unpacks to more than the limit of {self.max_unpacked_mb:,} MB; "
+                f"save fewer rows or columns, or raise {_UNPACKED}."
             )
 
     def check_shape(self, rows: int, columns: int) -> None:
@@ -72,9 +78,17 @@ class Limits:
     def check_memory(self, need: int) -> None:
         if self.memory_bytes is not None and need > self.memory_bytes:
             raise OverLimit(
-                f"Reading this table needs about {_megabytes(need)} and the server has not enough "
-                "free memory now; try again later, or use a smaller file."
+                f"This table needs about {_megabytes(need)} and there is not enough free memory "
+                f"now; try again later, use a smaller file, or raise {_MEMORY}."
             )
+
+
+def _free_of(budget_mb: int) -> int | None:
+    if not budget_mb:
+        return None
+    import psutil
+
+    return max(0, budget_mb * MEGABYTE - psutil.Process().memory_info().rss)
 
 
 def _megabytes(size: int) -> str:

@@ -1,27 +1,32 @@
-"""Any supported file to a table."""
+"""Any supported file or frame to a table."""
 
-from collections.abc import Callable
-from dataclasses import replace
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TypeVar
 
 from pca_workbench.notes import Refusal
-from pca_workbench.reading.cells.head_sample import Row
 from pca_workbench.reading.file_types import Source, format_of, size_of
-from pca_workbench.reading.formats.delimited import DelimitedText
+from pca_workbench.reading.formats.any_file import (
+    Wish,
+    names_inside,
+    read_closed_up,
+    read_file,
+    read_text,
+)
 from pca_workbench.reading.formats.frame import Frame, frame_columns
-from pca_workbench.reading.layout.locate import find_layout
-from pca_workbench.reading.limits import Limits, OverLimit
-from pca_workbench.reading.parsing.blocks import Grid
-from pca_workbench.reading.parsing.pipeline import parse_grid, sample_evidence
+from pca_workbench.reading.limits import Limits, OverLimit, TooSlow
 from pca_workbench.reading.table import ReadOptions, Table
 
 _WORK_IT_OUT = ReadOptions()
+Value = TypeVar("Value")
 
 
 def read_table(
     source: Source, options: ReadOptions = _WORK_IT_OUT, limits: Limits | None = None
 ) -> Table:
-    """Read delimited text, a workbook or Parquet, told apart by content. Raises only `Refusal`."""
-    table = read_any(source, options, limits or Limits.from_environment(), _can_be_analysed)
+    """Read a file of any format, told apart by content. Raises only `Refusal`."""
+    table = read_any(source, Wish(options), limits or Limits.from_environment())
     if not table.number_columns and len(table.columns) < 2:
         raise Refusal(_why_no_numbers(table, options))
     return table
@@ -38,24 +43,47 @@ def read_frame(
     return frame_columns(frame).table(options, limits or Limits.from_environment())
 
 
-def read_any(
-    source: Source, options: ReadOptions, limits: Limits, suits: Callable[[Table], bool]
-) -> Table:
-    """A table, with or without numbers. Of a workbook, the first sheet that suits."""
-    try:
+def read_any(source: Source, wish: Wish, limits: Limits) -> Table:
+    """Plain text costs what its size says, and is read here. All else is contained."""
+    with _system_errors():
         limits.check_file(size_of(source))
-        match format_of(source):
-            case "workbook":
-                return _read_workbook(source, options, limits, suits)
-            case "parquet":
-                return _read_parquet(source, options, limits)
-            case "text":
-                return _read_text(source, options, limits)
+        kind = format_of(source)
+        if kind == "text":
+            return read_text(source, wish.options, limits)
+        try:
+            return _contained(read_file, source, limits, wish)
+        except OverLimit as refusal:
+            if kind == "zip" and not isinstance(refusal, TooSlow):
+                with suppress(OverLimit):
+                    if table := _contained(read_closed_up, source, limits, wish):
+                        return table
+            raise
+
+
+def sheet_names(source: Source) -> tuple[str, ...]:
+    """What there is to pick from, also where the sheet in use is refused."""
+    with suppress(Refusal), _system_errors():
+        if format_of(source) in ("zip", "workbook"):
+            return _contained(names_inside, source, Limits.from_environment())
+    return ()
+
+
+def _contained(read: Callable[..., Value], source: Source, limits: Limits, *more: object) -> Value:
+    from pca_workbench.reading.containment import contained
+
+    source = source.resolve() if isinstance(source, Path) else source
+    return contained(read, size_of(source), limits, source, *more)
+
+
+@contextmanager
+def _system_errors() -> Iterator[None]:
+    try:
+        yield
     except OSError as error:
         reason = (error.strerror or "it cannot be read").lower()
         raise Refusal(f"The file could not be opened ({reason}); check it and try again.") from None
     except MemoryError:
-        raise OverLimit("The server has not enough free memory; try a smaller file.") from None
+        raise OverLimit("There is not enough free memory; try a smaller file.") from None
 
 
 def _why_no_numbers(table: Table, options: ReadOptions) -> str:
@@ -69,56 +97,3 @@ def _why_no_numbers(table: Table, options: ReadOptions) -> str:
     if table.sheets:
         advice = "pick a sheet that has them" if options.sheet else "use a workbook that has them"
     return f"{place} has no column of numbers, which PCA needs; {advice}."
-
-
-def _can_be_analysed(table: Table) -> bool:
-    return len(table.number_columns) >= 2 and table.n_rows >= 3
-
-
-def _read_rows(grid: Grid, head: list[Row], options: ReadOptions, limits: Limits) -> Table:
-    layout = find_layout(head, options)
-    if not layout.names:
-        raise Refusal("No table was found in the file; check the separator and the header row.")
-    limits.check_shape(0, len(layout.names))
-    return parse_grid(grid, layout, sample_evidence(head, layout, grid.is_whole), options, limits)
-
-
-def _read_text(source: Source, options: ReadOptions, limits: Limits) -> Table:
-    text = DelimitedText.open(source, options, limits)
-    found = replace(options, sheet=None, encoding=text.encoding, separator=text.dialect.separator)
-    return _read_rows(text, text.head, found, limits)
-
-
-def _read_parquet(source: Source, options: ReadOptions, limits: Limits) -> Table:
-    from pca_workbench.reading.formats.parquet import parquet_columns
-
-    columns = parquet_columns(source)
-    limits.check_unpacked(columns.held_bytes // 2)
-    return columns.table(options, limits)
-
-
-def _read_workbook(
-    source: Source, options: ReadOptions, limits: Limits, suits: Callable[[Table], bool]
-) -> Table:
-    from pca_workbench.reading.formats.workbook import Workbook
-
-    book = Workbook(source, limits)
-    best: Table | None = None
-    refusals = []
-    for name in book.candidates(options.sheet):
-        used = replace(options, sheet=name, encoding=None, separator=None)
-        try:
-            sheet = book.sheet(name, options.header_row)
-            table = replace(_read_rows(sheet, sheet.head, used, limits), sheets=book.names)
-        except OverLimit:
-            raise
-        except Refusal as refusal:
-            refusals.append(refusal)
-            continue
-        if suits(table):
-            return table
-        if best is None or table.numbers.size > best.numbers.size:
-            best = table
-    if best is None:
-        raise refusals[0] if refusals else Refusal("This workbook has no sheet of cells; add one.")
-    return best

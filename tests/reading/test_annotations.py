@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source
 from pca_workbench.notes import Refusal
 from pca_workbench.reading import Limits, ReadOptions, join_annotations, read_table
@@ -55,4 +56,40 @@ def test_the_annotations_are_held_to_the_same_limits_as_the_data(tmp_path):
     data.path.write_bytes(csv(rows(6)))
     about.path.write_bytes(csv([["id", "site"], *([f"s{i}", "north"] for i in range(100))]))
     with pytest.raises(Refusal, match="limit of 100 cells"):
-        Source(data, about).read(ReadOptions(), Limits(max_cells=100))
+        Source(data, about).table(Settings(), Limits(max_cells=100))
+
+
+def test_ids_match_in_any_letter_case_unless_capitals_tell_them_apart():
+    file = csv([["id", "site"], *([f"S{i}", f"at{i}"] for i in range(6))])
+    joined = join_annotations(TABLE, file)
+    assert list(joined.text["site"].cells()) == [f"at{i}" for i in range(6)]
+    exactly = note(joined, "any-case-ids").fix.changes["annotation_reading"]
+    with pytest.raises(Refusal, match="matches"):
+        join_annotations(TABLE, file, options=exactly)
+    twins = read_table(b"id,x,y\naa,1.5,2\nAA,2.5,7\nbb,0.5,1\n")
+    joined = join_annotations(twins, b"id,site\nAA,up\naa,down\nbb,mid\n")
+    assert list(joined.text["site"].cells()) == ["down", "up", "mid"]
+
+
+def test_two_columns_keep_their_first_rows():
+    doses = ["vehicle", "vehicle", "10 mg", "10 mg", "100 mg", "100 mg"]
+    file = csv([["sample", "dose"], *([f"s{i}", dose] for i, dose in enumerate(doses))])
+    assert list(join_annotations(TABLE, file).text["dose"].cells()) == doses
+
+
+def test_annotations_have_reading_options_of_their_own(tmp_path):
+    data, about = (File(name, tmp_path / name) for name in ("data.csv", "about.xlsx"))
+    data.path.write_bytes(csv(rows(6)))
+    ids = [f"s{i}" for i in range(6)]
+    sheets = {
+        "sites": [["id", "site"], *([name, "north"] for name in ids)],
+        "turned": [["id", *ids], ["age", *range(20, 26)]],
+    }
+    about.path.write_bytes(xlsx(sheets))
+    source = Source(data, about)
+    first = source.table(Settings())
+    assert first.annotations == {"site"}
+    other = Settings().changed(**note(first, "other-sheets").fix.changes)
+    assert (other.reading.sheet, other.annotation_reading.sheet) == (None, "turned")
+    turned = Settings(annotation_reading=ReadOptions(sheet="turned", transpose=True))
+    assert source.table(turned).number("age").tolist() == list(range(20, 26))

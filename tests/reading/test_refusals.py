@@ -1,9 +1,7 @@
 import gzip
-import io
 import tracemalloc
 
 import pytest
-import xlsxwriter
 
 from pca_workbench.notes import Refusal
 from pca_workbench.reading import Limits, ReadOptions, read_table
@@ -17,10 +15,16 @@ NOT_TABLES = {
     "blank": (b"\n \n,,\n", "empty"),
     "pdf": (b"%PDF-1.7\n1 0 obj", "PDF"),
     "png": (b"\x89PNG\r\n\x1a\n", "image"),
-    "gzip": (gzip.compress(b"a,b\n1,2\n", mtime=0), "unpack"),
-    "zip": (files.zipped({"a.csv": "a,b\n1,2\n"}), "zip archive"),
+    "cut gzip": (gzip.compress(csv(rows()), mtime=0)[:-40], "cut off"),
+    "packed twice": (gzip.compress(files.zipped({"a.csv": csv(rows())})), "packed twice"),
+    "empty zip": (files.zipped({}), "empty"),
+    "document": (files.zipped({"[Content_Types].xml": "", "word/document.xml": ""}), "document"),
     "html": (b"<html><table><tr><td>1", "web page"),
-    "json": (b'[{"a": 1, "b": 2}]', "JSON"),
+    "cut json": (b'[{"a": 1, "b": 2}, {"a"', "cut off"),
+    "json without records": (b'{"a": 1, "b": 2}', "no list of records"),
+    "saved analysis": (b'{\n "format": "pca-workbench-analysis",', "saved analysis.*data file"),
+    "cut spss": (b"$FL2@(#) IBM SPSS", "SPSS file is damaged"),
+    "sparse arff": (b"@relation r\n@attribute a real\n@data\n{0 1}\n", "sparse"),
     "binary": (bytes(range(256)) * 20, "not (readable )?text"),
     "cut workbook": (WORKBOOK[:2000], "cut off"),
     "cut parquet": (PARQUET[:-100], "cut off"),
@@ -94,24 +98,10 @@ def test_too_many_cells_are_refused_before_their_memory_is_taken():
 def test_unpacked_size():
     workbook = files.zipped({"xl/workbook.xml": " " * 3_000_000})
     parquet = files.parquet({"a": ["x" * 3_000_000], "b": [1]})
-    for file in (workbook, parquet):
+    text = b"1,2\n" * 800_000
+    for file in (workbook, parquet, gzip.compress(text), files.zipped({"a.csv": text})):
         with pytest.raises(Refusal, match="MAX_UNPACKED_MB"):
             read_table(file, limits=Limits(max_unpacked_mb=2))
-
-
-@pytest.mark.parametrize("far_cell", ["x", None])
-def test_a_far_cell_counts_only_if_it_is_filled(far_cell):
-    file = io.BytesIO()
-    with xlsxwriter.Workbook(file) as book:
-        sheet = book.add_worksheet()
-        for index, row in enumerate(rows(written=float)):
-            sheet.write_row(index, 0, row)
-        sheet.write(50_000, 16_000, far_cell, book.add_format({"bold": True}))
-    if far_cell:
-        with pytest.raises(Refusal, match="50,001 rows by 16,001 columns"):
-            read_table(file.getvalue())
-    else:
-        assert read_table(file.getvalue()).n_rows == 30
 
 
 def test_limits_come_from_the_environment(monkeypatch):
@@ -121,3 +111,10 @@ def test_limits_come_from_the_environment(monkeypatch):
     monkeypatch.setenv("PCA_WORKBENCH_MAX_CELLS", "many")
     with pytest.raises(Refusal, match="PCA_WORKBENCH_MAX_CELLS is set to “many”"):
         Limits.from_environment()
+
+
+@pytest.mark.parametrize("file", [csv(rows()), WORKBOOK], ids=["csv", "xlsx"])
+def test_the_memory_budget_holds_outside_the_dashboard(file, monkeypatch):
+    monkeypatch.setenv("PCA_WORKBENCH_MEMORY_MB", "10")
+    with pytest.raises(Refusal, match="not enough free memory"):
+        read_table(file)

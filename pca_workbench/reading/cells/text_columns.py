@@ -1,14 +1,20 @@
 """Text columns: distinct values, gaps and dates."""
 
+import math
 import re
 import unicodedata
-from collections.abc import Collection, Sequence
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import filterfalse, islice
+from typing import Self
 
 import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from pca_workbench.notes import Note, listed, shortened
-from pca_workbench.reading.cells.numerals import CERTAIN_GAPS, plain_values
+from pca_workbench.reading.cells.numerals import CERTAIN_GAPS
 from pca_workbench.reading.table import Text
 
 _INVISIBLE = "[\0\u200b\ufeff]"
@@ -20,37 +26,84 @@ _DAY = (
     rf"|(?:\d\d?[-/ ]?)?{_MONTH}[-/ ]?(?:\d\d?,? )?(?:\d\d|\d{{4}})"
     r"|(?:19|20)\d\d(?:[-/m]\d\d|[- ]?q[1-4]|-?w\d\d)|\d\d?/(?:19|20)\d\d|q[1-4][- ]\d{4}"
 )
-_DATE = rf"(?i)^(?:(?:{_DAY})(?:[ t,]+{_TIME})?|{_TIME})$"
+_DATE = re.compile(rf"(?i)(?:{_DAY})(?:[ t,]+{_TIME})?|{_TIME}")
+_NUMBER = re.compile(r"[+-]?(?:[0-9]++[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?")
+_DIGITS = re.compile("[0-9]+")
+_DAMAGED_AS_NUMBER = re.compile("0[0-9]|[0-9]{16}")
+_SHORT_CODE = re.compile("[A-Z]{2,5}")
+_CELLS_AT_ONCE = 500_000
+_SHORT_COLUMN = 10_000
 _FEW_LEVELS = 1000
 _MANY_NUMBERS = 12  # fewer different ones may be classes
 
 
+def encode_columns(
+    columns: Mapping[str, pl.Series], gaps: Collection[str]
+) -> Iterator[tuple[str, Text, list[Note]]]:
+    """Equally long columns as `Text`. `gaps` are how the file writes a gap among numbers."""
+    names = list(columns)
+    height = len(columns[names[0]]) if names else 0
+    # Each call into polars has a cost, so short columns go through it together.
+    step = _CELLS_AT_ONCE // height if 0 < height <= _SHORT_COLUMN else 1
+    for first in range(0, len(names), step):
+        batch = names[first : first + step]
+        words = _Spellings.of(pl.concat([columns[name] for name in batch], rechunk=True), gaps)
+        for name, spelt in zip(batch, words.spelt.reshape(len(batch), height), strict=True):
+            yield name, *_encoded(name, spelt, words)
+
+
 def encode(name: str, cells: pl.Series, gaps: Collection[str]) -> tuple[Text, list[Note]]:
-    """The cells as a `Text`. `gaps` are the ways in which the file writes a gap among numbers."""
-    spellings = cells.drop_nulls().unique(maintain_order=True)
-    is_tidy = not spellings.str.contains(_UNTIDY).any()
-    shown = spellings if is_tidy else _tidied(spellings)
-    kept = ~shown.is_in(_gap_spellings(shown, gaps))
-    spellings, shown = spellings.filter(kept), shown.filter(kept)
-    keys = shown if is_tidy else shown.str.normalize("NFKC")
-    first = pl.repeat(True, len(keys), eager=True) if is_tidy else keys.is_first_distinct()
-    levels = shown.filter(first)
-    if len(levels) == len(cells):
-        codes = np.arange(len(cells), dtype=np.int32)
+    return next(encode_columns({name: cells}, gaps))[1:]
+
+
+@dataclass(frozen=True, eq=False)
+class _Spellings:
+    """The different ways in which some cells are written."""
+
+    spelt: NDArray[np.int32]  # each cell's spelling, or -1
+    written: pl.Series
+    shown: NDArray[np.object_]
+    is_gap: NDArray[np.bool_]
+    value: NDArray[np.int32] | None  # the same for spellings of one value; None if all differ
+    level: NDArray[np.int32]  # room for each spelling's level in one column, and -1 last
+
+    @classmethod
+    def of(cls, cells: pl.Series, gaps: Collection[str]) -> Self:
+        written = shown = cells.drop_nulls().unique(maintain_order=True)
+        value = None
+        if written.str.contains(_UNTIDY).any():
+            shown = _tidied(written)
+            keys = shown.str.normalize("NFKC")
+            value = _positions(keys, keys.unique())
+        is_gap = shown.is_in(list({*CERTAIN_GAPS, *gaps} - {"None", "none"})).to_numpy()
+        level = np.full(len(written) + 1, -1, dtype=np.int32)
+        return cls(_positions(cells, written), written, shown.to_numpy(), is_gap, value, level)
+
+    def used_in(self, spelt: NDArray[np.int32]) -> NDArray[np.integer]:
+        """One column's spellings, in order of appearance."""
+        if len(spelt) == len(self.spelt):
+            return np.arange(len(self.written))
+        return spelt[_first_places(spelt)]
+
+
+def _encoded(name: str, spelt: NDArray[np.int32], words: _Spellings) -> tuple[Text, list[Note]]:
+    used = words.used_in(spelt)
+    words.level[used] = -1
+    firsts = used = used[~_gaps_among(words.shown[used], words.is_gap[used])]
+    notes = []
+    if words.value is not None and len(firsts := used[_first_places(words.value[used])]) < len(used):
+        order = np.argsort(words.value[firsts])
+        places = np.searchsorted(words.value[firsts], words.value[used], sorter=order)
+        words.level[used] = order[places]
+        notes += _merged_note(name, words, used, firsts)
     else:
-        level_of = _positions(keys, keys.filter(first)) if not first.all() else None
-        codes = _positions(cells, spellings, level_of).to_numpy()
-    notes = [
-        *_lookalike_note(name, levels, len(cells)),
-        *_numbers_note(name, levels),
-        *_codes_note(name, levels),
-    ]
-    if not first.all():
-        # Spaces around a cell are layout, and need no note.
-        respelt = ~first & spellings.str.strip_chars().is_first_distinct()
-        notes = [*_merged_note(name, shown.filter(respelt)), *notes]
-    is_date = len(levels) > 0 and float(levels[:200].str.contains(_DATE).to_numpy().mean()) >= 0.9
-    return Text(codes, levels.to_numpy(), is_date), notes
+        words.level[used] = np.arange(len(used))
+    levels = words.shown[firsts]
+    seen = levels[:_FEW_LEVELS].tolist()
+    if len(levels) <= min(_FEW_LEVELS, len(spelt) // 3):
+        notes += _lookalike_note(name, seen)
+    notes += _numbers_note(name, seen) + _codes_note(name, seen)
+    return Text(words.level[spelt], levels, _mostly(_DATE, seen[:200], 0.9)), notes
 
 
 def tidy_name(name: str) -> str:
@@ -75,7 +128,7 @@ def unique_names(given: Sequence[str]) -> tuple[list[str], list[Note]]:
         taken.add(name)
         names.append(name)
     text = f"Repeated column names were numbered: {listed(renamed)}."
-    return names, [Note("repeated-names", text)] if renamed else []
+    return names, [Note("repeated-names", text, without_cells=text)] if renamed else []
 
 
 def _tidied(cells: pl.Series) -> pl.Series:
@@ -83,78 +136,83 @@ def _tidied(cells: pl.Series) -> pl.Series:
     return visible.str.strip_chars().str.normalize("NFC")
 
 
-def _positions(cells: pl.Series, among: pl.Series, codes: pl.Series | None = None) -> pl.Series:
+def _positions(cells: pl.Series, among: pl.Series) -> NDArray[np.int32]:
+    places = np.arange(len(among), dtype=np.int32)
     if not len(among):
-        return pl.Series(np.full(len(cells), -1, dtype=np.int32))
-    new = pl.Series(np.arange(len(among), dtype=np.int32)) if codes is None else codes
-    return cells.replace_strict(among, new, default=-1, return_dtype=pl.Int32)
+        return np.full(len(cells), -1, dtype=np.int32)
+    if len(among) == len(cells) and among.equals(cells):
+        return places
+    return cells.replace_strict(among, places, default=-1, return_dtype=pl.Int32).to_numpy()
 
 
-def _gap_spellings(levels: pl.Series, gaps: Collection[str]) -> list[str]:
+def _first_places(codes: NDArray[np.int32]) -> NDArray[np.intp]:
+    """Where each code but -1 first appears, ascending."""
+    found, places = np.unique(codes, return_index=True)
+    return np.sort(places[found >= 0])
+
+
+def _mostly(pattern: re.Pattern[str], texts: list[str], share: float) -> bool:
+    """Whether at least this share of the texts match. Stops once that cannot be."""
+    spare = len(texts) - math.ceil(share * len(texts))
+    misses = filterfalse(pattern.fullmatch, texts)
+    return bool(texts) and next(islice(misses, spare, None), None) is None
+
+
+def _gaps_among(shown: NDArray[np.object_], is_gap: NDArray[np.bool_]) -> NDArray[np.bool_]:
     """Among other short codes in capitals, NA is Namibia or North America."""
-    spellings = {*CERTAIN_GAPS, *gaps} - {"None", "none"}
-    if "NA" in spellings:
-        others = levels[:_FEW_LEVELS].filter(~levels[:_FEW_LEVELS].is_in(list(spellings)))
-        if (
-            2 * others.str.contains(r"^[A-Z]{2,5}$").sum() > len(others)
-            and (others.str.len_chars() == 2).any()
-        ):
-            spellings.remove("NA")
-    return list(spellings)
+    if "NA" not in shown[is_gap].tolist():
+        return is_gap
+    others = shown[:_FEW_LEVELS][~is_gap[:_FEW_LEVELS]].tolist()
+    are_codes = 2 * sum(map(bool, map(_SHORT_CODE.fullmatch, others))) > len(others)
+    return is_gap & (shown != "NA") if are_codes and 2 in map(len, others) else is_gap
 
 
-def _merged_note(name: str, merged: pl.Series) -> list[Note]:
-    if not len(merged):
-        return []
-    examples = listed(merged.unique(maintain_order=True).to_list(), 3)
-    text = (
-        f"In {shortened(name)}, values that differ only in spaces or Unicode form "
-        f"were taken as one: {examples}."
-    )
-    return [Note("merged-values", text)]
+def _merged_note(
+    name: str, words: _Spellings, used: NDArray[np.integer], firsts: NDArray[np.integer]
+) -> list[Note]:
+    # Spaces around a cell are layout, and need no note.
+    is_new = words.written[used].str.strip_chars().is_first_distinct().to_numpy()
+    merged = list(dict.fromkeys(words.shown[used[is_new & ~np.isin(used, firsts)]]))
+    said = "values that differ only in spaces or Unicode form were taken as one"
+    text = f"In {shortened(name)}, {said}"
+    note = Note("merged-values", f"{text}: {listed(merged, 3)}.", without_cells=f"{text}.")
+    return [note] if merged else []
 
 
-def _lookalike_note(name: str, levels: pl.Series, rows: int) -> list[Note]:
+def _lookalike_note(name: str, levels: list[str]) -> list[Note]:
     """Groups that differ only in capitals or a full stop may be meant, so they stay apart."""
-    if len(levels) > min(_FEW_LEVELS, rows // 3):
+    keys = [level.lower().rstrip(".") for level in levels]
+    if len(set(keys)) == len(keys):
         return []
-    keys = levels.str.to_lowercase().str.strip_chars_end(".")
-    alike = levels.filter(keys.is_duplicated() & (keys.str.len_chars() > 2))
-    if not len(alike):
-        return []
-    quoted = [f"“{level}”" for level in alike]
-    text = (
-        f"In {shortened(name)}, {listed(quoted, 4)} differ only in capitals or a full stop and "
-        "count as separate values; if they are the same, correct the file."
-    )
-    return [Note("similar-values", text, warning=True)]
+    uses = Counter(key for key in keys if len(key) > 2)
+    alike = [f"“{level}”" for level, key in zip(levels, keys, strict=True) if uses[key] > 1]
+    said = "differ only in capitals or a full stop and count as separate values"
+    text = f"In {shortened(name)}, {listed(alike, 4)} {said}; if they are the same, correct the file."
+    unquoted = f"In {shortened(name)}, some values {said}."
+    return [Note("similar-values", text, warning=True, without_cells=unquoted)] if alike else []
 
 
-def _numbers_note(name: str, levels: pl.Series) -> list[Note]:
+def _numbers_note(name: str, levels: list[str]) -> list[Note]:
     """A measurement with too many words in it would otherwise leave the PCA unremarked."""
-    if len(levels) < _MANY_NUMBERS:
+    if len(levels) < _MANY_NUMBERS or not _mostly(_NUMBER, levels, 0.5):
         return []
-    seen = levels[:_FEW_LEVELS]
-    words = seen.filter(np.isnan(plain_values(seen.str.replace(",", ".", literal=True))))
-    if not len(words) or len(seen) - len(words) < max(_MANY_NUMBERS, len(words)):
+    words = list(filterfalse(_NUMBER.fullmatch, levels))
+    if not words or len(levels) - len(words) < _MANY_NUMBERS:
         return []
     quoted = [f"“{shortened(word, 30)}”" for word in words[:3]]
+    said = f"{shortened(name)} holds many words among its numbers"
     text = (
-        f"{shortened(name)} holds many words among its numbers, such as {listed(quoted)}, and was "
-        "read as text; to analyse it, correct or empty those cells."
+        f"{said}, such as {listed(quoted)}, and was read as text; to analyse it, correct or empty "
+        "those cells."
     )
-    return [Note("numbers-as-text", text)]
+    return [Note("numbers-as-text", text, without_cells=f"{said}, and was read as text.")]
 
 
-def _codes_note(name: str, levels: pl.Series) -> list[Note]:
-    if not len(levels) or not levels[0].isdigit():
-        return []
-    if not levels[:_FEW_LEVELS].str.contains(r"^[0-9]+$").all():
-        return []
-    if not levels.str.contains(r"^0[0-9]|[0-9]{16}").any():
+def _codes_note(name: str, levels: list[str]) -> list[Note]:
+    if not _mostly(_DIGITS, levels, 1) or not any(map(_DAMAGED_AS_NUMBER.match, levels)):
         return []
     text = (
         f"{shortened(name)} was read as codes, not numbers, because it has leading zeros or more "
         "digits than a number can hold."
     )
-    return [Note("digit-codes", text)]
+    return [Note("digit-codes", text, without_cells=text)]

@@ -1,12 +1,12 @@
 """A pandas or polars frame, read as its file would be, without writing it to text."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from typing import TYPE_CHECKING, Any, TypeAlias
 
 import numpy as np
 import polars as pl
 
-from pca_workbench.notes import Refusal
+from pca_workbench.notes import Note, Refusal
 from pca_workbench.reading.formats.typed import TypedColumns
 
 if TYPE_CHECKING:
@@ -16,7 +16,7 @@ Frame: TypeAlias = "pd.DataFrame | pl.DataFrame | pl.LazyFrame"
 INDEX = "index"  # the name of a pandas index that has none
 
 
-def frame_columns(frame: Frame) -> TypedColumns:
+def frame_columns(frame: Frame, notes: Sequence[Note] = ()) -> TypedColumns:
     if isinstance(frame, pl.DataFrame | pl.LazyFrame):
         whole = frame.lazy().collect()
         return TypedColumns.of(whole.columns, whole.get_columns())
@@ -33,7 +33,8 @@ def frame_columns(frame: Frame) -> TypedColumns:
     return TypedColumns.of(
         [_name(name) for name in (*names, *frame.columns)],
         [*map(_series, levels), *_columns(frame)],
-        labels=frozenset(range(len(levels))),
+        frozenset(range(len(levels))),
+        notes,
     )
 
 

@@ -12,25 +12,36 @@ from pca_workbench.reading.file_types import Source, library_errors, open_source
 from pca_workbench.reading.formats.arrow import from_arrow
 from pca_workbench.reading.formats.frame import INDEX
 from pca_workbench.reading.formats.typed import TypedColumns, nested_note, numbers_or_strings
+from pca_workbench.reading.guesses import PANDAS_INDEX
+from pca_workbench.reading.limits import Limits
+from pca_workbench.reading.table import ReadOptions
 
 _DAMAGED = "This Parquet file is damaged or cut off; export or download it again."
 
 
-def parquet_columns(source: Source) -> TypedColumns:
+def parquet_columns(source: Source, options: ReadOptions, limits: Limits) -> TypedColumns:
     with library_errors(_DAMAGED), open_source(source) as file:
         parquet = pq.ParquetFile(file)
         facts, fields = parquet.metadata, list(parquet.schema_arrow)
         sizes = [facts.row_group(i).total_byte_size for i in range(facts.num_row_groups)]
-        index = (parquet.schema_arrow.pandas_metadata or {}).get("index_columns", [])
+        stored = (parquet.schema_arrow.pandas_metadata or {}).get("index_columns", [])
+    limits.check_unpacked(sum(sizes))
     plain = [field for field in fields if _is_plain(field.type)]
+    notes = nested_note([field.name for field in fields if not _is_plain(field.type)])
+    is_labelled = PANDAS_INDEX.allowed(options)
+    index = [field.name for field in plain if is_labelled and field.name in stored]
+    if any(field.name in index and _is_number(field.type) for field in plain):
+        text = "The index that pandas stored in the file labels the rows, and is no feature."
+        notes.append(PANDAS_INDEX.taken(options, text))
+    unnamed = INDEX if is_labelled else ""
     # pandas stores its index last, but shows it first.
     order = sorted(range(len(plain)), key=lambda place: plain[place].name not in index)
     return TypedColumns(
-        names=[re.sub(r"^__index_level_\d+__$", INDEX, plain[place].name) for place in order],
+        names=[re.sub(r"^__index_level_\d+__$", unnamed, plain[place].name) for place in order],
         height=facts.num_rows,
         batches=partial(_batches, source, plain, len(plain) < len(fields), order),
-        labels=frozenset(range(sum(field.name in index for field in plain))),
-        notes=tuple(nested_note([field.name for field in fields if not _is_plain(field.type)])),
+        labels=frozenset(range(len(index))),
+        notes=tuple(notes),
         held_bytes=2 * max(sizes, default=0),
     )
 
@@ -51,9 +62,14 @@ def _is_string(kind: pa.DataType) -> bool:
     return bool(pa.types.is_string(kind) or pa.types.is_large_string(kind))
 
 
+def _is_number(kind: pa.DataType) -> bool:
+    return bool(
+        pa.types.is_integer(kind) or pa.types.is_floating(kind) or pa.types.is_decimal(kind)
+    )
+
+
 def _is_plain(kind: pa.DataType) -> bool:
     if pa.types.is_dictionary(kind):
         return _is_plain(kind.value_type)
-    numbers = (pa.types.is_integer, pa.types.is_floating, pa.types.is_decimal)
     others = (pa.types.is_string_view, pa.types.is_boolean, pa.types.is_temporal, pa.types.is_null)
-    return _is_string(kind) or any(test(kind) for test in (*numbers, *others))
+    return _is_string(kind) or _is_number(kind) or any(test(kind) for test in others)

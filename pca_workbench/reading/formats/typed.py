@@ -63,7 +63,7 @@ class TypedColumns:
         if not self.names:
             raise Refusal("The table has no columns of single values; export a flat table.")
         limits.check_shape(self.height, len(self.names))
-        layout = Layout(header_row=1, names=self.names, start=0, notes=self.notes)
+        layout = Layout(1, self.names, 0, notes=self.notes, is_declared=True, labels=self.labels)
         used = replace(options, sheet=None, encoding=None, separator=None, header_row=None)
         table = parse_grid(self, layout, self._evidence(), used, limits)
         return replace(table, assumed=replace(table.assumed, header_row=None))

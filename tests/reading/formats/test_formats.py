@@ -1,18 +1,34 @@
+import bz2
 import datetime
 import decimal
+import gzip
+import json
+import lzma
 import subprocess
 import sys
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pytest
 
 from pca_workbench.notes import Refusal
-from pca_workbench.reading import ReadOptions, read_table
+from pca_workbench.reading import ReadOptions, read_table, sheet_names
 from tests.reading import files
-from tests.reading.files import assert_is_known_table, assert_same, codes, rows, xlsx
+from tests.reading.files import assert_is_known_table, assert_same, codes, csv, note, rows, xlsx
 
 TYPED = rows(written=float)
+FRAME = pd.DataFrame(files.known_columns())
+ARFF_HEADER = b"""% Made up, as a test
+@RELATION people
+
+@attribute name string
+@attribute 'height' numeric
+@ATTRIBUTE weight\tREAL
+@attribute score integer
+@attribute kind{red,green,blue}
+@data
+"""
 FORMATS = {
     "xlsx": lambda: xlsx({"data": TYPED}),
     "xlsx away from the corner": lambda: xlsx({"data": TYPED}, corner=(3, 2)),
@@ -20,6 +36,17 @@ FORMATS = {
     "xls": lambda: files.xls(TYPED),
     "ods": lambda: files.ods(TYPED),
     "parquet": lambda: files.parquet(files.known_columns()),
+    "gzip": lambda: gzip.compress(csv(rows(), ";")),
+    "bzip2": lambda: bz2.compress(csv(rows())),
+    "xz": lambda: lzma.compress(csv(rows())),
+    "zip": lambda: files.zipped({"a/": "", "a/t.csv": csv(rows()), "__MACOSX/a/._t.csv": "x"}),
+    "zipped xlsx": lambda: files.zipped({"t.xlsx": xlsx({"data": TYPED})}),
+    "json": lambda: FRAME.to_json(orient="records").encode(),
+    "json lines": lambda: FRAME.to_json(orient="records", lines=True).encode(),
+    "json columns": lambda: FRAME.to_json().encode(),
+    "json split": lambda: FRAME.to_json(orient="split").encode(),
+    "gzipped json": lambda: gzip.compress(FRAME.to_json(orient="records").encode()),
+    "arff": lambda: ARFF_HEADER + csv(rows()[1:]),
 }
 
 
@@ -45,9 +72,43 @@ def test_a_workbook_opens_on_its_first_sheet_that_can_be_analysed():
     table = read_table(file)
     assert_is_known_table(table)
     assert (table.assumed.sheet, table.sheets) == ("data", tuple(sheets))
+    assert "“data”, and not empty, about and old" in note(table, "other-sheets").text
+    assert sheet_names(file) == table.sheets
     assert read_table(file, ReadOptions(sheet="old")).n_rows == 5
     with pytest.raises(Refusal, match="pick from empty, about, old and data"):
         read_table(file, ReadOptions(sheet="new"))
+
+
+def test_a_workbook_of_words_opens_on_its_fullest_sheet():
+    answers = [["colour", "size"], *[["red", "small"], ["blue", "large"]] * 9]
+    table = read_table(xlsx({"about": [["Made", "by"], ["us", "here"]], "answers": answers}))
+    assert (table.assumed.sheet, table.n_rows, table.number_columns) == ("answers", 18, ())
+
+
+def test_the_files_of_an_archive_are_chosen_as_sheets_are():
+    parts = {"about.pdf": "%PDF" * 900, "few.csv": csv(rows(5)), "all.csv": csv(rows())}
+    file = files.zipped(parts)
+    table = read_table(file)
+    assert_is_known_table(table)
+    assert "“all.csv”, and not about.pdf and few.csv" in note(table, "other-sheets").text
+    assert read_table(file, ReadOptions(sheet="few.csv")).n_rows == 5
+
+
+def test_nested_and_uneven_records():
+    records = [{"id": f"r{n}", "size": {"x": n / 2, "y": n**2}, "tags": ["a"]} for n in range(20)]
+    records[2]["size"] = {"x": "n/a"}
+    table = read_table(json.dumps({"page": 1, "results": records}).encode())
+    assert table.columns == ("id", "size.x", "size.y")
+    np.testing.assert_array_equal(table.numbers[1:4], [[0.5, 1], [np.nan] * 2, [1.5, 9]])
+    assert codes(table) == ["json-records", "nested-columns"]
+
+
+def test_arff_classes_quotes_and_gaps():
+    header = "@relation r\n@attribute 'a b' real\n@attribute c {1,2}\n@attribute d string\n@data\n"
+    table = read_table(f"{header}1.5,1,'Köln, Süd'\n% aside\n?, 2, 'it\\'s'\n3,?,?\n".encode())
+    np.testing.assert_array_equal(table.number("a b"), [1.5, np.nan, 3])
+    assert list(table.text["c"].cells()) == ["1", "2", None]
+    assert list(table.text["d"].cells()) == ["Köln, Süd", "it's", None]
 
 
 def test_typed_cells():
@@ -83,7 +144,7 @@ def test_reading_text_loads_no_slow_library():
     script = (
         "import sys; from pca_workbench.reading import read_table;"
         r"read_table(b'a,b,c\nx,1,2\ny,3,5\n');"
-        "print({'pandas', 'pyarrow', 'python_calamine'} & set(sys.modules))"
+        "print({'pandas', 'pyarrow', 'python_calamine', 'pyreadstat'} & set(sys.modules))"
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert run.stdout.strip() == "set()"

@@ -8,7 +8,7 @@ import pytest
 from pca_workbench.analysis.roles.assign import suggested_roles
 from pca_workbench.notes import Refusal
 from pca_workbench.reading import ReadOptions, join_annotations, read_frame, read_table
-from tests.reading.files import MEASURED, assert_is_known_table, assert_same, known_columns, values
+from tests.reading.files import MEASURED, assert_is_known_table, assert_same, known_columns, note, values
 
 KNOWN = pd.DataFrame(known_columns())
 
@@ -63,7 +63,13 @@ def test_an_index_of_numbers_labels_the_rows(read):
     assert table.number_columns == MEASURED
     assert list(table.text["index"].cells()) == list(map(str, shuffled.index))
     assert suggested_roles(table)["index"].role == "label"
-    assert table.notes == ()
+
+
+def test_a_stored_index_can_be_read_as_a_column():
+    file = io.BytesIO()
+    KNOWN[list(MEASURED)][::-2].set_axis(np.arange(15) ** 2).to_parquet(file)
+    options = ReadOptions(**note(read_table(file.getvalue()), "pandas-index").fix.changes)
+    assert read_table(file.getvalue(), options).number_columns == (*MEASURED, "column_4")
 
 
 @pytest.mark.parametrize("read", [read_frame, through_parquet])
