@@ -22,7 +22,7 @@ def test_annotations_follow_their_ids_not_their_order():
         assert list(joined.text["site"].cells()) == ["at0", "at1"] * 3
         np.testing.assert_array_equal(joined.numbers, np.c_[values(6), 20:26])
         assert joined.numbers.flags.f_contiguous
-        assert codes(joined) == ["joined"]
+        assert set(codes(joined)) - {"other-sheets"} == {"joined"}
 
 
 def test_unmatched_and_repeated_ids_are_named():

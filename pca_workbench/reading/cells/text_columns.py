@@ -91,7 +91,9 @@ def _encoded(name: str, spelt: NDArray[np.int32], words: _Spellings) -> tuple[Te
     words.level[used] = -1
     firsts = used = used[~_gaps_among(words.shown[used], words.is_gap[used])]
     notes = []
-    if words.value is not None and len(firsts := used[_first_places(words.value[used])]) < len(used):
+    if words.value is not None and len(firsts := used[_first_places(words.value[used])]) < len(
+        used
+    ):
         order = np.argsort(words.value[firsts])
         places = np.searchsorted(words.value[firsts], words.value[used], sorter=order)
         words.level[used] = order[places]
@@ -187,7 +189,9 @@ def _lookalike_note(name: str, levels: list[str]) -> list[Note]:
     uses = Counter(key for key in keys if len(key) > 2)
     alike = [f"“{level}”" for level, key in zip(levels, keys, strict=True) if uses[key] > 1]
     said = "differ only in capitals or a full stop and count as separate values"
-    text = f"In {shortened(name)}, {listed(alike, 4)} {said}; if they are the same, correct the file."
+    text = (
+        f"In {shortened(name)}, {listed(alike, 4)} {said}; if they are the same, correct the file."
+    )
     unquoted = f"In {shortened(name)}, some values {said}."
     return [Note("similar-values", text, warning=True, without_cells=unquoted)] if alike else []
 

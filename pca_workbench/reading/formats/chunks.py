@@ -30,8 +30,8 @@ class Survey:
 
 def survey(source: Source) -> Survey:
     """One quick pass, so that the size is known before any memory is taken."""
-    lines = feeds = returns = longest = run = 0
-    telling, unended = b"", False
+    lines = longest = run = 0
+    telling, unended, lone_returns = b"", False, False
     with open_source(source) as file:
         header = file.readline(_TOP_BYTES)
         file.seek(0)
@@ -39,19 +39,26 @@ def survey(source: Source) -> Survey:
             if len(telling) < _TELLING_BYTES and not _is_plain(block):
                 block += file.readline(_SCAN_BYTES)
                 telling += b"".join(filterfalse(_is_plain, block.splitlines(keepends=True)))
+            block += file.read(block.endswith(b"\r"))
+            lone_returns = lone_returns or _has_lone_return(block)
             block = _without_blank_runs(block, 0 if lines else _TOP_BYTES)
-            new_feeds, new_returns = count_byte(block, "\n"), count_byte(block, "\r")
-            feeds, returns = feeds + new_feeds, returns + new_returns
-            ends = new_feeds or new_returns
+            ends = count_byte(block, "\n") or count_byte(block, "\r")
             lines, run = lines + ends, 0 if ends else run + len(block)
             longest = max(longest, run)
             unended = block[-1] not in b"\r\n"
     telling = header + telling if telling and _is_plain(header) else telling
-    return Survey(lines + unended, longest, telling[:_TELLING_BYTES], returns not in (0, feeds))
+    return Survey(lines + unended, longest, telling[:_TELLING_BYTES], lone_returns)
 
 
 def _is_plain(text: bytes) -> bool:
     return text.isascii() and b"\0" not in text
+
+
+def _has_lone_return(block: bytes) -> bool:
+    if b"\r" not in block:
+        return False
+    codes = np.frombuffer(block, dtype=np.uint8)
+    return block.endswith(b"\r") or bool(((codes[:-1] == 13) & (codes[1:] != 10)).any())
 
 
 def count_byte(chunk: bytes, byte: str) -> int:

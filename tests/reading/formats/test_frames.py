@@ -8,7 +8,14 @@ import pytest
 from pca_workbench.analysis.roles.assign import suggested_roles
 from pca_workbench.notes import Refusal
 from pca_workbench.reading import ReadOptions, join_annotations, read_frame, read_table
-from tests.reading.files import MEASURED, assert_is_known_table, assert_same, known_columns, note, values
+from tests.reading.files import (
+    MEASURED,
+    assert_is_known_table,
+    assert_same,
+    known_columns,
+    note,
+    values,
+)
 
 KNOWN = pd.DataFrame(known_columns())
 

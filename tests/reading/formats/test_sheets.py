@@ -85,7 +85,9 @@ def hidden_xlsx():
 
 def hidden_ods():
     hidden = 'table:visibility="collapse"'
-    columns = f'<table:table-column table:number-columns-repeated="2"/><table:table-column {hidden}/>'
+    columns = (
+        f'<table:table-column table:number-columns-repeated="2"/><table:table-column {hidden}/>'
+    )
     first = '><table:table-cell office:value-type="string"><text:p>s1<'
     return ods_with(TYPED, ('"data">', f'"data">{columns}'), (first, f" {hidden}{first}"))
 
