@@ -4,6 +4,7 @@ import os
 from dataclasses import dataclass
 from typing import Self
 
+from pca_workbench.container import memory_limits
 from pca_workbench.notes import Refusal
 
 MEGABYTE = 1 << 20
@@ -84,11 +85,13 @@ class Limits:
 
 
 def _free_of(budget_mb: int) -> int | None:
-    if not budget_mb:
+    """What is left of the budget or, without one, of a container's memory."""
+    budget = budget_mb * MEGABYTE or min(memory_limits(), default=None)
+    if budget is None:
         return None
     import psutil
 
-    return max(0, budget_mb * MEGABYTE - psutil.Process().memory_info().rss)
+    return max(0, budget - psutil.Process().memory_info().rss)
 
 
 def _megabytes(size: int) -> str:
