@@ -1,3 +1,5 @@
+from playwright.sync_api import expect
+
 from tests.reading.files import csv, rows, xlsx
 
 TYPED = rows(written=float)
@@ -28,6 +30,5 @@ def test_a_double_click_analyses_the_pasted_table_once(visit):
     user = visit().go("Data").tab("Other data")
     user.main.locator("textarea").fill(csv(rows(), "\t").decode())
     user.page.get_by_role("button", name="Analyse the pasted table").dblclick()
-    text = user.settle().text()
-    assert "Pasted table · 30 rows" in text
-    assert "Keep the current data" not in text
+    expect(user.main).to_contain_text("Pasted table · 30 rows")
+    assert "Keep the current data" not in user.settle().text()

@@ -4,7 +4,6 @@ import codecs
 import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from itertools import filterfalse
 
 import numpy as np
 
@@ -38,7 +37,7 @@ def survey(source: Source) -> Survey:
         while block := file.read(_SCAN_BYTES):
             if len(telling) < _TELLING_BYTES and not _is_plain(block):
                 block += file.readline(_SCAN_BYTES)
-                telling += b"".join(filterfalse(_is_plain, block.splitlines(keepends=True)))
+                telling += b"".join(line for line in block.splitlines(True) if not _is_plain(line))
             block += file.read(block.endswith(b"\r"))
             lone_returns = lone_returns or _has_lone_return(block)
             block = _without_blank_runs(block, 0 if lines else _TOP_BYTES)

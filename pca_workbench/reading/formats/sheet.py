@@ -145,7 +145,7 @@ def _used_columns(cells: CalamineSheet) -> Sequence[int]:
         return range(cells.width)
     used = np.zeros(cells.width, dtype=bool)
     for _, row in filled_rows(cells):
-        used |= np.not_equal(np.array(row, dtype=object), None)
+        used |= [cell is not None for cell in row]
     return list(np.flatnonzero(used | np.roll(used, 1)).tolist())
 
 

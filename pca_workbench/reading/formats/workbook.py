@@ -49,7 +49,7 @@ class Workbook:
     def sheet(self, name: str, header_row: int | None) -> Sheet:
         cells = self._cells(name)
         with library_errors(_DAMAGED):
-            markup = self._parts and self._parts.markup(name)
+            markup = self._parts.markup(name) if self._parts else None
             if markup is None:
                 merges = self._book.get_sheet_by_name(name, load_merged_cells=True)
                 markup = Markup(merged=merges.merged_cell_ranges)

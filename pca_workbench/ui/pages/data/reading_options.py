@@ -148,7 +148,7 @@ def other_data() -> None:
                 st.caption(f"{example.about}  \n*{example.credit}*")
     with own:
         st.subheader("Your own table", anchor=False)
-        with st.form("paste", clear_on_submit=True, border=False):
+        with st.form("paste", border=False):
             st.text_area(
                 "Upload a file in the sidebar, or paste cells copied from a spreadsheet",
                 height=220,
