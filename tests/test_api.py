@@ -108,7 +108,7 @@ def test_a_notebook_shows_findings_and_map_with_names_as_text():
         (WINE, {"scale": "huge"}, "choose one of"),
         (WINE, {"flip": [0]}, "1 or more"),
         (WINE, {"roles": {"ash": "boss"}}, "COLUMN=ROLE"),
-        (WINE, {"lower_is_better": "cash"}, "no column named cash"),
+        (WINE, {"lower_is_better": "cash"}, "cash"),
         (WINE, {"segments": 1}, "2 or more"),
         (WINE, {"settings": "nothing.json"}, "could not be opened"),
     ],

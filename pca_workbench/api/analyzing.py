@@ -10,8 +10,7 @@ from pca_workbench.analysis.fitting.fit import Fit, fit_table
 from pca_workbench.analysis.fitting.memory import bytes_to_fit
 from pca_workbench.analysis.preparation.presets import starting_settings, steps_for
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.rows.derived import with_derived
-from pca_workbench.analysis.rows.ranking import ranking
+from pca_workbench.analysis.rows.derived import derived_notes, require_derived, with_derived
 from pca_workbench.analysis.rows.segments import segments
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import Source
@@ -83,9 +82,8 @@ def _result(source: Source, saved: "Saved | None", given: dict[str, Any]) -> Res
     table, changes = source.table(start), part(given, ANALYSIS)
     preset = changes.pop("preset", "auto")
     restating = {name: changes.pop(name, {}) for name in ("flip", "names", "segment_names")}
-    named = [*changes.get("log_columns", ()), *changes.get("lower_is_better", ())]
-    if unknown := [name for name in named if name not in table.columns]:
-        raise Refusal(f"The table has no column named {listed(unknown)}.")
+    if unknown := [name for name in changes.get("log_columns", ()) if name not in table.columns]:
+        raise Refusal(f"The table has no column named {listed(unknown)} to take the logarithm of.")
     if "lower_is_better" in changes and start.rank is None:
         changes.setdefault("rank", "weights")
     if saved:
@@ -98,12 +96,8 @@ def _result(source: Source, saved: "Saved | None", given: dict[str, Any]) -> Res
         chosen = starting_settings(table, start, preset).changed(**changes)
         result = Result(_fit(table, chosen), chosen)
     result = _restated(result, **restating)
-    # What was asked for by name is refused, and not passed over, where it cannot be done.
-    if "segments" in changes:
-        segments(result)
-    if "rank" in changes:
-        ranking(result)
-    return result
+    require_derived(result)
+    return replace(result, origin_notes=(*result.origin_notes, *derived_notes(result)))
 
 
 def _fit(table: Table, settings: Settings) -> Fit:

@@ -8,9 +8,8 @@ import numpy as np
 
 from pca_workbench.analysis.diagnostics.kmo_bartlett import adequacy
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.rows.ranking import ranking, why_no_ranking
-from pca_workbench.analysis.rows.segments import segments, why_no_segments
 from pca_workbench.api.options import flags_for
+from pca_workbench.exports.decision_texts import decision_summary
 from pca_workbench.notes import listed, printable
 
 MOST_LISTED = 15
@@ -39,24 +38,8 @@ def facts(result: Result) -> dict[str, Any]:
             }
             for note in result.notes
         ],
-        **_decisions(result),
+        **decision_summary(result),
     }
-
-
-def _decisions(result: Result) -> dict[str, Any]:
-    found: dict[str, Any] = {}
-    if result.settings.segments is not None and not why_no_segments(result):
-        parts = segments(result)
-        sizes = np.bincount(parts.codes, minlength=parts.count).tolist()
-        found["segments"] = {
-            "names": list(parts.names),
-            "sizes": sizes,
-            "natural": bool(parts.natural),
-        }
-    if result.settings.rank is not None and not why_no_ranking(result):
-        best = ranking(result).standings.order[:MOST_LISTED]
-        found["ranking"] = {"method": result.settings.rank, "first": result.fit.labels(best)}
-    return found
 
 
 def readable(result: Result, name: str) -> str:

@@ -6,8 +6,12 @@ from dataclasses import replace
 import plotly.graph_objects as go
 
 from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.rows.ranking import ranking
+from pca_workbench.analysis.rows.segments import segments
 from pca_workbench.figures import loadings, scores, variance
 from pca_workbench.figures.outliers import outlier_map
+from pca_workbench.figures.ranking import ranking_chart
+from pca_workbench.figures.segments import profile_heat_map, segment_map
 from pca_workbench.figures.view import View
 from pca_workbench.notes import Refusal, counted, listed
 
@@ -24,7 +28,11 @@ CHARTS: Mapping[str, tuple[Draw, int]] = {
     "loadings": (loadings.heat_map, 1),
     "bars": (loadings.ranked_bars, 1),
     "circle": (loadings.correlation_circle, 2),
+    "curves": (loadings.curves, 1),
     "outliers": (outlier_map, 1),
+    "segments": (lambda result, _: segment_map(segments(result)), 1),
+    "profiles": (lambda result, _: profile_heat_map(segments(result)), 1),
+    "ranking": (lambda result, _: ranking_chart(ranking(result)), 1),
 }
 
 

@@ -20,7 +20,7 @@ from pca_workbench.figures.names import PADDING, Sheet, add_names
 from pca_workbench.figures.view import View
 
 MOST_COLUMNS = 12
-MOST_CURVES = 4
+LEAST_CURVES = 3
 MOST_PICTURES = 16
 MOST_ARROWS = 30
 MOST_SUPPLEMENTARY = 8
@@ -163,6 +163,38 @@ def heat_map(result: Result, view: View) -> go.Figure:
     return figure
 
 
+def variable_shares(result: Result, view: View) -> go.Figure:
+    """Each variable's share of one component, a category's values taken together."""
+    variables, title = result.fit.variables, result.axis_title(view.component)
+    shares = variables.summed(result.weights([view.component])[:, 0] ** 2)
+    order = np.argsort(-shares.round(12), kind="stable")[: view.most_features]
+    names = [variables.names[index] for index in order]
+    figure = theme.canvas(f"Share of {title}", showlegend=False, bargap=0.25)
+    figure.update_layout(_listing(names, 200, 24 if len(names) <= 15 else 18))
+    figure.update_xaxes(tickformat=".0%", showgrid=True)
+    figure.add_bar(
+        x=shares[order],
+        y=np.arange(len(names)),
+        orientation="h",
+        name="shares",
+        marker={"color": theme.PRIMARY},
+        texttemplate="%{x:.1%}",
+        textangle=0,
+        constraintext="none",
+        hovertext=[theme.plain(name, 120) for name in names],
+        hovertemplate="%{hovertext}: %{x:.1%}<extra></extra>",
+    )
+    theme.set_caption(
+        figure,
+        "The shares sum to 100%. The Ranked tab shows which of a category's values lie high and "
+        "which low.",
+        f"The {len(names)} largest of {len(shares):,} are shown."
+        if len(names) < len(shares)
+        else "",
+    )
+    return figure
+
+
 def correlation_circle(result: Result, view: View, height: int = 520) -> go.Figure:
     """Each feature's correlations with two components. It needs two."""
     plane = [view.x, view.y]
@@ -224,23 +256,25 @@ def _add_dots(figure: go.Figure, result: Result, points: Matrix, with_arrows: Ro
 
 
 def curves(result: Result, view: View, height: int = 420) -> go.Figure:
-    """Loadings along a spectrum; see `analysis.spectra.is_spectrum`."""
-    chosen = view.component
-    components = sorted({*source.leading(result, MOST_CURVES), chosen})
+    """Loadings along a spectrum, or along features that stand in a natural order."""
+    chosen, places = view.component, axis_places(result.fit)
+    components = sorted({*range(min(LEAST_CURVES, result.available)), chosen})
     table = source.loadings(result, view.loading_kind, components)
-    places = axis_places(result.fit)
-    places = np.arange(1.0, len(table.values) + 1) if places is None else places
-    on_axis = ~np.isnan(places)
-    figure = theme.canvas("Feature, by the number in its name", table.measure.name, height)
+    figure = theme.canvas("", table.measure.name, height)
     figure.update_layout(hovermode="x unified", legend=theme.LEGEND_ABOVE)
-    figure.update_xaxes(tickformat="~f")
+    if places is None:
+        places = np.arange(float(len(table.values)))
+        figure.update_xaxes(theme.named_ticks(result.fit.features, 16))
+    else:
+        figure.update_xaxes(tickformat="~f", title_text="Feature, by the number in its name")
+    on_axis = ~np.isnan(places)
     figure.update_yaxes(zeroline=True, tickformat=".3~%" if table.measure.is_share else None)
     for component, title, values in zip(components, table.titles, table.values.T, strict=True):
         figure.add_scatter(
             x=places[on_axis],
             y=values[on_axis].astype(np.float32),
             name=theme.plain(title),
-            mode="lines",
+            mode="lines" if len(places) > MOST_ARROWS else "lines+markers",
             line={
                 "color": theme.group_colour(component),
                 "width": 2.6 if component == chosen else 1.2,

@@ -8,7 +8,8 @@ import plotly.graph_objects as go
 from pca_engine import Matrix
 from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.components.interpretation import ends
-from pca_workbench.analysis.data.labels import categories
+from pca_workbench.analysis.components.outside import outside_scores
+from pca_workbench.analysis.data.labels import categories, row_names
 from pca_workbench.analysis.data.timeline import entity_column, timeline
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.geometry import ellipse
@@ -19,7 +20,8 @@ from pca_workbench.figures.points import MOST_LEGEND_GROUPS, colour_groups, grou
 from pca_workbench.figures.view import View
 from pca_workbench.notes import counted, listed, shortened
 
-MOST_ARROWS = 14
+MOST_ARROWS, MOST_VALUES = 14, 20
+MOST_OUTSIDE = 2_000
 MOST_FOUND = 200
 MOST_FOUND_NAMES = 12
 MOST_PATHS = 6
@@ -68,9 +70,60 @@ def add_ellipses(figure: go.Figure, result: Result, view: View, points: Matrix) 
 def add_variables(
     figure: go.Figure, result: Result, components: Sequence[int], reach: float
 ) -> tuple[Matrix, list[str]]:
-    """Arrows for the features. Returns the places that want a name, and the names."""
-    weights = result.weights(components)
+    """Arrows for numbers, and marks for values. Returns their places and names."""
+    arrows, values = (
+        _add_arrows(figure, result, components, reach),
+        _add_values(figure, result, components),
+    )
+    return np.vstack([arrows[0], values[0]]), arrows[1] + values[1]
+
+
+def _add_values(
+    figure: go.Figure, result: Result, components: Sequence[int]
+) -> tuple[Matrix, list[str]]:
+    """A category's value lies at the centre of the rows that have it."""
+    fit, first = result.fit, len(result.fit.variables.numbers)
+    if not fit.variables.categories:
+        return np.empty((0, len(components))), []
+    strengths = np.linalg.norm(result.weights(components)[first:], axis=1)
+    chosen = first + np.argsort(-strengths.round(12), kind="stable")[:MOST_VALUES]
+    centres, names = (
+        fit.centres(result.scores(components))[chosen],
+        [fit.features[i] for i in chosen],
+    )
+    figure.add_trace(
+        {
+            "type": "scatter3d" if len(components) == 3 else "scatter",
+            **dict(zip("xyz", centres.T, strict=False)),
+            "name": "values",
+            "mode": "markers",
+            "marker": {
+                "symbol": "diamond",
+                "size": 5 if len(components) == 3 else 11,
+                "color": theme.ALERT,
+            },
+            "showlegend": False,
+            "hovertext": [theme.plain(name) for name in names],
+            "hoverinfo": "text",
+        }
+    )
+    theme.set_caption(
+        figure,
+        "A diamond is the centre of the rows that have that value.",
+        f"The {MOST_VALUES} most telling of {len(strengths):,} are drawn."
+        if len(strengths) > MOST_VALUES
+        else "",
+    )
+    return centres, names
+
+
+def _add_arrows(
+    figure: go.Figure, result: Result, components: Sequence[int], reach: float
+) -> tuple[Matrix, list[str]]:
+    weights = result.weights(components)[: len(result.fit.variables.numbers)]
     lengths = np.linalg.norm(weights, axis=1)
+    if not lengths.any():
+        return weights[:0], []
     longest = np.argsort(-lengths)[:MOST_ARROWS]
     stretch = float(f"{0.9 * reach / lengths.max():.2g}")
     names = [result.fit.features[index] for index in longest]
@@ -107,6 +160,25 @@ def add_row_names(
     count = add_names(figure, sheet, points[tried], names, insist=few, most=limit, traces=traces)
     if count < len(rows) and (few or view.point_labels):
         theme.set_caption(figure, f"{counted(count, 'name')} fit; point at a row to read its own.")
+
+
+def add_outside(figure: go.Figure, result: Result, components: Sequence[int]) -> Matrix:
+    """The rows outside the filter, which do not shape the map. Returns their places."""
+    rows, points = outside_scores(result, components, MOST_OUTSIDE)
+    if len(rows):
+        names = row_names(result.fit.table, result.fit.naming, rows)
+        figure.add_scatter(
+            x=points[:, 0].astype(np.float32),
+            y=points[:, 1].astype(np.float32),
+            name="outside the filter",
+            mode="markers",
+            marker={"color": theme.MUTED, "size": 5, "opacity": 0.25},
+            showlegend=False,
+            text=[theme.plain(name) for name in names],
+            hovertemplate="%{text}<br>outside the filter<extra></extra>",
+        )
+        theme.set_caption(figure, "Faint points are outside the filter, and do not shape the map.")
+    return points
 
 
 def add_rings(figure: go.Figure, result: Result, points: Matrix, found: Rows) -> None:

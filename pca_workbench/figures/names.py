@@ -18,8 +18,8 @@ REACHES = np.array([5, 13, 23, 35, 50, 68, 90, 120, 160])
 _ANGLES = np.pi / 8 * np.array([0, 8, 4, 12, 2, 6, 10, 14, 1, 7, 9, 15, 3, 5, 11, 13])
 _DIRECTIONS = np.column_stack([np.cos(_ANGLES), np.sin(_ANGLES)]).round(9)
 _SIDES = np.where(np.abs(_DIRECTIONS) < 0.3, 0, np.sign(_DIRECTIONS))
+_ALONG = np.linspace(0.25, 0.9, 6)  # where a leader is checked against names
 _CELL = 3  # pixels; points are counted on a grid this fine
-_POINT_RADIUS = 3
 _COVERING_COST = 22  # a name moves this many pixels further to leave one point in sight
 _NARROW, _WIDE = frozenset(" .,:;'!|()ijltfrI-/"), frozenset("mwMW%…@")
 
@@ -58,7 +58,10 @@ class Sheet:
 
     def avoid(self, points: Matrix) -> None:
         """Keep names off these points where there is room."""
-        np.add.at(self._points, tuple(self._cells(self.pixels(points)).T + 1), 1)
+        self._mark(self.pixels(points))
+
+    def _mark(self, pixels: Matrix) -> None:
+        np.add.at(self._points, tuple(self._cells(pixels).T + 1), 1)
 
     def _cells(self, pixels: Matrix) -> np.ndarray:
         return (pixels // _CELL).clip(0, np.array(self._points.shape) - 2).astype(int)
@@ -81,19 +84,25 @@ class Sheet:
             free = (low >= 0).all(axis=1) & (high <= self.size).all(axis=1)
             taken = self._boxes[:, None]
             free &= ~((low < taken[..., 2:]) & (high > taken[..., :2])).all(axis=2).any(axis=0)
-            margin = _POINT_RADIUS - _CELL
-            (x0, y0), (x1, y1) = self._cells(low - margin).T, self._cells(high + margin).T + 1
+            (x0, y0), (x1, y1) = self._cells(low).T, self._cells(high).T + 1
             covered = sums[x1, y1] - sums[x0, y1] - sums[x1, y0] + sums[x0, y0]
             if not insist:
                 free &= covered == 0
             if not free.any():
                 continue
             cost = effort + _COVERING_COST * covered.clip(max=3)
+            if insist:
+                leaders = anchor + offsets * _ALONG[:, None, None]
+                struck = (leaders > taken[:, None, :, :2]) & (leaders < taken[:, None, :, 2:])
+                cost += 2 * _COVERING_COST * struck.all(axis=3).any(axis=(0, 1))
             if outward:
                 away = anchor - self.pixels(np.zeros(2))
                 cost -= 12 * np.tile(_DIRECTIONS @ away, len(reaches)) / (np.hypot(*away) or 1)
             best = int(np.where(free, cost, np.inf).argmin())
             self._boxes = np.vstack([self._boxes, [*low[best], *high[best]]])
+            if np.hypot(*offsets[best]) > REACHES[1]:
+                self._mark(anchor + offsets[best] * _ALONG[:, None])
+                sums = self._points.cumsum(axis=0).cumsum(axis=1)
             placed.append((index, offsets[best], sides[best]))
             if len(placed) == most:
                 break

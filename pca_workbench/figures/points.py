@@ -21,7 +21,7 @@ BUDGET_2D = 8_000
 BUDGET_3D = 4_000
 MOST_VECTOR_POINTS = 2_500  # past this, WebGL draws faster
 MOST_LEGEND_GROUPS = 24
-ONE_LINE_LEGEND = 62  # letters; a longer legend stands beside the chart
+ONE_LINE_LEGEND = 72  # letters; a longer legend stands beside the chart
 DENSITY_CELLS = 120
 FEW_DATES = 6
 

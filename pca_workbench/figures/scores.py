@@ -58,6 +58,8 @@ def score_map(
         figure.update_yaxes(scaleanchor="x", scaleratio=1)
     theme.set_title(figure, f"Map of the {fit.n_rows:,} {result.rows_noun}")
     names = [result.name(component) for component in components]
+    faint = view.outside and fit.settings.where and result.available > 1
+    outside = layers.add_outside(figure, result, components) if faint else points[:0]
     drawn = add_points(figure, fit, points, view, axis_names=names, shade_all=True)
     layers.add_ends(figure, result, view)
     if view.ellipses != "none":
@@ -71,7 +73,7 @@ def score_map(
     beside = LEGEND_WIDTH if view.colour and figure.layout.legend.orientation != "h" else 0
     bar = BAR_WIDTH if view.colour and colour_groups(fit, view) is None else 0
     size = (width - MARGINS[0] - beside - bar, height - MARGINS[1])
-    sheet = Sheet(np.vstack([points[drawn], tips]), size, equal_axes=view.equal_axes)
+    sheet = Sheet(np.vstack([points[drawn], tips, outside]), size, equal_axes=view.equal_axes)
     sheet.avoid(points[drawn])
     if view.find:
         found = fit.find(view.find)

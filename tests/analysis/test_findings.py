@@ -1,6 +1,7 @@
 import numpy as np
 import pytest
 
+from pca_workbench.analysis.components.interpretation import suggested_name
 from pca_workbench.analysis.diagnostics.spectra import is_spectrum
 from pca_workbench.analysis.findings import findings
 from tests.reference.wine import wine
@@ -11,25 +12,71 @@ def said(result):
     return " ".join(finding.text for finding in findings(result))
 
 
-def test_wine_in_six_sentences():
-    found = findings(wine())
-    pages = ["variance", "loadings", "loadings", "scores", "outliers", "variance"]
+def test_wine_opens_with_what_was_found_and_ends_with_the_method():
+    found = findings(wine(row_noun="wines"))
+    pages = ["scores", "loadings", "loadings", "scores", "outliers", "variance", "variance"]
     assert [finding.page for finding in found] == pages
-    assert found[0].text.startswith("6 components hold 85.1%")
+    assert [finding.on_method for finding in found] == [False] * 5 + [True] * 2
+    assert found[0].text.startswith(
+        "The 178 wines differ clearly by cultivar. “class_2” stands out"
+    )
     assert found[1].text.startswith("PC1 (36.2%) rises with flavanoids")
-    assert "cultivar, which accounts for 80% of PC1 and 72% of PC2" in found[3].text
+    assert "cultivar account for 80% of PC1 and 72% of PC2" in found[3].text
+    assert "PC1 is highest for class_0, lowest for class_2" in found[3].text
+    assert found[5].text.startswith("6 components hold 85.1%")
+    assert "Only the first 3 are larger than random noise" in found[5].text
 
 
-def test_names_and_flips_reach_the_sentences_and_rotation_does_not():
-    result = wine(names=("Phenols",), flipped=(0,), rotation="varimax")
+def test_names_flips_and_rotation_reach_the_sentences():
+    result = wine(names=("Phenols",), flipped=(0,))
     assert "PC1 Phenols (36.2%) falls with flavanoids" in said(result)
     assert "80% of PC1 Phenols" in said(result)
+    rotated = said(wine(names=("Old",), rotation="varimax", rotated_names=("", "", "Ash")))
+    assert "RC3 Ash (" in rotated
+    assert "PC1" not in rotated
 
 
-def test_an_unscaled_giant_is_named_and_doubted():
-    text = said(wine(scale="center"))
-    assert "is almost entirely proline" in text
-    assert "Read this with care" in text
+def test_an_unscaled_giant_is_named_and_its_warning_is_not_repeated():
+    result = wine(scale="center")
+    assert "is almost entirely proline" in said(result)
+    assert result.notes[0].code == "dominant-column"
+    assert "larger numbers" not in said(result)
+
+
+def test_a_column_filled_in_few_rows_makes_no_finding():
+    values = draw(np.random.default_rng(0), 400, two_blocks(6))
+    ends = np.argsort(values[:, 0])
+    remark = [{True: "low", False: None}[row in ends[:20]] for row in range(400)]
+    remark = ["high" if row in ends[-20:] else cell for row, cell in enumerate(remark)]
+    text = said(result_of(values, {"remark": remark}, roles=(("remark", "group"),)))
+    assert "Too few rows have a value in remark" in text
+    assert "differ clearly" not in text
+
+
+def test_categories_are_told_by_their_values():
+    values = draw(np.random.default_rng(0), 300, two_blocks(4))
+    contract = np.where(values[:, 0] > 1, "Two year", "Monthly").tolist()
+    result = result_of(values, {"contract": contract}, roles=(("contract", "feature"),))
+    assert "is high for contract = Two year" in said(result)
+    assert "in the 5 features" in said(result)
+
+
+def test_ordered_features_have_a_level_a_slope_and_a_curvature():
+    rng, along = np.random.default_rng(0), np.linspace(-1, 1, 9)
+    shapes = np.array([9 * np.ones(9), 6 * along, 5 * (along**2 - 0.42)])
+    result = result_of(draw(rng, 200, 10 * shapes), names=[f"{n} Yr" for n in 2 ** np.arange(9)])
+    assert [suggested_name(result, c) for c in range(3)] == ["Level", "Slope", "Curvature"]
+    assert suggested_name(wine(), 0) == "Flavanoids"
+
+
+def test_a_suggested_name_is_a_word_that_the_leading_features_share():
+    names = [*(f"{what}_price" for what in ("oil", "gas", "coal", "ore")), "age", "height"]
+    assert (
+        suggested_name(
+            result_of(draw(np.random.default_rng(0), 200, two_blocks(6)), names=names), 0
+        )
+        == "Price"
+    )
 
 
 @pytest.mark.parametrize("shape", [(200, 12), (30, 500)])
@@ -93,6 +140,6 @@ def test_long_names_and_many_features_stay_short():
 @pytest.mark.parametrize("values", awkward_tables().values(), ids=awkward_tables())
 def test_awkward_tables_get_whole_sentences(values):
     found = findings(result_of(values))
-    assert 3 <= len(found) <= 6
+    assert 2 <= len(found) <= 7
     assert all(finding.text.endswith(".") and "nan" not in finding.text for finding in found)
     assert ("may well be chance" in found[-1].text) == (len(values) < 10)

@@ -1,9 +1,12 @@
+from dataclasses import replace
+
 import numpy as np
+import pytest
 
 from pca_workbench.analysis.result import analyze
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.figures import theme
-from pca_workbench.figures.scores import scatter_matrix, score_cloud, score_map
+from pca_workbench.figures.scores import picked_rows, scatter_matrix, score_cloud, score_map
 from pca_workbench.figures.view import View
 from tests.tables import measurements, table_of
 
@@ -46,18 +49,102 @@ def test_a_tiny_group_has_points_but_no_ellipse():
     assert "Too few rows for an ellipse: pair" in theme.caption(figure)
 
 
-def test_a_large_map_says_that_it_is_a_sample():
-    figure = draw(measurements(30_000))
-    assert f"{len(figure.data[0].x):,} of 30,000 rows are drawn" in theme.caption(figure)
+def traces(figure, name):
+    return [trace for trace in figure.data if trace.name == name]
 
 
-def test_biplot_names_do_not_share_a_line():
-    base = measurements()["v0"]
-    noise = np.random.default_rng(0).normal(size=(8, 60))
-    alike = {f"column {i}": base + 0.01 * noise[i] for i in range(8)}
-    figure = draw(alike | {"other": measurements(seed=4)["v1"]}, biplot=True)
-    heights = sorted(a.y for a in figure.layout.annotations if a.text.startswith("column"))
-    assert np.diff(heights).min() > 0.03 * np.ptp(figure.data[0].y)
+def written(figure, kind="name:"):
+    return [note.text for note in figure.layout.annotations if note.name.startswith(kind)]
+
+
+def test_a_large_map_is_a_sample_over_the_density_of_every_row():
+    density, sample = (figure := draw(measurements(30_000))).data
+    assert f"{len(sample.x):,} of 30,000 rows are drawn" in theme.caption(figure)
+    assert np.expm1(density.z).round().sum() == 30_000
+
+
+def test_a_biplot_names_its_arrows_and_a_small_table_its_rows():
+    names = [f"Town {chr(65 + row % 26)}{row}" for row in range(60)]
+    figure = draw({"town": names} | measurements(), biplot=True)
+    assert sorted(written(figure)) == sorted([*names, *measurements()])
+    assert written(draw({"town": names} | measurements(), point_labels=False)) == []
+    assert written(draw(measurements())) == []
+
+
+def test_the_tooltip_holds_the_group():
+    figure = draw(measurements() | {"site": ["a", "b"] * 30})
+    assert "site: b" in traces(figure, "b")[0].hovertemplate
+
+
+def test_the_map_is_coloured_by_the_column_that_the_findings_name():
+    columns = measurements(200)
+    level = np.where(columns["v0"] > np.median(columns["v0"]), "high", "low").tolist()
+    figure = draw({"sex": ["f", "m"] * 100, "level": level} | columns)
+    assert list(colours(figure)) == ["high", "low"]
+    assert list(colours(draw({"sex": ["f", "m"] * 100, "day": [*"abcd"] * 50} | columns))) == [""]
+
+
+def test_each_end_says_what_lies_there_and_follows_a_flip():
+    rng = np.random.default_rng(0)
+    size, noise = rng.normal(size=80), rng.normal(size=(3, 80))
+    columns = {"tenure": size + 0.1 * noise[0], "calls": -size + 0.5 * noise[1], "age": noise[2]}
+    for flipped in ((), (0,)):
+        figure = draw(columns, settings=Settings(flipped=flipped))
+        rises = np.corrcoef(figure.data[0].x, columns["tenure"])[0, 1] > 0
+        more, less = written(figure, "end:x")[:: -1 if rises else 1]
+        assert "higher tenure" in more and "lower calls" in more
+        assert "lower tenure" in less and "higher calls" in less
+
+
+def test_dates_are_a_gradient():
+    days = np.datetime_as_string(np.datetime64("2001-01-01") + np.arange(60)).tolist()
+    table = table_of({"day": days} | measurements())
+    table.text["day"] = replace(table.text["day"], is_date=True)
+    result = analyze(table, Settings())
+    (trace,) = score_map(result, View(colour="day").fitted_to(result)).data
+    assert (np.diff(trace.marker.color) == 1).all()
+    assert trace.marker.colorbar.ticktext[0] == "2001-01-01"
+
+
+def test_a_search_in_a_panel_draws_the_path_through_time():
+    lands = [f"Land {letter}" for letter in "ABCDEFGHIJ" for _ in range(6)]
+    columns = {"land": lands, "year": [2003, 2001, 2002, 2006, 2005, 2004] * 10} | measurements()
+    result = analyze(table_of(columns), Settings())
+    figure = score_map(result, View(find="land b").fitted_to(result))
+    np.testing.assert_allclose(
+        traces(figure, "path")[0].x, result.scores([0])[[7, 8, 6, 11, 10, 9], 0]
+    )
+    assert written(figure)[:2] == ["Land B, 2006", "Land B, 2001"]
+
+
+def test_rows_outside_the_filter_are_drawn_only_when_asked():
+    columns, only_a = measurements() | {"site": ["a", "b", "c"] * 20}, Settings(where=("site=a",))
+    assert traces(draw(columns, settings=only_a), "outside the filter") == []
+    (faint,) = traces(draw(columns, settings=only_a, outside=True), "outside the filter")
+    assert len(faint.x) == 40
+
+
+def test_a_categorys_values_lie_at_the_centres_of_their_rows():
+    columns = measurements() | {"site": ["a", "b", "c"] * 20}
+    figure = draw(
+        columns, settings=Settings(roles=(("site", "feature"),)), biplot=True, colour="site"
+    )
+    (values,) = traces(figure, "values")
+    centre = values.x[values.hovertext.index("site = b")]
+    assert centre == pytest.approx(np.mean(traces(figure, "b")[0].x), abs=1e-5)
+
+
+def test_a_lasso_takes_undrawn_rows_but_no_hidden_group():
+    result = analyze(
+        table_of(measurements(30_000) | {"site": ["a", "b", None] * 10_000}), Settings()
+    )
+    view, right = View(colour="site"), np.array([[0, -99], [99, -99], [99, 99], [0, 99]])
+    inside = np.flatnonzero(result.scores([0])[:, 0] > 0)
+    assert picked_rows(result, view, right, []).tolist() == inside.tolist()
+    hidden = [
+        trace.meta for trace in score_map(result, view).data if trace.name in ("a", "(missing)")
+    ]
+    assert picked_rows(result, view, right, hidden).tolist() == inside[inside % 3 == 1].tolist()
 
 
 def test_users_text_is_inert():

@@ -65,13 +65,16 @@ class Track:
 def told_tracks(result: Result) -> tuple[Track, ...]:
     """Those that the findings rest on."""
     count = result.rotation.count if result.rotation else TOLD_COMPONENTS
-    return tuple(t for t in tracking(result, count) if t.rows >= LEAST_FILLED * result.fit.n_rows)
+    # That a panel's rows differ by their own country, or shop, tells nobody anything.
+    own = result.fit.naming[:1] if len(result.fit.naming) > 1 else ()
+    filled = (t for t in tracking(result, count) if t.rows >= LEAST_FILLED * result.fit.n_rows)
+    return tuple(track for track in filled if track.column not in own)
 
 
 def telling(result: Result) -> list[Track]:
     """The columns that the leading components clearly follow, the most telling first."""
     tracks = [track for track in told_tracks(result) if track.followed.any()]
-    return sorted(tracks, key=lambda t: -t.followed @ result.ratios[: len(t.followed)])
+    return sorted(tracks, key=lambda t: -t.followed @ np.sqrt(result.ratios[: len(t.followed)]))
 
 
 def tracking(result: Result, count: int) -> tuple[Track, ...]:

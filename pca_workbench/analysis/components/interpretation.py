@@ -8,6 +8,7 @@ import numpy as np
 from pca_engine import Matrix
 from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.diagnostics.images import pixel_grid
+from pca_workbench.analysis.diagnostics.ordered import is_ordered
 from pca_workbench.analysis.diagnostics.spectra import axis_places, stretches, whole_span
 from pca_workbench.analysis.result import Result
 from pca_workbench.notes import listed, shortened, shortened_apart
@@ -50,6 +51,14 @@ class _Component:
         opposed = (self.notable & (self.sign * self.weights < 0)).any()
         return bool(self.together.mean() >= 0.9 and not opposed)
 
+    @property
+    def shape(self) -> str | None:
+        """Along ordered features, by how often the weights cross zero."""
+        if self.places is not None or not is_ordered(self.fit):
+            return None
+        clear = self.weights[np.abs(self.weights) > 0.2 * np.abs(self.weights).max()]
+        return {0: "level", 1: "slope", 2: "curvature"}.get(np.count_nonzero(np.diff(clear > 0)))
+
     def side(self, sign: float) -> np.ndarray:
         return self.notable & (sign * self.weights > 0)
 
@@ -80,6 +89,8 @@ def described(result: Result, component: int) -> str:
     if one.is_level:
         return _of_level(one, title)
     clauses = []
+    if one.shape:
+        title = f"{title} is the {one.shape}: it"
     for sign in (one.sign, -one.sign):
         verb, level = ("rises", "high") if sign > 0 else ("falls", "low")
         numbers, values = one.side(sign) & ~one.is_value, one.side(sign) & one.is_value
@@ -120,6 +131,8 @@ def leading_variables(result: Result, component: int) -> str:
     if stretch := one.stretch(one.sign):
         return f"their values at {stretch}"
     names, count = _variables(one), len(one.fit.variables)
+    if one.is_level and count == len(names) <= MOST_NAMED:
+        return f"the overall level of {listed(shortened_apart(names, NAME_WIDTH))}"
     if one.is_level and count > 2 * MOST_NAMED:
         nearly = "" if one.together.all() else "nearly "
         return f"their overall level of {nearly}all {count:,} features"
@@ -162,6 +175,8 @@ def suggested_name(result: Result, component: int) -> str:
     one = _Component(result, component)
     if one.grid:
         return ""
+    if one.shape:
+        return one.shape.capitalize()
     if one.is_level and len(one.weights) > MOST_NAMED:
         return "Overall level"
     if stretch := one.stretch(one.sign):

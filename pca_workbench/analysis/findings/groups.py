@@ -3,7 +3,13 @@
 import numpy as np
 
 from pca_workbench.analysis.cache import once
-from pca_workbench.analysis.components.associations import Track, telling, told_tracks, tracking
+from pca_workbench.analysis.components.associations import (
+    LEAST_FILLED,
+    Track,
+    telling,
+    told_tracks,
+    tracking,
+)
 from pca_workbench.analysis.components.interpretation import NAME_WIDTH
 from pca_workbench.analysis.components.stability import LEAST_ROWS
 from pca_workbench.analysis.fitting.fit import Fit
@@ -44,7 +50,11 @@ def association_verdict(result: Result) -> str | None:
     if tracks := telling(result):
         return " ".join(_following(result, track, track is tracks[0]) for track in tracks[:2])
     if not (names := [shortened(track.column, NAME_WIDTH) for track in told_tracks(result)]):
-        sparse = [shortened(track.column, NAME_WIDTH) for track in tracking(result, 1)]
+        sparse = [
+            shortened(track.column, NAME_WIDTH)
+            for track in tracking(result, 1)
+            if track.rows < LEAST_FILLED * result.fit.n_rows
+        ]
         return f"Too few rows have a value in {listed(sparse, 3)} to judge by." if sparse else None
     if result.fit.n_rows < LEAST_ROWS:
         return f"There are too few rows to tell whether the components follow {listed(names, 3)}."

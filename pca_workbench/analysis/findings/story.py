@@ -11,8 +11,7 @@ from pca_workbench.analysis.findings.finding import Finding, percent
 from pca_workbench.analysis.findings.groups import association_verdict, group_headline
 from pca_workbench.analysis.findings.trust import doubts, how_many, is_noise, unusual_rows
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.rows.ranking import ranking, why_no_ranking
-from pca_workbench.analysis.rows.segments import segments, why_no_segments
+from pca_workbench.analysis.rows.derived import asked_ranking, asked_segments
 
 ALWAYS_TOLD = 2
 MOST_TOLD = 6
@@ -24,7 +23,7 @@ def findings(result: Result) -> tuple[Finding, ...]:
 
 
 def _on_the_table(result: Result) -> Iterator[Finding]:
-    fit, settings = result.fit, result.settings
+    fit = result.fit
     column = next((track.column for track in telling(result)), None)
     if is_noise(fit):
         yield Finding(
@@ -42,10 +41,10 @@ def _on_the_table(result: Result) -> Iterator[Finding]:
         yield Finding(verdict, "scores", column=column)
     if fit.pending:
         return
-    if settings.segments is not None and not why_no_segments(result):
-        yield Finding(segments(result).finding, "segments")
-    if settings.rank is not None and not why_no_ranking(result):
-        yield Finding(ranking(result).finding, "ranking")
+    if parts := asked_segments(result):
+        yield Finding(parts.finding, "segments")
+    if standings := asked_ranking(result):
+        yield Finding(standings.finding, "ranking")
     if fit.n_rows >= LEAST_ROWS:
         yield Finding(unusual_rows(result), "outliers")
 

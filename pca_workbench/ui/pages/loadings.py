@@ -11,6 +11,7 @@ import streamlit as st
 from pca_workbench.analysis.components import loadings as source
 from pca_workbench.analysis.components.contributions import communalities
 from pca_workbench.analysis.diagnostics.images import pixel_grid
+from pca_workbench.analysis.diagnostics.ordered import is_ordered
 from pca_workbench.analysis.diagnostics.spectra import is_spectrum
 from pca_workbench.analysis.result import Result
 from pca_workbench.figures import loadings as figures
@@ -105,7 +106,9 @@ def parts(result: Result) -> dict[str, Part]:
     special: dict[str, Part] = {}
     if result.settings.images and pixel_grid(result.fit):
         special["Pictures"] = _chart(figures.eigen_images, "pictures")
-    elif is_spectrum(result.fit):
+    elif result.fit.variables.categories:
+        special["Variables"] = _chart(figures.variable_shares, "shares")
+    elif is_spectrum(result.fit) or is_ordered(result.fit):
         special["Curves"] = _chart(figures.curves, "curves")
     usual: dict[str, Part] = {
         "Ranked": _ranked,
@@ -139,7 +142,7 @@ def _plane(result: Result, view: View) -> None:
 
 
 def _circle(result: Result, view: View) -> None:
-    if result.fit.rank < 2:
+    if result.available < 2:
         show.notice("The circle needs two components, and this data has only one.")
         return
     picture, choices = st.columns([4, 1])

@@ -18,6 +18,14 @@ MOST_FURTHER = 12
 ACTION_WIDTH = 72
 
 
+def how_to_read(result: Result) -> str:
+    return (
+        f"Each point is one of the {result.rows_noun}; those that lie close together are alike. "
+        f"Each axis is a component: a pattern that blends the {len(result.fit.variables):,} "
+        "features, with its share of all the differences."
+    )
+
+
 def warnings(result: Result) -> None:
     found = [note for note in result.notes if note.warning]
     show.notes(found[:OPEN_WARNINGS], "warning")

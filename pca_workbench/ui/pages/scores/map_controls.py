@@ -27,7 +27,8 @@ def row(result: Result, axes: Mapping[str, str]) -> None:
         st.text_input("Find a row", placeholder="its name", **controls.view(result, "find"))
         st.toggle(
             "Biplot",
-            help="Adds an arrow for each variable, pointing to where its high values lie.",
+            help="Adds an arrow for each variable, pointing to where its high values lie, and a "
+            "mark at the centre of each value of a category.",
             **controls.view(result, "biplot"),
         )
         with st.popover("Style"):
@@ -49,6 +50,8 @@ def _style_controls(result: Result, axes: Mapping[str, str], columns: list[str])
                 lambda on: session.change_view(point_labels=on),
             ),
         )
+    if len(axes) == 2 and result.settings.where:
+        st.toggle("Show the rows outside the filter", **controls.view(result, "outside"))
     st.toggle(
         "Equal axis scales",
         help="Keeps distances true. Off, the points are stretched to fill the chart.",
