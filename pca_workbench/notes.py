@@ -1,7 +1,7 @@
 """What the product tells its user: notes on what it assumed, and refusals."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from os.path import commonprefix
 from unicodedata import east_asian_width
 
@@ -28,6 +28,15 @@ class Note:
     fix: Fix | None = None
     # For a report that must not name rows. A note on reading that has none is withheld there.
     without_cells: str | None = None
+
+    def quoting(self, text: str) -> "Note":
+        """The note in fuller words, which quote cells."""
+        return replace(self, text=text, without_cells=self.without_cells or self.text)
+
+
+def remark(code: str, text: str, warning: bool = False, fix: Fix | None = None) -> Note:
+    """A note that quotes no cell."""
+    return Note(code, text, warning, fix, without_cells=text)
 
 
 def counted(count: int, noun: str) -> str:

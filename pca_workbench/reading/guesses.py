@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from pca_workbench.notes import Fix, Note, Refusal, listed
+from pca_workbench.notes import Fix, Note, Refusal, listed, remark
 from pca_workbench.reading.table import ReadOptions
 
 NEWER = "newer"  # stands for all the guesses that were added after format 1
@@ -72,6 +72,35 @@ VARIABLE_DESCRIPTIONS = Guess(
     "Columns that describe the variables were set aside.",
     "Use the number columns as samples",
     newer=False,
+)
+DIGIT_CODES = Guess(
+    "digit-codes",
+    "Digits that a number would damage were read as codes.",
+    "Read them as numbers",
+    newer=False,
+)
+NUMBERS_AS_TEXT = Guess(
+    "numbers-as-text",
+    "A column with many words among its numbers was read as numbers.",
+    "Read it as text",
+    "Read as numbers, with gaps",
+)
+POINT_THOUSANDS = Guess(
+    "point-thousands", "The point was taken to mark thousands.", "Read it as a decimal point"
+)
+NOT_DETECTED = Guess(
+    "not-detected",
+    "Values marked as not detected count as half of their column's smallest.",
+    "Take them as missing",
+    "Read it as not detected",
+)
+CORRELATION_MATRIX = Guess(
+    "correlation-matrix", "A correlation matrix is refused.", "Analyse it as it stands"
+)
+GENE_TABLE = Guess(
+    "gene-table",
+    "In a table of genes or proteins, what is no sample or no variable was left out.",
+    "Bring them back",
 )
 RESULTS_BELOW = Guess(
     "results-below",
@@ -159,4 +188,4 @@ def answers_note(options: ReadOptions) -> list[Note]:
     ]
     text = f"Guesses about the file that are switched off: {listed(off, 10)}."
     fix = Fix("Work it out again", {"guesses": ()})
-    return [Note("guesses-off", text, fix=fix, without_cells=text)] if off else []
+    return [remark("guesses-off", text, fix=fix)] if off else []

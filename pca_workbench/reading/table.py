@@ -1,5 +1,6 @@
 """A file once read: one matrix of numbers, the text columns, and what was assumed."""
 
+import unicodedata
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
@@ -9,6 +10,16 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_workbench.notes import Note
+
+
+def name_key(name: str) -> str:
+    """The same for names that differ in case, spacing or the way a number is written."""
+    # Our own CSV files put an apostrophe before a name that looks like a formula.
+    key = " ".join(unicodedata.normalize("NFC", name).casefold().split()).removeprefix("'")
+    try:
+        return repr(float(key))
+    except ValueError:
+        return key
 
 
 @dataclass(frozen=True)
@@ -27,7 +38,7 @@ class Learnt:
     transposed: bool = False
     decimal: str = "."
     other_decimal: tuple[str, ...] = ()  # columns with the other mark
-    second_headers: tuple[tuple[str, ...], ...] = ()  # the first cells of each
+    second_headers: tuple[int, ...] = ()  # a checksum of each
     text_columns: tuple[str, ...] = ()
     recodings: tuple[Recoding, ...] = ()
 

@@ -1,23 +1,12 @@
 """Finding an analysis's features among the columns of another file."""
 
-import unicodedata
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from pca_workbench.notes import Refusal, counted, listed, shortened
 from pca_workbench.reading import Limits, ReadOptions, Table, read_table
-from pca_workbench.reading.table import Learnt
-
-
-def _key(name: str) -> str:
-    """The same for names that differ in case, spacing or the way a number is written."""
-    # Our own CSV files put an apostrophe before a name that looks like a formula.
-    key = " ".join(unicodedata.normalize("NFC", name).casefold().split()).removeprefix("'")
-    try:
-        return repr(float(key))
-    except ValueError:
-        return key
+from pca_workbench.reading.table import Learnt, name_key
 
 
 def _candidates(features: Sequence[str], columns: Sequence[str]) -> dict[str, list[str]]:
@@ -26,8 +15,8 @@ def _candidates(features: Sequence[str], columns: Sequence[str]) -> dict[str, li
     spare: dict[str, list[str]] = {}
     for name in columns:
         if name not in exact:
-            spare.setdefault(_key(name), []).append(name)
-    return {name: [name] if name in exact else spare.pop(_key(name), []) for name in features}
+            spare.setdefault(name_key(name), []).append(name)
+    return {name: [name] if name in exact else spare.pop(name_key(name), []) for name in features}
 
 
 def matched_columns(

@@ -20,7 +20,7 @@ _MOST_NAMED = 2  # more columns named alike are measurements of one kind, such a
 
 def derived_roles(table: Table, measured: Sequence[str]) -> dict[str, Assignment]:
     """Roles for those of the measurements that only repeat the rest."""
-    if len(measured) < 3 or (len(measured) > WIDE and table.assumed.transpose):
+    if len(measured) < 3:
         return {}
     rows = data_rows(table)
     rows = rows[sample_rows(len(rows), _SAMPLE_ROWS if len(measured) <= WIDE else 30)]

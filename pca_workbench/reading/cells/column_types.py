@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from pca_workbench.reading.cells.decimals import Votes, count_bare_votes, count_votes, tally
 from pca_workbench.reading.cells.head_sample import holds_words
-from pca_workbench.reading.cells.numerals import ANSWER_WORDS, dissect, plain_values
+from pca_workbench.reading.cells.numerals import ANSWER_WORDS, DASH_CELL, dissect, plain_values
 
 _EXACT_DIGITS = 15
 _STRAY_SHARE = 0.1
@@ -24,7 +24,7 @@ class Plan:
     comma: NDArray[np.bool_]  # has a decimal comma
     dressed: NDArray[np.bool_]  # has signs, units or thousands marks
     units: dict[int, str]  # the word that follows a column's numbers
-    gaps: Counter[str]  # how gaps among numbers are written
+    gaps: Counter[str]  # how gaps among numbers are written, dashes aside
 
     @property
     def width(self) -> int:
@@ -40,9 +40,9 @@ class Evidence:
     bare: dict[str, NDArray[np.bool_]]  # for each decimal mark, the columns of bare numbers
     units: dict[int, str]
     gaps: Counter[str]
+    points_group: bool = False  # the sizes of the numbers suggest that points mark thousands
 
-    def plan(self, mark: str) -> Plan:
-        comma = self.votes.commas(mark)
+    def plan(self, comma: NDArray[np.bool_]) -> Plan:
         dressed = np.where(comma, ~self.bare[","], ~self.bare["."])
         return Plan(self.is_number, comma, dressed, self.units, self.gaps)
 
@@ -78,9 +78,18 @@ def examine(cells: pl.Series, width: int) -> Evidence:
         mark: tally(column[number & (spaced | np.isnan(read))], width) == 0
         for mark, read in ((".", by_point), (",", by_comma))
     }
-    gaps = Counter(cells.filter(gap & is_number[column]).str.strip_chars())
+    written = cells.filter(gap & is_number[column]).str.strip_chars()
+    gaps = Counter(written.filter(~written.str.contains(DASH_CELL)))
     del gaps[""]
-    return Evidence(is_number, votes, bare, units, gaps)
+    rounded = _rounded_beside_points(by_point.reshape(-1, width)[:, votes.open_point > 0])
+    return Evidence(is_number, votes, bare, units, gaps, rounded)
+
+
+def _rounded_beside_points(values: NDArray[np.float64]) -> bool:
+    """848 beside 1.675: the whole numbers would dwarf the others if points marked decimals."""
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+    whole, pointed = sizes[sizes % 1 == 0], sizes[sizes % 1 != 0]
+    return len(whole) > 0 and len(pointed) > 0 and bool(np.median(whole) > 5 * np.median(pointed))
 
 
 def fits_unit(

@@ -6,10 +6,12 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pca_workbench.notes import Fix, Note, Refusal, listed
-from pca_workbench.reading.table import ReadOptions
+from pca_workbench.notes import Fix, Note, Refusal, listed, remark
+from pca_workbench.reading.guesses import POINT_THOUSANDS
+from pca_workbench.reading.table import ReadOptions, name_key
 
 _MARKS = {".": "point", ",": "comma"}
+_PROOF = 20  # so many decimals would not all have three digits beside numbers that have none
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,37 +61,72 @@ def count_bare_votes(cells: pl.Series, columns: NDArray[np.intp], width: int) ->
     return Votes(*(tally(columns[kind], width) for kind in kinds))
 
 
-def decimal_mark(votes: Votes, is_number: NDArray[np.bool_], options: ReadOptions) -> str:
+@dataclass(frozen=True, eq=False)
+class Marks:
+    usual: str
+    comma: NDArray[np.bool_]  # for each column
+    notes: list[Note]
+
+
+def decimal_marks(
+    votes: Votes,
+    is_number: NDArray[np.bool_],
+    names: list[str],
+    options: ReadOptions,
+    points_group: bool,
+) -> Marks:
+    """A column's own cells decide; then the user, the fitted file, and the other columns."""
     if options.decimal not in (None, *_MARKS):
         raise Refusal(f"“{options.decimal}” is not a decimal mark; pick the point or the comma.")
+    mixed = _mixed_note(votes, is_number, names)
+    if options.decimal:
+        return Marks(options.decimal, votes.commas(options.decimal), mixed)
+    if options.learnt:
+        other = set(map(name_key, options.learnt.other_decimal))
+        known = np.array([name_key(name) in other for name in names], dtype=bool)
+        known ^= options.learnt.decimal == ","
+        shown = np.sign(votes.comma - votes.point) * is_number
+        if shown @ np.where(known, 1, -1) >= 0:  # or else the new rows come from another locale
+            return Marks(options.learnt.decimal, np.where(shown == 0, known, shown > 0), mixed)
+    if mark := votes.shown_mark(is_number):
+        return Marks(mark, votes.commas(mark), mixed)
+    has_commas = votes.open_comma[is_number].any()
+    if points_group and options.separator and not has_commas and POINT_THOUSANDS.allowed(options):
+        where = listed([names[i] for i in np.flatnonzero(is_number & (votes.open_point > 0))])
+        text = (
+            f"Took the point to mark thousands in {where}, since three digits always follow it "
+            "and the numbers without it are in the hundreds."
+        )
+        note = POINT_THOUSANDS.taken(options, text, sure=bool(votes.open_point.sum() >= _PROOF))
+        return Marks(",", votes.commas(","), [note, *mixed])
     # Semicolons separate cells where the comma is taken.
-    usual = "," if options.separator == ";" and votes.open_comma[is_number].any() else "."
-    return options.decimal or votes.shown_mark(is_number) or usual
+    mark = "," if options.separator == ";" and has_commas else "."
+    assumed = _assumed_note(votes, is_number, names, mark, options.separator)
+    return Marks(mark, votes.commas(mark), [*assumed, *mixed])
 
 
-def decimal_notes(
-    votes: Votes, is_number: NDArray[np.bool_], names: list[str], options: ReadOptions
+def _assumed_note(
+    votes: Votes, is_number: NDArray[np.bool_], names: list[str], mark: str, separator: str | None
 ) -> list[Note]:
-    """Say what was assumed without evidence, and where the evidence disagrees."""
-    notes = []
-    mark = decimal_mark(votes, is_number, options)
-    doubtful = votes.open_comma + votes.open_point * (options.separator == ";")
+    doubtful = votes.open_comma + votes.open_point * (separator == ";")
     unsure = is_number & (doubtful > 0) & (votes.point == votes.comma)
-    if unsure.any() and not options.decimal and not votes.shown_mark(is_number):
-        other = "," if mark == "." else "."
-        written = "," if votes.open_comma[unsure].any() else "."
-        text = (
-            f"Numbers such as 1{written}234 in {listed([names[i] for i in np.flatnonzero(unsure)])}"
-            f" can be read two ways; the {_MARKS[written]} was taken to mark "
-            f"{'decimals' if written == mark else 'thousands'}."
-        )
-        fix = Fix(f"Read with a decimal {_MARKS[other]}", {"decimal": other})
-        notes.append(Note("decimal-assumed", text, warning=True, fix=fix))
-    mixed = np.flatnonzero(is_number & (votes.point > 0) & (votes.comma > 0))
-    if len(mixed):
-        text = (
-            f"Both the point and the comma mark decimals in {listed([names[i] for i in mixed])}; "
-            "each number was read with the mark that fits it."
-        )
-        notes.append(Note("mixed-decimals", text))
-    return notes
+    if not unsure.any():
+        return []
+    other = "," if mark == "." else "."
+    written = "," if votes.open_comma[unsure].any() else "."
+    text = (
+        f"Numbers such as 1{written}234 in {listed([names[i] for i in np.flatnonzero(unsure)])}"
+        f" can be read two ways; the {_MARKS[written]} was taken to mark "
+        f"{'decimals' if written == mark else 'thousands'}."
+    )
+    fix = Fix(f"Read with a decimal {_MARKS[other]}", {"decimal": other})
+    return [remark("decimal-assumed", text, warning=True, fix=fix)]
+
+
+def _mixed_note(votes: Votes, is_number: NDArray[np.bool_], names: list[str]) -> list[Note]:
+    mixed = [names[i] for i in np.flatnonzero(is_number & (votes.point > 0) & (votes.comma > 0))]
+    text = (
+        f"Both the point and the comma mark decimals in {listed(mixed)}; "
+        "each number was read with the mark that fits it."
+    )
+    return [remark("mixed-decimals", text)] if mixed else []

@@ -16,6 +16,10 @@ _GAP = (
     r"(?i)^(?:|n[./]?a\.?|[+-]?nan|nat|null|none|missing|<na>|\\n|\?+|[.…]+|[-–—−－_=]+"
     r"|:-+:?|-+:|:(?: [a-z]{1,3})?|#+|#[\p{L}¡¿/0_.]+[!?]|#n[/.]?[avdb]|err:\d+)$"
 )
+DASH_CELL = r"^[-–—−－]{1,2}$"
+# A gap like any other, but its bits remember the dash until `read_dashes` decides what it means.
+_DASH_BITS = np.uint64(0x7FF8_0000_0000_0001)
+DASH = _DASH_BITS.view(np.float64)
 _SIGNS = r"%‰°\p{Sc}"
 _CURRENCY = r"(?:[A-Z]{0,2}\p{Sc}|USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|SEK|NOK|DKK|PLN|Rs\.?|kr\.?)"
 _MEASURE = r"(?:[kcdmµμun]?(?:m|g|l)|[dmµμu]L|mmol|mol|s|ms|min|h|ha|lbs?|oz|ft|in|yrs?|mph)[²³23]?"
@@ -126,6 +130,10 @@ def _described(shapes: pl.Series) -> pl.LazyFrame:
 
 def is_gap(cells: pl.Series) -> pl.Series:
     return cells.str.strip_chars().str.contains(_GAP).fill_null(True)
+
+
+def is_dash(values: NDArray[np.float64]) -> NDArray[np.bool_]:
+    return np.asarray(values.view(np.uint64) == _DASH_BITS)
 
 
 def plain_values(cells: pl.Series, comma: NDArray[np.bool_] | bool = False) -> NDArray[np.float64]:

@@ -5,7 +5,7 @@ import re
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_workbench.notes import Note, counted, shortened
+from pca_workbench.notes import counted, shortened
 from pca_workbench.reading.cells.head_sample import Row, Sample
 
 FOOTER_ROWS = 60
@@ -45,9 +45,8 @@ def quoted(row: Row) -> str:
     return "“" + shortened(", ".join(cell.strip() for cell in row[:20] if cell.strip())) + "”"
 
 
-def lines_note(place: str, rows: list[Row]) -> list[Note]:
-    lines = [row for row in rows if any(map(str.strip, row))]
-    if not lines:
-        return []
-    text = f"Left out {counted(len(lines), 'line')} {place}, starting with {quoted(lines[0])}."
-    return [Note("lines-" + place.split()[0], text)]
+def left_out(place: str, rows: list[Row]) -> str | None:
+    """The sentence on these lines, unless all are blank."""
+    if not (lines := [row for row in rows if any(map(str.strip, row))]):
+        return None
+    return f"Left out {counted(len(lines), 'line')} {place}, starting with {quoted(lines[0])}."

@@ -1,19 +1,22 @@
 """Where the table lies among titles, header rows and notes."""
 
 import re
-from dataclasses import dataclass
+import zlib
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_workbench.notes import Note, Refusal, counted
+from pca_workbench.notes import Fix, Note, Refusal, counted, remark
 from pca_workbench.reading.cells.head_sample import Row, Sample, padded
+from pca_workbench.reading.cells.notations import allowed_notations, is_notated
+from pca_workbench.reading.guesses import SECOND_HEADER
 from pca_workbench.reading.layout.footnotes import (
     FOOTER_ROWS,
     PROSE,
     footer_start,
-    lines_note,
+    left_out,
     quoted,
 )
 from pca_workbench.reading.layout.header import (
@@ -22,6 +25,7 @@ from pca_workbench.reading.layout.header import (
     is_units_row,
     names_numbers,
 )
+from pca_workbench.reading.layout.stacked import chosen_table, other_table_notes
 from pca_workbench.reading.table import ReadOptions
 
 _EDGE_COLUMNS = 100  # of a wide table, this many at each side tell the layout
@@ -38,6 +42,13 @@ class Layout:
     notes: tuple[Note, ...] = ()
     is_declared: bool = False  # the format says which rows are data, so none is taken out
     labels: frozenset[int] = frozenset()  # columns that are text, whatever they look like
+    second_headers: tuple[int, ...] = ()  # a checksum of each
+    under_header: int = 0  # the index of the row after the header
+
+    def without_second_headers(self) -> "Layout":
+        """Where variables are in rows, such lines describe the samples."""
+        notes = tuple(note for note in self.notes if note.code != SECOND_HEADER.code)
+        return replace(self, start=self.under_header, notes=notes, second_headers=())
 
     @cached_property
     def least_cells(self) -> int:
@@ -54,7 +65,7 @@ def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
         raise Refusal("The file is empty; check that the export finished, and try again.")
     if options.header_row and not 0 < options.header_row <= len(rows):
         raise Refusal(f"There is no row {options.header_row:,} to be the header; pick another row.")
-    first, stop = _section(sample, options.header_row)
+    first, stop = chosen_table(sample, options)
     section = _part(sample, first, stop)
     measured = _number_columns(section)
     start = _first_data_row(section, measured)
@@ -66,17 +77,26 @@ def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
         start = _headless_start(section, start)
         names, top, second = [""] * _usual_length(rows[first + start :]), start, []
     else:
-        second = [] if options.transpose else _second_headers(section, measured, header)
+        second = _second_headers(section, measured, header, options)
         start = _past_rules(section, max([header, *second]) + 1)
         names, top = _names(rows, first + header, first + start, stop)
         top -= first
     notes = [
-        *lines_note("above the table", rows[: first + top]),
-        *_header_notes(header is None, [rows[first + row] for row in second]),
-        *_other_table_note(stop),
+        *_lines_above_note(rows[: first + top]),
+        *_header_notes(header is None, first + top, [rows[first + row] for row in second], options),
+        *other_table_notes(sample, first, options),
     ]
     header_row = 0 if header is None else first + header + 1
-    return Layout(header_row, names, first + start, stop, tuple(notes))
+    checksums = tuple(_checksum(section, row) for row in second)
+    return Layout(
+        header_row,
+        names,
+        first + start,
+        stop,
+        tuple(notes),
+        second_headers=checksums,
+        under_header=header_row,
+    )
 
 
 def data_rows(head: list[Row], layout: Layout, is_whole: bool) -> list[Row]:
@@ -106,38 +126,6 @@ def _left_edges(rows: list[Row]) -> list[Row]:
 def _part(sample: Sample, start: int, stop: int | None) -> Sample:
     rows = slice(start, stop)
     return Sample(sample.rows[rows], sample.values[rows], sample.filled[rows], sample.word[rows])
-
-
-def _section(sample: Sample, header_row: int | None) -> tuple[int, int | None]:
-    """Of tables stacked with blank rows between, the one asked for, or else the largest."""
-    numbers = sample.number.sum(axis=1)
-    starts = [0, *_new_tables(sample)]
-    if header_row:
-        below = [row for row in starts if row >= header_row and numbers[header_row:row].any()]
-        return header_row - 1, min(below, default=None)
-    spans = zip(starts, [*starts[1:], None], strict=True)
-    return max(spans, key=lambda span: numbers[slice(*span)].sum())
-
-
-def _new_tables(sample: Sample) -> list[int]:
-    """Rows where, below numbers and a blank row, a different header starts over more numbers."""
-    starts: list[int] = []
-    has_number = sample.number.sum(axis=1) > 0
-    above_numbers = np.roll(has_number, -1) | np.roll(has_number, -2)
-    headers = np.flatnonzero(~has_number & above_numbers & (sample.word.sum(axis=1) >= 2)).tolist()
-    seen: set[tuple[str, ...]] = set()
-    for row in headers:
-        texts = tuple(sample.texts(row))
-        top = row
-        while top and not has_number[top - 1]:
-            top -= 1
-        below = sample.number[row + 1 : row + 3].any(axis=0)
-        named = sample.texts(row, below & sample.word[row])
-        is_header = below.any() and len(set(named)) >= 0.8 * below.sum() and texts not in seen
-        if is_header and top and sample.blank[top:row].any() and top not in starts:
-            starts.append(int(top))
-        seen.add(texts)
-    return starts
 
 
 def _number_columns(sample: Sample) -> NDArray[np.bool_]:
@@ -228,16 +216,27 @@ def _headless_start(sample: Sample, start: int) -> int:
     return start
 
 
-def _second_headers(sample: Sample, measured: NDArray[np.bool_], header: int) -> list[int]:
+def _second_headers(
+    sample: Sample, measured: NDArray[np.bool_], header: int, options: ReadOptions
+) -> list[int]:
     """Rows under the header that give units or further names."""
-    found = []
+    if options.transpose or not SECOND_HEADER.allowed(options):
+        return []
+    known = options.learnt.second_headers if options.learnt else ()
+    notations, found = allowed_notations(options), []
     for row in range(header + 1, min(header + 6, len(sample.rows) - 1)):
         if sample.blank[row] or _is_rule(sample, row):
             continue
-        if not (is_second_header(sample, measured, row) or is_axis_row(sample, measured, row)):
+        is_worded = is_second_header(sample, measured, row)
+        is_worded = is_worded and not is_notated(sample.texts(row, measured), notations).any()
+        if not (is_worded or is_axis_row(sample, measured, row) or _checksum(sample, row) in known):
             break
         found.append(row)
     return found
+
+
+def _checksum(sample: Sample, row: int) -> int:
+    return zlib.crc32("\t".join(sorted(sample.texts(row))).encode(errors="replace"))
 
 
 def _is_rule(sample: Sample, row: int) -> bool:
@@ -292,23 +291,22 @@ def _with_groups(names: Row, above: Row) -> Row:
     return completed
 
 
-def _header_notes(headless: bool, second: list[Row]) -> list[Note]:
+def _lines_above_note(rows: list[Row]) -> list[Note]:
+    if not (text := left_out("above the table", rows)):
+        return []
+    line = next(number for number, row in enumerate(rows, 1) if any(map(str.strip, row)))
+    fix = Fix("Start at the first line", {"header_row": line})
+    return [remark("lines-above", "Lines above the table were left out.", fix=fix).quoting(text)]
+
+
+def _header_notes(headless: bool, top: int, second: list[Row], options: ReadOptions) -> list[Note]:
     if headless:
-        return [Note("no-header", "The first row is data, not names, so columns are numbered.")]
+        text = "The first row is data, not names, so columns are numbered."
+        return [remark("no-header", text, fix=Fix("Read it as names", {"header_row": top + 1}))]
     if not second:
         return []
     text = (
         f"Left out {counted(len(second), 'row')} of units or further names under the header, "
         f"starting with {quoted(second[0])}."
     )
-    return [Note("second-header", text)]
-
-
-def _other_table_note(stop: int | None) -> list[Note]:
-    if stop is None:
-        return []
-    text = (
-        f"Another table starts below row {stop:,} and was left out; "
-        "to read it instead, choose its header row."
-    )
-    return [Note("other-table", text, warning=True)]
+    return [SECOND_HEADER.taken(options, text)]

@@ -1,19 +1,25 @@
 """From gathered rows to a `Table`, with a note for everything dropped or doubted."""
 
-from collections.abc import Collection, Mapping
-from dataclasses import dataclass
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+from itertools import compress
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pca_workbench.notes import Note, counted, listed, shortened
+from pca_workbench.notes import Note, counted, listed, remark, shortened
 from pca_workbench.reading.cells.head_sample import Row
-from pca_workbench.reading.cells.survey_answers import worded_answers_note
+from pca_workbench.reading.cells.numerals import DASH_CELL
 from pca_workbench.reading.cells.text_columns import encode, unique_names
+from pca_workbench.reading.guesses import LONG_ROWS, STRAY_WORDS
+from pca_workbench.reading.parsing.blocks import NO_ROWS
 from pca_workbench.reading.parsing.parsed_rows import Body, compacted
+from pca_workbench.reading.parsing.square_matrix import square_matrix_notes
 from pca_workbench.reading.parsing.totals import summary_rows
-from pca_workbench.reading.table import Strays, Table, Text
+from pca_workbench.reading.recoding.rules import recoded
+from pca_workbench.reading.table import Learnt, ReadOptions, Strays, Table, Text
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,10 +30,11 @@ class Draft:
     names: Row
     gaps: Collection[str]  # how the file writes a gap among numbers
     annotations: Collection[int] = ()
+    labels: Collection[int] = ()  # columns that stay text
 
 
-def assemble(draft: Draft) -> Table:
-    """Takes over the draft's matrix."""
+def assemble(draft: Draft, options: ReadOptions, learnt: Learnt) -> Table:
+    """Takes over the draft's matrix. `learnt` is what is known so far."""
     body = draft.body
     names, notes = unique_names(draft.names)
     text: dict[str, Text] = {}
@@ -36,56 +43,77 @@ def assemble(draft: Draft) -> Table:
         if len(encoded.levels):
             text[names[column]] = encoded
             notes += text_notes
-    has_numbers, infinities = _clear_infinities(body.numbers)
-    numbers = compacted(body.numbers, np.ones(body.height, dtype=bool), has_numbers)
-    number_columns = tuple(names[column] for column in body.number_columns[has_numbers].tolist())
-    kept = {*number_columns, *text}
-    strays = _strays(body.strays, names, kept)
-    summaries = summary_rows(numbers, text, strays)
-    set_aside = dict.fromkeys(summaries, "a totals or summary row")
-    set_aside |= dict.fromkeys(body.long.tolist(), "more cells than the table has columns")
-    given = zip(names, draft.names, strict=True)
-    unnamed = frozenset(name for name, written in given if not written.strip())
-    empty = [name for name in names if name not in kept and name not in unnamed]
-    notes += [
-        *_empty_note(empty),
-        *_infinity_note(infinities, [names[column] for column in body.number_columns.tolist()]),
-        *_stray_note(body, names, set_aside),
-        *_summary_note(summaries),
-        *_ragged_notes(body),
-        *worded_answers_note(text),
-    ]
-    return Table(
-        tuple(name for name in names if name in kept),
-        numbers,
+    number_columns = tuple(names[column] for column in body.number_columns.tolist())
+    notes += _infinity_note(_clear_infinities(body.numbers), number_columns)
+    filled = {*number_columns, *text}
+    columns = tuple(name for name in names if name in filled)
+    table = Table(
+        columns,
+        body.numbers,
         number_columns,
         text,
+        learnt=learnt,
+        strays=_strays(body.strays, names),
+    )
+    has_dashes = any(re.match(DASH_CELL, gap) for gap in draft.gaps)
+    table = recoded(table, options, [names[column] for column in draft.labels], has_dashes)
+    table = _without_empty_columns(table)
+
+    summaries, summary_notes = summary_rows(table, options)
+    set_aside = dict.fromkeys(summaries, "a totals or summary row")
+    long = body.long if LONG_ROWS.allowed(options) else NO_ROWS
+    set_aside |= dict.fromkeys(long.tolist(), "more cells than the table has columns")
+    kept, given = set(table.columns), zip(names, draft.names, strict=True)
+    unnamed = frozenset(name for name, written in given if not written.strip())
+    empty = [name for name in names if name not in kept and name not in unnamed]
+    lost = int(body.stray_counts.sum()) - len(body.strays)
+    notes += [
+        *table.notes,
+        *_empty_note(empty),
+        *_stray_note(table, lost, set_aside, options),
+        *summary_notes,
+        *_ragged_notes(body, long, options),
+        *square_matrix_notes(table, options),
+    ]
+    return replace(
+        table,
         notes=tuple(notes),
         unnamed=unnamed & kept,
         annotations=frozenset(names[column] for column in draft.annotations) & kept,
         set_aside=set_aside,
-        strays=strays,
         empty_columns=tuple(empty),
+        learnt=replace(table.learnt, text_columns=tuple(table.text)),
     )
 
 
-def _clear_infinities(numbers: NDArray[np.float64]) -> tuple[NDArray[np.bool_], NDArray[np.intp]]:
-    """Turn infinities into gaps. Returns which columns still hold a number, and their counts."""
-    has_numbers = np.ones(numbers.shape[1], dtype=bool)
-    infinities = np.zeros(numbers.shape[1], dtype=np.intp)
+def _clear_infinities(numbers: NDArray[np.float64]) -> NDArray[np.intp]:
+    """Turn infinities into gaps. Returns each column's count of them."""
+    counts = np.zeros(numbers.shape[1], dtype=np.intp)
     step = max(1, 100_000 // max(len(numbers), 1))
     for first in range(0, numbers.shape[1], step):
         part = numbers[:, first : first + step]
-        finite = np.isfinite(part)
-        if not finite.all():
-            has_numbers[first : first + step] = finite.any(axis=0)
-            if (infinite := np.isinf(part)).any():
-                infinities[first : first + step] = infinite.sum(axis=0)
-                part[infinite] = np.nan
-    return has_numbers, infinities
+        if (infinite := np.isinf(part)).any():
+            counts[first : first + step] = infinite.sum(axis=0)
+            part[infinite] = np.nan
+    return counts
 
 
-def _strays(strays: pl.DataFrame, names: Row, kept: Collection[str]) -> dict[str, Strays]:
+def _without_empty_columns(table: Table) -> Table:
+    """Takes over the table's matrix."""
+    filled = ~np.isnan(table.numbers[0])
+    for column in np.flatnonzero(~filled).tolist():
+        filled[column] = not np.isnan(table.numbers[:, column]).all()
+    empty = set(compress(table.number_columns, ~filled))
+    return replace(
+        table,
+        columns=tuple(name for name in table.columns if name not in empty),
+        numbers=compacted(table.numbers, np.ones(table.n_rows, dtype=bool), filled),
+        number_columns=tuple(compress(table.number_columns, filled)),
+        strays={name: words for name, words in table.strays.items() if name not in empty},
+    )
+
+
+def _strays(strays: pl.DataFrame, names: Row) -> dict[str, Strays]:
     if not len(strays):
         return {}
     rows, columns, words = strays.select("row", "column", "word").sort("column", "row")
@@ -97,7 +125,6 @@ def _strays(strays: pl.DataFrame, names: Row, kept: Collection[str]) -> dict[str
     return {
         names[column]: Strays(its_rows, its_words)
         for column, its_rows, its_words in zip(found.tolist(), *parts, strict=True)
-        if names[column] in kept
     }
 
 
@@ -107,57 +134,55 @@ def _rows(rows: Collection[int]) -> str:
 
 def _empty_note(names: list[str]) -> list[Note]:
     text = f"Left out {counted(len(names), 'column')} with no values: {listed(names)}."
-    return [Note("empty-columns", text)] if names else []
+    return [remark("empty-columns", text)] if names else []
 
 
-def _infinity_note(counts: NDArray[np.intp], names: list[str]) -> list[Note]:
+def _infinity_note(counts: NDArray[np.intp], names: Sequence[str]) -> list[Note]:
     if not counts.any():
         return []
     where = listed([names[column] for column in np.flatnonzero(counts)])
     text = f"Took {counted(int(counts.sum()), 'infinite value')} as missing, in {where}."
-    return [Note("infinities", text, warning=True)]
+    return [remark("infinities", text, warning=True)]
 
 
-def _stray_note(body: Body, names: Row, set_aside: Mapping[int, str]) -> list[Note]:
-    strays = body.strays.filter(~pl.col("row").is_in(list(set_aside))).sort("row", "column")
-    if not len(strays):
+def _stray_note(
+    table: Table, lost: int, set_aside: Collection[int], options: ReadOptions
+) -> list[Note]:
+    is_data = np.ones(table.n_rows, dtype=bool)
+    is_data[list(set_aside)] = False
+    count, firsts = lost, []
+    for name, strays in table.strays.items():
+        places = np.flatnonzero(is_data[strays.rows])
+        count += len(places)
+        firsts += [(strays.rows[i], table.number_index[name], strays.words[i]) for i in places[:3]]
+    if not count:
         return []
-    count = int(body.stray_counts.sum()) - (len(body.strays) - len(strays))
     examples = [
-        f"“{shortened(word, 30)}” ({shortened(names[column])}, row {row + 1:,})"
-        for row, column, word in strays[:3].iter_rows()
+        f"“{shortened(word, 30)}” ({shortened(table.number_columns[column])}, row {row + 1:,})"
+        for row, column, word in sorted(firsts)[:3]
     ]
-    more = f" and {count - 3:,} more" if count > 3 else ""
+    more = f" and {count - len(examples):,} more" if count > len(examples) else ""
     text = f"Took {counted(count, 'word')} among numbers as missing: {', '.join(examples)}{more}."
-    if lost := count - len(strays):
+    if lost:
         text += f" The last {lost:,} are too many to keep, and are empty in the exports."
-    return [Note("stray-words", text, warning=True)]
+    return [STRAY_WORDS.taken(options, text, sure=False)]
 
 
-def _summary_note(summaries: Mapping[int, str]) -> list[Note]:
-    if not summaries:
-        return []
-    rows = [
-        f"row {row + 1:,}" + (f" ({label})" if label else "") for row, label in summaries.items()
-    ]
-    return [Note("totals-row", f"Set aside as a summary of other rows: {listed(rows)}.")]
-
-
-def _ragged_notes(body: Body) -> list[Note]:
+def _ragged_notes(body: Body, long: NDArray[np.intp], options: ReadOptions) -> list[Note]:
     notes = []
-    if len(body.long):
+    if len(long):
         text = (
-            f"Set aside {_rows(body.long)}, with more cells than the table has columns; "
+            f"Set aside {_rows(long)}, with more cells than the table has columns; "
             "look for a separator inside a value, and put that value in quotes."
         )
-        notes.append(Note("long-rows", text, warning=True))
+        notes.append(LONG_ROWS.taken(options, text, sure=False))
     if len(body.short):
         text = (
             f"Found fewer cells than columns in {_rows(body.short)}, and took the last ones as "
             "missing; check that the file is not cut off and that no value has shifted."
         )
-        notes.append(Note("short-rows", text, warning=True))
+        notes.append(remark("short-rows", text, warning=True))
     if body.garbled:
         text = "Some characters could not be read and show as �; check the file's encoding."
-        notes.append(Note("unreadable-characters", text))
+        notes.append(remark("unreadable-characters", text))
     return notes

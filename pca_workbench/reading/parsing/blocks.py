@@ -12,12 +12,20 @@ from numpy.typing import NDArray
 from pca_workbench.reading.cells.column_types import Plan, fits_unit
 from pca_workbench.reading.cells.decimals import Votes, count_votes
 from pca_workbench.reading.cells.head_sample import Row, flattened
-from pca_workbench.reading.cells.numerals import ANSWER_WORDS, dissect, is_gap, plain_values
+from pca_workbench.reading.cells.numerals import (
+    ANSWER_WORDS,
+    DASH,
+    DASH_CELL,
+    dissect,
+    is_gap,
+    plain_values,
+)
 from pca_workbench.reading.layout.locate import Layout
 
 NO_ROWS = np.empty(0, dtype=np.intp)
 NO_STRAYS = pl.DataFrame(schema={"row": pl.Int64, "column": pl.Int64, "word": pl.String})
 _CELLS_AT_ONCE = 500_000
+_SIGN = r"^[$€£¥]| ?[%€]$"
 
 
 @dataclass(eq=False)
@@ -106,17 +114,40 @@ def block_of_columns(columns: list[pl.Series], plan: Plan) -> Block:
     return Block(numbers, text, pl.concat(strays), habits)
 
 
+def _nearly_bare_values(
+    cells: pl.Series, columns: NDArray[np.intp], plan: Plan, habits: Habits
+) -> NDArray[np.float64]:
+    """The cells that are bare numbers but for a usual sign, which spares dissecting them."""
+    height = len(cells) // len(columns)
+    probe = cells.gather_every(max(1, height // 4)).str.extract(_SIGN, 0)
+    signed = {}
+    for sign in probe.drop_nulls().unique(maintain_order=True)[:3]:
+        is_last = sign[-1] == "%" or cells.str.ends_with(sign).any()
+        has = cells.str.ends_with(sign) if is_last else cells.str.starts_with(sign)
+        cells = cells.str.strip_suffix(sign) if is_last else cells.str.strip_prefix(sign)
+        signed[sign] = has.fill_null(False).to_numpy()
+    comma = plan.comma[columns]
+    values = plain_values(cells, np.repeat(comma, height) if comma.any() else False)
+    for sign, has_sign in signed.items():
+        counts = np.count_nonzero((has_sign & ~np.isnan(values)).reshape(-1, height), axis=1)
+        keys = ((column, sign.strip()) for column in columns.tolist())
+        habits.affixes += Counter(dict(zip(keys, counts.tolist(), strict=True)))
+    return values
+
+
 def parse_cells(
     cells: pl.Series, columns: NDArray[np.intp], plan: Plan, habits: Habits
 ) -> tuple[NDArray[np.float64], pl.DataFrame]:
     """The values and stray words of equally long columns, laid end to end."""
     height = len(cells) // len(columns)
-    values = plain_values(cells, np.repeat(plan.comma[columns], height))
+    values = _nearly_bare_values(cells, columns, plan, habits)
     rest = np.flatnonzero(np.isnan(values) & cells.is_not_null().to_numpy())
     if not len(rest):
         return values, NO_STRAYS
     gap = is_gap(cells[rest]).to_numpy()
-    habits.gaps.update(dict(cells[rest[gap]].str.strip_chars().value_counts().iter_rows()))
+    gaps = cells[rest[gap]].str.strip_chars()
+    habits.gaps.update(dict(gaps.value_counts().iter_rows()))
+    values[rest[gap][gaps.str.contains(DASH_CELL).to_numpy()]] = DASH
     rest = rest[~gap]
     if not len(rest):
         return values, NO_STRAYS

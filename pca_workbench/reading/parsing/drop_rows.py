@@ -6,23 +6,29 @@ from numpy.typing import NDArray
 
 from pca_workbench.notes import Note, counted
 from pca_workbench.reading.cells.head_sample import Row, Sample
-from pca_workbench.reading.layout.footnotes import FOOTER_ROWS, footer_start, lines_note
+from pca_workbench.reading.cells.notations import allowed_notations, is_notated
+from pca_workbench.reading.guesses import LINES_BELOW, REPEATED_HEADER
+from pca_workbench.reading.layout.footnotes import FOOTER_ROWS, footer_start, left_out
+from pca_workbench.reading.parsing.blocks import NO_ROWS
 from pca_workbench.reading.parsing.parsed_rows import Body
+from pca_workbench.reading.table import ReadOptions
 
 _SHOWN_COLUMNS = 200
 
 
-def trimmed(body: Body, names: Row) -> tuple[Body, list[Note]]:
+def trimmed(body: Body, names: Row, options: ReadOptions) -> tuple[Body, list[Note]]:
     """The body without blank rows, notes below the table, and repeats of the header."""
-    footer, notes = _footer(body, min(len(names), _SHOWN_COLUMNS))
-    repeats = _repeated_headers(body, names)
+    footer, notes = _footer(body, min(len(names), _SHOWN_COLUMNS), options)
+    repeats = _repeated_headers(body, names) if REPEATED_HEADER.allowed(options) else NO_ROWS
     if len(repeats):
         text = f"Left out {counted(len(repeats), 'repeat')} of the header among the rows."
-        notes.append(Note("repeated-header", text))
+        notes.append(REPEATED_HEADER.taken(options, text))
     return body.without_rows(np.concatenate([body.blank, footer, repeats])), notes
 
 
-def _footer(body: Body, columns: int) -> tuple[NDArray[np.intp], list[Note]]:
+def _footer(body: Body, columns: int, options: ReadOptions) -> tuple[NDArray[np.intp], list[Note]]:
+    if not LINES_BELOW.allowed(options):
+        return NO_ROWS, []
     is_blank = np.zeros(body.height, dtype=bool)
     is_blank[body.blank] = True
     filled = np.flatnonzero(~is_blank)[-FOOTER_ROWS:]
@@ -34,7 +40,11 @@ def _footer(body: Body, columns: int) -> tuple[NDArray[np.intp], list[Note]]:
             written[:] = ["NA"] * columns
     measured = np.isin(np.arange(columns), body.number_columns)
     start = footer_start(Sample.of(cells), measured)
-    return rows[start:], lines_note("below the table", cells[start:])
+    notations = allowed_notations(options)
+    notated = [is_notated(row, notations).sum() > 1 for row in cells[start:]]
+    start += max((index for index, is_data in enumerate(notated, 1) if is_data), default=0)
+    text = left_out("below the table", cells[start:])
+    return rows[start:], [LINES_BELOW.taken(options, text)] if text else []
 
 
 def _repeated_headers(body: Body, names: Row) -> NDArray[np.intp]:

@@ -7,6 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
+from pca_workbench.cancelling import checkpoint
 from pca_workbench.reading.cells.column_types import Plan
 from pca_workbench.reading.cells.head_sample import Row
 from pca_workbench.reading.limits import Limits
@@ -79,6 +80,7 @@ def gather(blocks: Iterable[Block], plan: Plan, height: int, limits: Limits) -> 
     blank, short, long = [NO_ROWS], [NO_ROWS], [NO_ROWS]
     habits, garbled, done = no_habits(plan.width), False, 0
     for block in blocks:
+        checkpoint()
         end = done + len(block.numbers)
         if end > len(numbers):  # mixed line ends hid some rows from the count
             limits.check_shape(end, plan.width)

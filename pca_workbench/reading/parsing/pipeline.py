@@ -1,14 +1,15 @@
 """One grid to one table: plan from a sample, parse in one pass, and check the plan held."""
 
 from dataclasses import replace
+from itertools import compress
 
 import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pca_workbench.notes import Note, Refusal, listed, shortened
+from pca_workbench.notes import Note, Refusal, listed, remark, shortened
 from pca_workbench.reading.cells.column_types import Evidence, Plan, examine, holds_numbers
-from pca_workbench.reading.cells.decimals import decimal_mark, decimal_notes
+from pca_workbench.reading.cells.decimals import decimal_marks
 from pca_workbench.reading.cells.head_sample import Row, flattened, holds_words
 from pca_workbench.reading.cells.text_columns import unique_names
 from pca_workbench.reading.guesses import answers_note
@@ -18,8 +19,8 @@ from pca_workbench.reading.parsing.assembly import Draft, assemble
 from pca_workbench.reading.parsing.blocks import Grid
 from pca_workbench.reading.parsing.drop_rows import trimmed
 from pca_workbench.reading.parsing.parsed_rows import Body, gather
-from pca_workbench.reading.parsing.transposing import transposed
-from pca_workbench.reading.table import ReadOptions, Table
+from pca_workbench.reading.parsing.transposing import transposed, turning_note
+from pca_workbench.reading.table import Learnt, ReadOptions, Table
 
 _SAMPLE_CELLS = 60_000
 _RECHECKED_ROWS = 500
@@ -38,39 +39,58 @@ def parse_grid(
     grid: Grid, layout: Layout, evidence: Evidence, options: ReadOptions, limits: Limits
 ) -> Table:
     """`options.separator` is the one in use, if the format has one."""
-    mark = decimal_mark(evidence.votes, evidence.is_number, options)
-    plan = evidence.plan(mark)
-    body, notes = _read(grid, layout, plan, options, limits)
-    votes = evidence.votes
-    if not grid.is_whole:
-        votes += body.habits.votes
-        is_number = _number_columns(body, plan)
-        is_number[list(layout.labels)] = False
-        mark = decimal_mark(votes, is_number, options)
-        comma = votes.commas(mark)
-        misread = (comma != plan.comma) & (votes.open_point + votes.open_comma > 0) & is_number
-        if misread.any() or (is_number != plan.is_number).any():
-            del body
-            plan = replace(plan, is_number=is_number, comma=comma)
-            body, notes = _read(grid, layout, plan, options, limits)
-    if not body.height:
-        raise Refusal("The file has a header but no rows; check that the export finished.")
-    names, _ = unique_names(layout.names)
-    notes += decimal_notes(votes, plan.is_number, names, options) + _affix_note(body, names)
-    draft = Draft(body, layout.names, {*plan.gaps, *body.habits.gaps})
-    del body
+    if options.learnt and options.transpose is None:
+        options = replace(options, transpose=options.learnt.transposed)
+    answers = answers_note(options)
+    draft, notes, learnt = _parsed(grid, layout, evidence, options, limits)
+    may_turn = options.transpose is None and draft.body.height < limits.max_columns
+    if may_turn and (turning := turning_note(draft)):
+        options = replace(options, transpose=True)
+        if layout.second_headers:
+            layout = layout.without_second_headers()
+            draft, notes, learnt = _parsed(grid, layout, evidence, options, limits)
+        limits.check_memory(2 * draft.body.numbers.nbytes)
+        notes.append(turning)
     if options.transpose:
-        draft, turning_notes = transposed(draft)
+        draft, turning_notes = transposed(draft, options)
         notes += turning_notes
         if not draft.body.height:
             raise Refusal(
                 "The table has no column of numbers to become a row; do not transpose it."
             )
-    table = assemble(draft)
     turned = bool(options.transpose)
-    assumed = replace(options, decimal=mark, header_row=layout.header_row, transpose=turned)
-    notes += answers_note(options)
-    return replace(table, assumed=assumed, notes=(*layout.notes, *notes, *table.notes))
+    table = assemble(draft, options, replace(learnt, transposed=turned))
+    assumed = replace(
+        options, decimal=learnt.decimal, header_row=layout.header_row, transpose=turned, learnt=None
+    )
+    return replace(table, assumed=assumed, notes=(*layout.notes, *notes, *table.notes, *answers))
+
+
+def _parsed(
+    grid: Grid, layout: Layout, evidence: Evidence, options: ReadOptions, limits: Limits
+) -> tuple[Draft, list[Note], Learnt]:
+    names, _ = unique_names(layout.names)
+    votes = evidence.votes
+    marks = decimal_marks(votes, evidence.is_number, names, options, evidence.points_group)
+    plan = evidence.plan(marks.comma)
+    body, notes = _read(grid, layout, plan, options, limits)
+    if not grid.is_whole:
+        votes += body.habits.votes
+        is_number = _number_columns(body, plan)
+        is_number[list(layout.labels)] = False
+        marks = decimal_marks(votes, is_number, names, options, evidence.points_group)
+        misread = (marks.comma != plan.comma) & (votes.open_point + votes.open_comma > 0)
+        if (misread & is_number).any() or (is_number != plan.is_number).any():
+            del body
+            plan = replace(plan, is_number=is_number, comma=marks.comma)
+            body, notes = _read(grid, layout, plan, options, limits)
+    if not body.height:
+        raise Refusal("The file has a header but no rows; check that the export finished.")
+    differs = marks.comma != (marks.usual == ",")
+    other = () if options.transpose else tuple(compress(names, differs))
+    learnt = Learnt(decimal=marks.usual, other_decimal=other, second_headers=layout.second_headers)
+    draft = Draft(body, layout.names, {*plan.gaps, *body.habits.gaps}, labels=layout.labels)
+    return draft, [*notes, *marks.notes, *_affix_note(body, names)], learnt
 
 
 def _read(
@@ -86,7 +106,7 @@ def _read(
     if options.transpose:
         limits.check_shape(plan.width, height)
     body = gather(grid.blocks(layout, plan), plan, height, limits)
-    return (body, []) if layout.is_declared else trimmed(body, layout.names)
+    return (body, []) if layout.is_declared else trimmed(body, layout.names, options)
 
 
 def _number_columns(body: Body, plan: Plan) -> NDArray[np.bool_]:
@@ -129,4 +149,4 @@ def _affix_note(body: Body, names: Row) -> list[Note]:
         "Some numbers carry a sign or mark that others in their column lack, and were read "
         f"without it: {listed(uneven)}; check that each column has one unit."
     )
-    return [Note("mixed-units", text, warning=True)] if uneven else []
+    return [remark("mixed-units", text, warning=True)] if uneven else []

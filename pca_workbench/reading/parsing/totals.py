@@ -6,7 +6,9 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pca_workbench.reading.table import Strays, Text
+from pca_workbench.notes import Note, listed
+from pca_workbench.reading.guesses import NAMESAKE_ROW, TOTALS_ROW
+from pca_workbench.reading.table import ReadOptions, Strays, Table, Text
 
 _SUM = (
     r"(?:grand |sub-? ?)?totals?|sum|totale|totaal|totaux|total général|total general|summe|gesamt"
@@ -20,9 +22,49 @@ _OTHER = (
 _EDGE_ROWS = 8
 _CHECKED_COLUMNS = 40
 _MOST_CANDIDATES = 2000
+_JUDGED_ROWS = 20_000
+_ORDINARY = 0.6  # standard deviations; an average, even a weighted one, lies nearer the mean
 
 
-def summary_rows(
+def summary_rows(table: Table, options: ReadOptions) -> tuple[list[int], list[Note]]:
+    if not TOTALS_ROW.allowed(options):
+        return [], []
+    found = _summaries(table.numbers, table.text, table.strays)
+    if not found:
+        return [], []
+    where = listed(
+        [f"row {r + 1:,}" + (f" ({label})" if label else "") for r, label in found.items()]
+    )
+    (row, label), *more = found.items()
+    distance = (
+        _distance_from_summary(table.numbers[:, :_CHECKED_COLUMNS], row)
+        if label and not more
+        else 0
+    )
+    if distance > _ORDINARY and NAMESAKE_ROW.allowed(options):
+        text = f"Kept {where}: it is named like a summary, but its numbers are those of any row."
+        return [], [NAMESAKE_ROW.taken(options, text, sure=False)]
+    text = f"Set aside as a summary of other rows: {where}."
+    return list(found), [TOTALS_ROW.taken(options, text, sure=distance < _ORDINARY / 2)]
+
+
+def _distance_from_summary(values: NDArray[np.float64], row: int) -> float:
+    """In standard deviations from the other rows' mean; 0 for a row that is a sum, or sparse."""
+    own, rest = values[row], np.delete(values[:_JUDGED_ROWS], [row][: row < _JUDGED_ROWS], axis=0)
+    judged = ~np.isnan(own) & (np.fmax.reduce(rest) > np.fmin.reduce(rest))
+    if judged.sum() < 2 or np.isnan(own).sum() > 2 * np.isnan(rest).sum(axis=1).mean() + 0.5:
+        return 0.0
+    own, rest = own[judged], rest[:, judged]
+    with np.errstate(over="ignore", invalid="ignore"):
+        is_sum = np.abs(own) >= 0.95 * np.fmax(
+            np.abs(np.nansum(rest, axis=0)), 1.2 * np.fmax.reduce(np.abs(rest))
+        )
+        distances = (own - np.nanmean(rest, axis=0)) / np.nanstd(rest, axis=0)
+        is_apart = is_sum.any() or not (np.abs(distances) < 4).all()
+        return 0.0 if is_apart else float(np.sqrt(np.mean(distances**2)))
+
+
+def _summaries(
     numbers: NDArray[np.float64], text: Mapping[str, Text], strays: Mapping[str, Strays]
 ) -> dict[int, str]:
     """Row -> its label, or "" if only its numbers give it away."""

@@ -7,13 +7,22 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pca_workbench.notes import Note, listed
+from pca_workbench.notes import Fix, Note, counted, listed, remark
 from pca_workbench.reading.cells.column_types import holds_numbers
 from pca_workbench.reading.cells.numerals import as_text
 from pca_workbench.reading.cells.text_columns import unique_names
+from pca_workbench.reading.guesses import GENE_TABLE, VARIABLE_DESCRIPTIONS
 from pca_workbench.reading.parsing.assembly import Draft
 from pca_workbench.reading.parsing.blocks import NO_ROWS
 from pca_workbench.reading.parsing.parsed_rows import Body
+from pca_workbench.reading.parsing.variables_in_rows import (
+    VARIABLE_HEADING,
+    are_samples,
+    is_no_variable,
+    is_statistic,
+    naming_evidence,
+)
+from pca_workbench.reading.table import ReadOptions
 
 _TILE = 256
 _JUDGED_ROWS = 500
@@ -25,11 +34,45 @@ _DESCRIPTION = re.compile(
 )
 
 
-def transposed(draft: Draft) -> tuple[Draft, list[Note]]:
-    """The header becomes the first column, and one column gives the new header."""
+def turning_note(draft: Draft) -> Note | None:
+    """For a table that has its variables in rows beyond doubt, and so is turned unasked."""
+    body, label = draft.body, _label_column(draft)
+    if not (evidence := _gene_evidence(draft, label)):
+        return None
+    is_sample = ~np.isin(body.number_columns, [label, *_statistics(draft)]) & _is_used(draft)
+    if not are_samples(body.numbers[:: max(1, body.height // _JUDGED_ROWS), is_sample]):
+        return None
+    text = f"Turned the table, so that each sample is a row, because {evidence}."
+    return remark("turned", text, fix=Fix("Leave it as it is", {"transpose": False}))
+
+
+def _gene_evidence(draft: Draft, label: int) -> str | None:
     body = draft.body
+    first = {0: as_text(body.numbers[:, 0])} if label == 0 and 0 not in body.text else {}
+    # A table that lists its variables names them before any measurement.
+    leading = {column: cells for column, cells in body.text.items() if column <= max(label, 1)}
+    found = (naming_evidence(draft.names[c], cells) for c, cells in (first | leading).items())
+    return next(filter(None, found), None)
+
+
+def _statistics(draft: Draft) -> list[int]:
+    columns = draft.body.number_columns
+    return list(
+        columns[is_statistic([draft.names[column] for column in columns.tolist()])].tolist()
+    )
+
+
+def transposed(draft: Draft, options: ReadOptions) -> tuple[Draft, list[Note]]:
+    """The header becomes the first column, and one column gives the new header."""
     label = _label_column(draft)
-    placing = _describing_numbers(draft, label)
+    heading = draft.names[label] if label >= 0 else ""
+    lists_genes = GENE_TABLE.allowed(options) and bool(
+        VARIABLE_HEADING.fullmatch(heading.strip()) or _gene_evidence(draft, label)
+    )
+    draft, dropped = _without_other_lines(draft, label, options) if lists_genes else (draft, [])
+    body = draft.body
+    placing = {*_describing_numbers(draft, label), *(_statistics(draft) if lists_genes else ())}
+    placing = placing - {label} if VARIABLE_DESCRIPTIONS.allowed(options) else set()
     is_sample = ~np.isin(body.number_columns, [label, *placing]) & _is_used(draft)
     samples = body.number_columns[is_sample]
     strays = body.strays.filter(pl.col("column").is_in(samples.tolist()))
@@ -57,15 +100,33 @@ def transposed(draft: Draft) -> tuple[Draft, list[Note]]:
         short=NO_ROWS,
         long=NO_ROWS,
     )
-    corner = [draft.names[label] if label >= 0 else ""] * shift
+    corner = ["sample" if lists_genes else heading] * shift
     describing = [column for column in body.text if column != label]
     annotations = [row + shift for row in {*text, *_undescribed_rows(body, describing)}]
     names = [*corner, *_labels(body, label)]
     notes = [
-        *_describing_note(draft, sorted(describing + placing)),
+        *dropped,
+        *_describing_note(draft, describing, placing, options),
         *_ragged_note(body, names[shift:]),
     ]
     return Draft(turned, names, draft.gaps, annotations), notes
+
+
+def _without_other_lines(
+    draft: Draft, label: int, options: ReadOptions
+) -> tuple[Draft, list[Note]]:
+    body = draft.body
+    if label not in body.text:
+        return draft, []
+    flags = {draft.names[column]: cells for column, cells in body.text.items()}
+    rows = np.flatnonzero(is_no_variable(body.text[label], flags))
+    if not 0 < len(rows) < body.height:
+        return draft, []
+    text = (
+        f"Left out {counted(len(rows), 'line')} of unassigned reads, decoys or contaminants: "
+        f"{listed(body.text[label][rows].fill_null('').to_list(), 3)}."
+    )
+    return replace(draft, body=body.without_rows(rows)), [GENE_TABLE.taken(options, text)]
 
 
 def _is_used(draft: Draft) -> NDArray[np.bool_]:
@@ -149,12 +210,15 @@ def _undescribed_rows(body: Body, describing: list[int]) -> range:
     return range(first if described[first:].all() and 2 * first < body.height else 0)
 
 
-def _describing_note(draft: Draft, columns: list[int]) -> list[Note]:
-    if not columns:
+def _describing_note(
+    draft: Draft, words: list[int], numbers: set[int], options: ReadOptions
+) -> list[Note]:
+    if not (columns := sorted({*words, *numbers})):
         return []
     names, _ = unique_names(draft.names)
     text = f"Set aside columns that describe the variables: {listed([names[c] for c in columns])}."
-    return [Note("variable-descriptions", text)]
+    note = VARIABLE_DESCRIPTIONS.taken(options, text)
+    return [note if numbers else replace(note, fix=None)]
 
 
 def _ragged_note(body: Body, names: list[str]) -> list[Note]:
@@ -163,4 +227,4 @@ def _ragged_note(body: Body, names: list[str]) -> list[Note]:
         "These variables have more or fewer cells than there are samples, so check that no value "
         f"has shifted: {listed([names[row] or f'row {row + 1:,}' for row in rows])}."
     )
-    return [Note("uneven-rows", text, warning=True)] if len(rows) else []
+    return [remark("uneven-rows", text, warning=True)] if len(rows) else []

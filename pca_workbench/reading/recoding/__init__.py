@@ -1,0 +1,1 @@
+"""Cells that mean something other than what they say, once the whole table is known."""

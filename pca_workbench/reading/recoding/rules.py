@@ -1,0 +1,28 @@
+"""The reinterpretations, in the order in which they are made."""
+
+from collections.abc import Collection
+
+from pca_workbench.reading.guesses import STRAY_WORDS
+from pca_workbench.reading.recoding.dashes import read_dashes
+from pca_workbench.reading.recoding.missing_codes import read_missing_codes
+from pca_workbench.reading.recoding.recoder import Recoder
+from pca_workbench.reading.recoding.worded_answers import read_worded_answers
+from pca_workbench.reading.recoding.written_numbers import read_strays, read_text_columns
+from pca_workbench.reading.table import ReadOptions, Table
+
+
+def recoded(table: Table, options: ReadOptions, labels: Collection[str], has_dashes: bool) -> Table:
+    """Takes over the table's matrix. The columns among `labels` stay text."""
+    recoder = Recoder(table, options, labels)
+    read_text_columns(recoder)
+    worded = list(recoder.table.strays)
+    read_strays(recoder)
+    if has_dashes:
+        read_dashes(recoder)
+    read_missing_codes(recoder)
+    read_worded_answers(recoder)
+    if worded:
+        recoder.learn(STRAY_WORDS, worded)
+    if not STRAY_WORDS.allowed(options):
+        recoder.make_text(list(recoder.table.strays))
+    return recoder.table
