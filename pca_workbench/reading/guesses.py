@@ -140,6 +140,9 @@ HIDDEN_CELLS = Guess(
 ANY_CASE_IDS = Guess(
     "any-case-ids", "IDs were matched in any letter case.", "Match capitals exactly"
 )
+ARFF_HEADER = Guess(
+    "arff-header", "Names and types were taken from the ARFF header.", "Read it as plain text"
+)
 MISSING_CODES = Guess(
     "missing-codes",
     "Numbers that are codes for a missing value were taken as missing.",

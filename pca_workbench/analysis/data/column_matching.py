@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from pca_workbench.notes import Refusal, counted, listed, shortened
-from pca_workbench.reading import Limits, ReadOptions, Table, read_table
+from pca_workbench.reading import Frame, Limits, ReadOptions, Table, read_frame, read_table
 from pca_workbench.reading.table import Learnt, name_key
 
 
@@ -51,13 +51,13 @@ def namesake(name: str | None, table: Table) -> str | None:
 
 
 def read_alike(
-    path: Path,
+    data: "Path | Frame",
     features: Sequence[str],
     reading: ReadOptions,
     limits: Limits | None = None,
     learnt: Learnt | None = None,
 ) -> Table:
-    """Read a file as the fitted one was read or, where that hides the features, another way."""
+    """Read new rows as the fitted one was read or, where that hides the features, another way."""
     turned = learnt.transposed if learnt else bool(reading.transpose)
     plain = ReadOptions(transpose=turned, guesses=reading.guesses, learnt=learnt)
     ways = (
@@ -69,7 +69,11 @@ def read_alike(
     first: Table | Refusal | None = None
     for options in dict.fromkeys(ways):
         try:
-            table = read_table(path, options, limits)
+            table = (
+                read_table(data, options, limits)
+                if isinstance(data, Path)
+                else read_frame(data, options, limits)
+            )
         except Refusal as refusal:
             first = first or refusal
             continue

@@ -16,6 +16,11 @@ LEAST_POINTS = 20
 MOST_STRETCHES = 3
 SMOOTH = 0.9  # the typical correlation of neighbouring columns
 _NUMBERED = re.compile(r"(\D*?)((?<![^\W\d])-?\d+|\d+)(?:[.,](\d+))?(\D*(?:-1)?\W?)")
+# What these count is a list, however evenly the numbers run and however alike the neighbours are.
+_SERIAL = re.compile(
+    r"(?i)(?:ens[a-z]+|gene|z?otu|asv|taxon|probe|protein|transcript|ilmn|cg|fbgn|wbgene|loc|[nx][mrp]"
+    r"|hmdb|snp|rs|q|item|sample|gsm|srr)[\W_]*"
+)
 
 
 def is_spectrum(fit: Fit) -> bool:
@@ -29,7 +34,7 @@ def axis_places(fit: Fit) -> Vector | None:
     Names such as `gene1`, `gene2` count up too, so plain counting is believed only where
     neighbouring columns are nearly equal.
     """
-    if (places := _numbered_places(fit.features)) is None:
+    if fit.variables.categories or (places := _numbered_places(fit.features)) is None:
         return None
     on_axis = np.flatnonzero(~np.isnan(places))
     return places if _are_measured(places) or _is_smooth(fit, on_axis) else None
@@ -43,7 +48,7 @@ def measured_places(features: Sequence[str]) -> Vector | None:
 
 def _are_measured(places: Vector) -> bool:
     steps = np.diff(places[~np.isnan(places)])
-    return bool(np.nanmin(places) > 100 and steps.std() < 0.2 * abs(steps.mean()))
+    return bool(100 < np.nanmin(places) < 100_000 and steps.std() < 0.2 * abs(steps.mean()))
 
 
 def _numbered_places(features: Sequence[str]) -> Vector | None:
@@ -54,7 +59,7 @@ def _numbered_places(features: Sequence[str]) -> Vector | None:
     matches = [_NUMBERED.fullmatch(name) for name in features]
     forms = Counter((match[1], match[4]) for match in matches if match)
     form, count = max(forms.items(), key=lambda item: item[1], default=(None, 0))
-    if count < 0.8 * width:
+    if form is None or count < 0.8 * width or _SERIAL.fullmatch(form[0]):
         return None
     places = np.array(
         [float(f"{m[2]}.{m[3] or 0}") if m and (m[1], m[4]) == form else np.nan for m in matches]
@@ -64,8 +69,12 @@ def _numbered_places(features: Sequence[str]) -> Vector | None:
 
 
 def _is_smooth(fit: Fit, columns: np.ndarray) -> bool:
+    """Neighbours go together, and are more alike than columns far apart."""
     rows, pairs = sample_rows(fit.n_rows, 200), sample_rows(len(columns) - 1, 200)
-    left, right = (fit.values[np.ix_(rows, columns[pairs + step])] for step in (0, 1))
+    places = (pairs, pairs + 1, (pairs + len(columns) // 2) % len(columns))
+    left, right, far = (fit.values[np.ix_(rows, columns[place])] for place in places)
+    if np.median(np.abs(left - right)) > np.median(np.abs(left - far)) / 2:
+        return False
     left, right = left - left.mean(axis=0), right - right.mean(axis=0)
     lengths = np.linalg.norm(left, axis=0) * np.linalg.norm(right, axis=0)
     return bool(np.median((left * right).sum(axis=0) - SMOOTH * lengths) > 0)

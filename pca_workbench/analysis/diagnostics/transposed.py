@@ -8,6 +8,7 @@ import numpy as np
 from pca_workbench.analysis.arrays import sample_rows
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.roles.names import words_of
+from pca_workbench.analysis.roles.reasons import Reason
 from pca_workbench.notes import Fix, Note
 
 _VARIABLE = re.compile(
@@ -18,10 +19,12 @@ _SAMPLE = re.compile(
     r"(?:sample|patient|subject|donor|mouse|cell|gsm|srr|tcga|ctrl|control|case|treated|tumou?r"
     r"|wt|ko|rep|s) ?[a-z]?\d"
 )
+_TIMES = (Reason.DATES, Reason.DATE_PART, Reason.CLOCK, Reason.MAYBE_DAYS)
 
 
 def transposed_note(fit: Fit) -> Note | None:
-    if fit.table.assumed.transpose or len(fit.features) < 3:
+    is_settled = fit.table.assumed.transpose or fit.settings.reading.transpose is not None
+    if is_settled or len(fit.features) < 3 or fit.variables.categories:
         return None
     if not (evidence := _evidence(fit)):
         return None
@@ -34,12 +37,17 @@ def transposed_note(fit: Fit) -> Note | None:
     )
 
 
+def _is_dated(fit: Fit, label: str) -> bool:
+    text = fit.table.text.get(label)
+    return text.is_date if text else fit.selection.roles[label].reason in _TIMES
+
+
 def _evidence(fit: Fit) -> str | None:
     table, width = fit.table, len(fit.features)
     worded = Counter(row for words in table.strays.values() for row in words.rows[:30].tolist())
     if any(row < 30 and count > 0.8 * width for row, count in worded.items()):
         return "a whole row holds words where the others hold numbers"
-    if fit.label_column is None:
+    if fit.label_column is None or _is_dated(fit, fit.label_column):
         return None
 
     top = fit.raw(np.arange(min(fit.n_rows, 30)))[:, :200]

@@ -6,13 +6,16 @@ import numpy as np
 
 from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import sample_rows
+from pca_workbench.analysis.diagnostics.columns import column_questions
 from pca_workbench.analysis.diagnostics.spectra import axis_places, whole_span
 from pca_workbench.analysis.diagnostics.transposed import transposed_note
 from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.analysis.fitting.selection import columns_of
 from pca_workbench.notes import Fix, Note, listed, shortened
 
 SAMPLE_CELLS = 500_000
 STRONG_SKEW = 3.0
+COPIES_MATTER = 0.005  # of the columns
 SKEW_MATTERS = 0.005  # of the total variance
 
 
@@ -20,12 +23,15 @@ def warnings_on(fit: Fit) -> Iterator[Note]:
     if transposed := transposed_note(fit):
         yield transposed
         return  # the other warnings would be about the wrong table
-    sample = fit.values[sample_rows(fit.n_rows, max(200, SAMPLE_CELLS // len(fit.features)))]
+    positions = sample_rows(fit.n_rows, max(200, SAMPLE_CELLS // len(fit.features)))
+    sample = fit.values[positions][:, : len(fit.variables.numbers)]
     yield from _off_axis_columns(fit)
     yield from _dominant_column(fit)
     yield from _dominant_row(fit)
-    yield from _duplicate_columns(fit, sample)
-    yield from _skewed_columns(fit, sample)
+    yield from column_questions(fit)
+    if sample.size:
+        yield from _duplicate_columns(fit, sample)
+        yield from _skewed_columns(fit, sample)
 
 
 def _off_axis_columns(fit: Fit) -> Iterator[Note]:
@@ -88,17 +94,21 @@ def _standardised(values: Matrix) -> Matrix:
 def _duplicate_columns(fit: Fit, sample: Matrix) -> Iterator[Note]:
     if fit.n_rows < 6:
         return
+    # Among many sparse columns and few rows, some match by chance: 0, 0, 3, 0 and 0, 0, 1, 0.
+    varied = np.count_nonzero(np.diff(np.sort(sample[:200], axis=0), axis=0), axis=0)
+    is_telling = (varied >= 5) | (sample.shape[1] <= len(sample))
     # Equal columns have equal projections on any direction, so a sort finds them.
     direction = np.random.default_rng(0).standard_normal(len(sample))
     signature = np.round(np.abs(direction @ _standardised(sample)), 7)
     order = np.argsort(signature, kind="stable")
+    order = order[is_telling[order]]
     copies = {}
     for place in np.flatnonzero(np.diff(signature[order]) == 0):
         first, second = order[place], order[place + 1]
         pair = _standardised(fit.values[:, [first, second]])
         if abs(pair[:, 0] @ pair[:, 1]) / fit.n_rows > 1 - 1e-10:
             copies[fit.features[second]] = fit.features[first]
-    if copies:
+    if len(copies) > COPIES_MATTER * sample.shape[1]:
         pairs = [f"{shortened(a, 25)} repeats {shortened(b, 25)}" for a, b in copies.items()]
         yield Note(
             "duplicate-columns",
@@ -116,13 +126,14 @@ def _skewness(values: Matrix) -> Vector:
 def _skewed_columns(fit: Fit, sample: Matrix) -> Iterator[Note]:
     if fit.settings.snv:
         return
-    unlogged = ~np.isin(fit.features, fit.model.recipe.logged)
+    unlogged = ~np.isin(fit.variables.numbers, fit.model.recipe.logged)
     suspects = np.flatnonzero(unlogged & (_skewness(sample) > STRONG_SKEW))
     if not len(suspects):
         return
     # Judged on the file's own cells: a filled gap can be negative where no real value is.
     positions = sample_rows(fit.n_rows, len(sample))
-    raw = fit.raw(positions)[:, suspects]
+    names = [fit.features[index] for index in suspects]
+    raw = fit.selection.measured.numbers[np.ix_(fit.rows[positions], columns_of(fit.table, names))]
     raw = np.where(np.isnan(raw), np.nanmedian(raw, axis=0) if np.isnan(raw).any() else 0, raw)
     smallest = np.where(raw > 0, raw, np.inf).min(axis=0)
     with np.errstate(invalid="ignore", divide="ignore"):

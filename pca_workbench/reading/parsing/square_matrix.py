@@ -7,6 +7,7 @@ from pca_workbench.reading.guesses import CORRELATION_MATRIX
 from pca_workbench.reading.table import ReadOptions, Table
 
 
+@np.errstate(over="ignore")
 def square_matrix_notes(table: Table, options: ReadOptions) -> list[Note]:
     """Refuses correlations. Covariances and distances get a warning."""
     values, size = table.numbers, table.n_rows

@@ -26,14 +26,22 @@ VARIABLE_HEADING = re.compile(
 )
 # Columns that hold facts and test results about each variable, not one sample's values.
 _STATISTIC = re.compile(
-    r"(?i)(?:(?:gene|transcript|effective|exon|sequence) )?(?:start|end|stop|length|width)"
-    r"|chr|chrom(?:osome)?|strand|gc(?: content)?|entrez.*|(?:\w+ )?id|base ?mean\w*|lfc ?se|stat"
-    r"|(?:.* )?(?:log ?2? ?(?:fc|fold ?change|ratio)|fold ?change|adj p val|padj|fdr|[pq] ?val(?:ue)?)"
-    r"(?: .*)?|log ?cpm|ave ?expr|lr|pep|score|intensity|ibaq|(?:row )?(?:total|sum|mean|average)"
-    r"|(?:.* )?(?:peptides?|psms?|coverage|ms ms count|aas)(?: .*)?|number of .*|mol weight.*|mw.*"
-    r"|calc pi|(?:row |average )?(?:m z|mz|rt|retention time)(?: .*)?"
+    r"(?:(?:gene|transcript|effective|exon|sequence) )?(?:length|width)|chr|chrom(?:osome)?|strand"
+    r"|gc(?: content)?|entrez.*|(?:\w+ )?id|base ?mean\w*|lfc ?se|log ?cpm|ave ?expr"
+    r"|(?:.* )?(?:log ?2? ?(?:fc|fold ?change)|fold ?change|adj p val|padj|fdr|[pq] ?val(?:ue)?"
+    r"|peptides?|psms?|coverage|ms ms count|aas)(?: .*)?|number of .*|mol weight.*|mw(?: k?da)?"
+    r"|calc pi|score|intensity|ibaq|(?:row )?(?:total|sum|mean|average)"
+    r"|(?:row|average) (?:m z|mz|rt|retention time)(?: .*)?"
 )
-_LIMMA = frozenset({"t", "b", "f"})  # statistics only beside its other columns
+# These could name a sample too, but not in each other's company.
+_STATISTICS_TOGETHER = (
+    {"start", "end"},
+    {"start", "stop"},
+    {"stat", "pvalue"},
+    {"t", "b", "adj p val"},
+    {"f", "logcpm"},
+    {"lr", "logcpm"},
+)
 # Proteomics tools give each sample several measures, of which the first here is the one to use.
 _MEASURES = (
     *("lfq intensity ", "reporter intensity corrected ", "intensity ", "ibaq "),
@@ -63,8 +71,9 @@ def is_statistic(names: Sequence[str]) -> NDArray[np.bool_]:
     """Which of the number columns of such a table are no samples."""
     words = [" ".join(re.findall(r"[^\W_]+", name.casefold())) for name in names]
     found = np.array([bool(_STATISTIC.fullmatch(word)) for word in words], dtype=bool)
-    if "adj p val" in words:
-        found |= np.isin(words, list(_LIMMA))
+    for company in _STATISTICS_TOGETHER:
+        if company.issubset(words):
+            found |= np.isin(words, list(company))
     for measure in _MEASURES:
         is_sample = np.array([word.startswith(measure) for word in words], dtype=bool) & ~found
         if is_sample.sum() >= _LEAST_SAMPLES:
@@ -77,7 +86,9 @@ def are_samples(values: NDArray[np.float64]) -> bool:
     if values.shape[1] < _LEAST_SAMPLES:
         return False
     sizes = np.abs(np.where(np.isfinite(values), values, np.nan))
-    means = np.nansum(sizes, axis=0) / np.count_nonzero(sizes > 0, axis=0).clip(min=1)
+    means = np.nansum(sizes.clip(max=1e300), axis=0) / np.count_nonzero(sizes > 0, axis=0).clip(
+        min=1
+    )
     middle = np.median(means)
     return bool(np.mean((means > middle / 10) & (means < middle * 10)) > 0.8)
 

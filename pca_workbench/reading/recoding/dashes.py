@@ -46,7 +46,7 @@ def _zero_columns(recoder: Recoder, counts: NDArray[np.intp], has_zeros: bool) -
     if recoder.options.learnt:
         known = {name for recoding in recoder.recalled(DASH_ZERO) for name in recoding.columns}
         return np.array([name in known for name in table.number_columns])
-    top = table.numbers[:_JUDGED_ROWS]
+    top = table.numbers[:_JUDGED_ROWS].clip(-1e300, 1e300)
     means = np.nansum(top, axis=0) / np.count_nonzero(~np.isnan(top), axis=0).clip(min=1)
     near = ~(np.fmin.reduce(table.numbers) > np.maximum(means / 2, (top % 1 == 0).any(axis=0)))
     return near & (not has_zeros and 2 * counts[near].sum() > counts.sum())

@@ -2,6 +2,8 @@
 
 from collections.abc import Collection
 
+import numpy as np
+
 from pca_workbench.reading.guesses import STRAY_WORDS
 from pca_workbench.reading.recoding.dashes import read_dashes
 from pca_workbench.reading.recoding.missing_codes import read_missing_codes
@@ -11,6 +13,7 @@ from pca_workbench.reading.recoding.written_numbers import read_strays, read_tex
 from pca_workbench.reading.table import ReadOptions, Table
 
 
+@np.errstate(over="ignore", invalid="ignore")  # a cell may hold 1e308
 def recoded(table: Table, options: ReadOptions, labels: Collection[str], has_dashes: bool) -> Table:
     """Takes over the table's matrix. The columns among `labels` stay text."""
     recoder = Recoder(table, options, labels)

@@ -1,7 +1,6 @@
 import numpy as np
 import pytest
 
-from pca_workbench.notes import Refusal
 from pca_workbench.reading import ReadOptions, Text, read_table
 from pca_workbench.reading.parsing import parsed_rows
 from tests.reading.files import codes, csv, note, rows, strays, values
@@ -53,7 +52,7 @@ GAPS = ["", "NA", "n/a", "NaN", "null", "?", ".", "..", "-", "—", "#DIV/0!", "
 def test_gaps(gap):
     table = with_column(["1,5", gap, "2"] * 20, ";")
     np.testing.assert_array_equal(table.number("x"), [1.5, np.nan, 2] * 20)
-    assert table.notes == ()
+    assert codes(table) == (["dash-zero"] if gap in ("-", "—") else [])
 
 
 def test_infinities_are_noted_gaps():
@@ -93,7 +92,7 @@ def test_marks_on_some_numbers_are_named():
     assert codes(table) == ["mixed-units"]
 
 
-@pytest.mark.parametrize("word", ["oops", "<0.05", "5 million", "10k", "1.2.3"])
+@pytest.mark.parametrize("word", ["oops", "approx. 5", "5 million", "10k", "1.2.3"])
 def test_a_stray_word_is_a_named_gap(word):
     cells = rows(90)
     cells[80][2] = word
@@ -199,12 +198,3 @@ def test_digits_read_as_codes_are_named():
 @pytest.mark.parametrize("cells", [["1 - North", "2 - South"], ["3B", "4K"]])
 def test_codes_with_letters_stay_text(cells):
     assert "x" in with_column(cells * 20).text
-
-
-def test_answers_in_words_get_advice():
-    scale = ["Strongly disagree", "Neither agree nor disagree", "Agree", "Don't know"]
-    answers = [["q1", "q2", "q3"], *([scale[(i + j) % 4] for j in range(3)] for i in range(30))]
-    beside = [row + more for row, more in zip(rows(), answers, strict=True)]
-    assert codes(read_table(csv(beside))) == ["worded-answers"]
-    with pytest.raises(Refusal, match="export the survey with numeric values"):
-        read_table(csv(answers))

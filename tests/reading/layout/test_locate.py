@@ -151,7 +151,7 @@ def test_rows_of_gaps_at_either_end_are_rows():
 
 def test_a_first_row_below_detection_limits_is_a_row():
     table = read_table(csv([NAMES, ["blank", "<0.1", "<5", "<2", "red"], *BODY]))
-    assert (table.n_rows, codes(table)) == (31, ["stray-words"])
+    assert (table.n_rows, codes(table)) == (31, ["detection-limits"])
 
 
 def test_an_empty_column_is_dropped_and_named():

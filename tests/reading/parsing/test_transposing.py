@@ -35,8 +35,8 @@ def test_a_table_turned_twice_is_itself(file):
 @pytest.mark.usefixtures("either_route")
 def test_annotation_rows_become_columns():
     table = read_table(csv(EXPRESSION), TURN)
-    assert table.columns[:4] == ("column_1", "tissue", "grade", "gene0")
-    assert list(table.text["column_1"].cells()) == list("abcdef")
+    assert table.columns[:4] == ("sample", "tissue", "grade", "gene0")
+    assert list(table.text["sample"].cells()) == list("abcdef")
     assert list(table.text["tissue"].levels) == ["liver", "lung", "skin"]
     np.testing.assert_array_equal(table.numbers[:, 1:], GENES.T)
     assert table.annotations == {"tissue", "grade"}
@@ -45,7 +45,7 @@ def test_annotation_rows_become_columns():
 
 @pytest.mark.usefixtures("either_route")
 def test_unturned_the_annotations_are_strays():
-    table = read_table(csv(EXPRESSION))
+    table = read_table(csv(EXPRESSION), ReadOptions(transpose=False))
     assert table.number_columns == tuple("abcdef")
     assert strays(table)["c"] == {0: "lung"}
 
