@@ -107,7 +107,7 @@ def _side_by_side(view: View, panels: tuple[Panel, ...], shared_axes: bool = Fal
             theme.AXIS | shown | {"title": up, "anchor": f"x{number}", "visible": not single}
         )
         figure.add_annotation(
-            text=f"<b>{panel.title}</b><br>{theme.plain(panel.detail, 52)}".removesuffix("<br>"),
+            text=f"<b>{panel.title}</b><br>{theme.plain(panel.detail, 56)}".removesuffix("<br>"),
             x=sum(domain) / 2,
             y=1,
             xref="paper",

@@ -1,5 +1,6 @@
 """One table under two choices of rows or preparation, and what moved between them."""
 
+import re
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Literal
@@ -9,6 +10,7 @@ import numpy as np
 from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import Rows, sample_rows
 from pca_workbench.analysis.components.associations import tracking
+from pca_workbench.analysis.preparation.filters import by_column
 from pca_workbench.analysis.preparation.presets import steps_for
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.settings import PREPARATION_FIELDS, Settings
@@ -60,7 +62,7 @@ class BeforeAfter:
     @property
     def titles(self) -> tuple[str, str]:
         """What sets each side apart from the other."""
-        one, other = (result.basis.split(" · ") for result in (self.before, self.after))
+        one, other = (re.split(" · |; ", result.basis) for result in (self.before, self.after))
         return _apart(one, other), _apart(other, one)
 
     @property
@@ -160,7 +162,13 @@ def _with_totals(result: Result) -> float:
 
 def _on_columns(both: BeforeAfter) -> str | None:
     """The column outside the PCA whose hold on PC1 changed most."""
-    earlier = {track.column: track for track in tracking(both.before, 1)}
+    # That a column which the filter narrowed explains less is no news.
+    narrowed = by_column(
+        both.after.fit.table, both.before.settings.where + both.after.settings.where
+    )
+    earlier = {
+        each.column: each for each in tracking(both.before, 1) if each.column not in narrowed
+    }
     pairs = [
         (earlier[track.column], track)
         for track in tracking(both.after, 1)
@@ -172,7 +180,7 @@ def _on_columns(both: BeforeAfter) -> str | None:
         return None
     before, after = pairs[int(np.argmax(moves))]
     return (
-        f"{shortened(after.column)} accounts for {after.shares[0]:.0%} of PC1, against "
+        f"Now {shortened(after.column)} accounts for {after.shares[0]:.0%} of PC1, against "
         f"{before.shares[0]:.0%} before."
     )
 
@@ -184,7 +192,7 @@ def _on_features(both: BeforeAfter) -> str | None:
     was, now = before.get(name, 0), after.get(name, 0)
     if abs(was - now) < NOTABLE:
         return None
-    return f"{shortened(name)} makes up {now:.1%} of PC1, against {was:.1%} before."
+    return f"Now {shortened(name)} makes up {now:.1%} of PC1, against {was:.1%} before."
 
 
 def _parts(result: Result) -> dict[str, float]:

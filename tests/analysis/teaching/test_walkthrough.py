@@ -5,7 +5,7 @@ from sklearn.datasets import load_wine
 from pca_workbench.analysis.data.examples import example_table
 from pca_workbench.analysis.result import analyze
 from pca_workbench.analysis.settings import Settings
-from pca_workbench.analysis.teaching.walkthrough import walkthrough
+from pca_workbench.analysis.teaching.walkthrough import typeset, walkthrough
 
 
 def test_wines_covariance():
@@ -34,3 +34,9 @@ def test_each_step_leads_to_the_next(scale, convention, scaling_ddof, covariance
     np.testing.assert_allclose(walk.projected / units, result.scores(range(6))[:5])
     np.testing.assert_allclose(walk.singular_values, np.linalg.svdvals(scaled)[:6])
     np.testing.assert_allclose(walk.singular_values**2 / walk.divisor, result.eigenvalues[:6])
+
+
+def test_an_exponent_is_typeset_as_a_power_of_ten():
+    assert typeset(-2e-8) == r"-2 \times 10^{-8}"
+    assert typeset(1234567.0, 3) == r"1.23 \times 10^{6}"
+    assert typeset(0.25) == "0.25"

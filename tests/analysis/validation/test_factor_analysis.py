@@ -71,3 +71,12 @@ def test_a_wide_table_uses_a_stated_sample_of_features():
 def test_too_little_data_is_explained(shape):
     with pytest.raises(Refusal, match="at least 10 rows, 3 features"):
         contest_of(measurements(*shape))
+
+
+def test_a_model_that_needs_fewer_dimensions_wins_although_both_end_level():
+    rng = np.random.default_rng(0)
+    values = rng.normal(size=(350, 1)) + rng.normal(size=(350, 4)) * [1.2, 0.8, 0.15, 0.5]
+    found = contest_of({f"v{index}": column for index, column in enumerate(values.T)})
+    assert not found.advantage(found.pca.peak).clear
+    assert found.verdict.startswith("Factor analysis needs only 1 factor")
+    assert contest_of(two_factors(1.0)[1]).verdict.startswith(("With 2 components", "PCA desc"))

@@ -9,12 +9,15 @@ from pca_workbench.analysis.diagnostics.images import pixel_grid
 from pca_workbench.analysis.fitting.fit import fit_table
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.validation.reconstruction import (
+    Storage,
     cell_errors,
     example_rows,
     feature_errors,
     lost_shares,
     rebuild,
+    rebuild_features,
     storage,
+    verdict,
 )
 from tests.tables import matrix_of, measurements, table_of
 
@@ -43,11 +46,25 @@ def test_every_component_undoes_logarithms_and_snv_and_skips_gaps():
     np.testing.assert_allclose(feature_errors(fit, fit.rank)[0], 0, atol=1e-9)
 
 
-def test_storage_counts_axes_means_and_divisors():
-    fit = fit_table(example_table("wine"), Settings())
-    assert storage(fit, 2).reduced == 178 * 2 + 13 * 2 + 13 + 13
-    assert storage(fit, 2).original == 178 * 13
-    assert storage(fit, 13).saved < 0
+@pytest.mark.parametrize("standardise", [True, False])
+def test_storage_is_what_scikit_learn_needs_to_rebuild_the_table(standardise):
+    data, scaler = load_wine().data, StandardScaler(with_std=standardise)
+    pca = PCA(2)
+    scores = pca.fit_transform(scaler.fit_transform(data))
+    kept = [scores, pca.components_, scaler.mean_, *([scaler.scale_] if standardise else [])]
+    fit = fit_table(example_table("wine"), Settings(scale="standard" if standardise else "center"))
+    assert storage(fit, 2) == Storage(data.size, sum(part.size for part in kept))
+    assert "saves no storage" in verdict(fit, 13)
+
+
+def test_only_the_analysed_features_are_compared_and_a_value_is_rebuilt_as_a_share():
+    columns = measurements(width=6) | {"kind": ["a", "b", None, "b"] * 15}
+    fit = fit_table(table_of(columns), Settings(most_variable=3, roles=(("kind", "feature"),)))
+    rows = rebuild_features(fit, fit.rank, np.arange(4))
+    numbers = np.column_stack([columns[name][:4] for name in fit.features[:3]])
+    expected = np.hstack([numbers, [[1, 0], [0, 1], [np.nan, np.nan], [0, 1]]])
+    np.testing.assert_array_equal(rows.original, expected)
+    np.testing.assert_allclose(rows.rebuilt[[0, 1, 3]], expected[[0, 1, 3]], atol=1e-9)
 
 
 def test_pictures_get_their_constant_pixels_back():
