@@ -17,11 +17,12 @@ class Outline:
     n_rows: int
     sheet: str | None
     start: Settings  # what it would begin with
+    annotated: int = 0  # how many of the columns only describe the rows
 
     @classmethod
     def of(cls, table: Table) -> Self:
         start = starting_settings(table, Settings())
-        return cls(table.columns, table.n_rows, table.assumed.sheet, start)
+        return cls(table.columns, table.n_rows, table.assumed.sheet, start, len(table.annotations))
 
 
 def carried_over(settings: Settings, earlier: Outline | None, table: Table) -> Settings:
@@ -43,7 +44,8 @@ def carried_over(settings: Settings, earlier: Outline | None, table: Table) -> S
     if not same_rows:
         settings = replace(settings, excluded=(), selections=(), segment_names=())
         settings = replace(settings, segment_members=())
-    if 2 * len(now) <= max(len(earlier.columns), len(table.columns)):
+    widths = len(earlier.columns) - earlier.annotated, len(table.columns) - len(table.annotations)
+    if 2 * len(set(now.values()) - table.annotations) <= max(widths):
         # Mostly other columns, so other components.
         settings = replace(settings, flipped=(), aligned=(), names=(), rotated_flipped=())
         settings = replace(settings, rotated_names=(), segment_names=(), segment_members=())

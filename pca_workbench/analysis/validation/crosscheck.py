@@ -61,11 +61,14 @@ def _most_rows(fit: Fit) -> int:
 
 @once
 def cross_check(fit: Fit) -> CrossCheck:
-    """Checks the very model in use or, where a full SVD would be slow, one fitted on a sample."""
+    """Checks the very model in use where it can, or else the engine on a sample or the filled table."""
     positions = sample_rows(fit.n_rows, _most_rows(fit))
     model, values = fit.model, fit.values
     if len(positions) < fit.n_rows:
-        model, values = fit.relearnt(positions)
+        values = fit.relearnt(positions)[1]
+    if len(positions) < fit.n_rows or fit.uncertainty:
+        # scikit-learn takes filled cells as measured, so ours must too.
+        model = fit.refitted(values)
     standardise = fit.settings.scale == "standard" and not fit.variables.categories
     return compared(model, values[:], standardise=standardise)
 

@@ -36,6 +36,13 @@ def test_another_sheet_with_the_same_columns_loses_only_the_choices_of_rows():
     assert after(earlier, now) == CHOICES.changed(excluded=())
 
 
+def test_joining_or_removing_many_annotations_keeps_every_choice():
+    notes = {f"note {index}": ["x", "y"] * 30 for index in range(20)}
+    plain = table_of(measurements())
+    joined = table_of(measurements() | notes, annotations=frozenset(notes))
+    assert after(plain, joined) == after(joined, plain) == CHOICES
+
+
 def test_other_columns_start_afresh():
     other = table_of({f"w{name}": values for name, values in measurements(rows=9).items()})
     assert after(table_of(measurements()), other) == Settings()

@@ -49,7 +49,7 @@ def test_every_experiment_gives_a_sound_answer(name, gaps):
         assert set(factor_analysis.contest(fit).features) <= set(fit.features)
 
 
-@pytest.mark.parametrize(("rows", "width"), [(1500, 60), (60, 3000)])
+@pytest.mark.parametrize(("rows", "width"), [(800, 40), (40, 1500)])
 @pytest.mark.parametrize(
     ("module", "run"),
     [

@@ -98,11 +98,15 @@ def eigenvectors(result: Result) -> None:
         "equals the variance of the rows along it."
     )
     product = f"{_number(result.eigenvalues[0])} \\times {_number(walk.weights[0, 0])}"
-    st.latex(rf"C\,w = \lambda\,w \qquad (C\,w_1)_1 = {typeset(walk.stretched[0])} = {product}")
+    equals = r"\approx" if fit.uncertainty else "="
+    worked = f"{typeset(walk.stretched[0])} {equals} {product}"
+    st.latex(rf"C\,w = \lambda\,w \qquad (C\,w_1)_1 = {worked}")
     names = _names(result, walk.components)
     _matrix("λ: the eigenvalues", result.eigenvalues[None, walk.components], ["variance"], names)
     _matrix("w: the eigenvectors, one to a column", walk.weights, walk.features, names)
     _cut(walk.weights, len(fit.features), fit.rank)
+    if fit.uncertainty:
+        show.notice(_about_the_gaps(result))
     show.caption(
         "Each eigenvector has length 1 and is at right angles to the others. Its sign is "
         "arbitrary: flipped, it describes the same line."
@@ -189,6 +193,8 @@ def svd(result: Result) -> None:
     )
     _matrix("U: the scores over σ", walk.projected / singular, walk.labels, names)
     _cut(walk.projected, fit.n_rows, fit.rank)
+    if fit.uncertainty:
+        show.notice(_about_the_gaps(result))
     show.caption(
         f"Every route gives the same components. This analysis used the solver “{fit.model.solver}”"
         "; the Validate page checks it against a full SVD."
@@ -205,6 +211,8 @@ def _walk(result: Result) -> Walkthrough:
 
 def _about_the_diagonal(result: Result, walk: Walkthrough) -> str:
     n = result.fit.n_rows
+    if result.fit.uncertainty:
+        return _about_the_gaps(result)
     if result.fit.variables.categories:
         return (
             "On the diagonal, a number has about 1, and a category's value about 1 less its share "
@@ -222,6 +230,14 @@ def _about_the_diagonal(result: Result, walk: Walkthrough) -> str:
         f"divides by n − 1, both as scikit-learn does. So each variance is {n:,} / {n - 1:,} = "
         f"{n / (n - 1):.8f}. The factor is the same in every cell, so it changes neither the "
         "directions nor their shares."
+    )
+
+
+def _about_the_gaps(result: Result) -> str:
+    return (
+        "Filled cells vary less than real ones would. The analysis adds what they lack "
+        f"({1 - result.fit.known_share:.2%} of the variance) to C, so its eigenvalues are a little "
+        "larger than the filled table alone gives."
     )
 
 

@@ -30,6 +30,11 @@ def draw(result: Result) -> None:
             f"A full SVD of all {result.fit.n_rows:,} rows would be slow, so both programs were "
             f"given the same random {check.rows:,}."
         )
+    if result.fit.uncertainty:
+        show.notice(
+            "Both programs were given the table with its gaps filled. The analysis also allows for "
+            "the doubt about those cells, as scikit-learn cannot, so its eigenvalues differ a little."
+        )
     with st.expander("The eigenvalues side by side"):
         names = [f"PC{component + 1}" for component in range(len(check.ours))]
         frame = {"Component": names, "Our engine": check.ours, "scikit-learn": check.theirs}
