@@ -61,7 +61,7 @@ def _most_rows(fit: Fit) -> int:
 
 @once
 def cross_check(fit: Fit) -> CrossCheck:
-    """Checks the very model in use where it can, or else the engine on a sample or the filled table."""
+    """Checks the very model in use, or else one fitted on a sample or on the filled table."""
     positions = sample_rows(fit.n_rows, _most_rows(fit))
     model, values = fit.model, fit.values
     if len(positions) < fit.n_rows:

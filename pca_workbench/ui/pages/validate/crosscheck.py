@@ -33,7 +33,7 @@ def draw(result: Result) -> None:
     if result.fit.uncertainty:
         show.notice(
             "Both programs were given the table with its gaps filled. The analysis also allows for "
-            "the doubt about those cells, as scikit-learn cannot, so its eigenvalues differ a little."
+            "the doubt about those cells, so its eigenvalues differ a little."
         )
     with st.expander("The eigenvalues side by side"):
         names = [f"PC{component + 1}" for component in range(len(check.ours))]
