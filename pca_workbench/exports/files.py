@@ -8,7 +8,8 @@ from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.source import Source
 from pca_workbench.exports import tables
 from pca_workbench.exports.csv_file import CsvStyle, write_csv
-from pca_workbench.exports.report import ReportOptions, report_html
+from pca_workbench.exports.report import report_html
+from pca_workbench.exports.report_options import ReportOptions
 from pca_workbench.exports.saved import write_analysis
 from pca_workbench.exports.script import (
     NUMBERS,

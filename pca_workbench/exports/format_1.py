@@ -27,11 +27,13 @@ def upgraded(document: dict[str, Any]) -> dict[str, Any]:
 def _upgraded(document: dict[str, Any]) -> dict[str, Any]:
     data, model, settings = document["data"], document["model"], document["settings"]
     turn = model["rotation"] or None
+    view = {key: value for key, value in document["view"].items() if key != "picture"}
+    view["point_labels"] = view.get("point_labels") or None  # off was the default, not a choice
     return {
         "format": document["format"],
         "version": document["version"],
         "data": {"name": data["name"], "fingerprint": data["fingerprint"]},
-        "view": {key: value for key, value in document["view"].items() if key != "picture"},
+        "view": view,
         "reference": {
             "settings": THEN_DEFAULT | settings | {"rotated_count": len(turn) if turn else None},
             "model": {

@@ -6,10 +6,11 @@ from pca_workbench import __version__
 from pca_workbench.analysis.conventions import TOOLS
 from pca_workbench.analysis.fitting.selection import EMPTY, EXCLUDED, INCOMPLETE
 from pca_workbench.analysis.preparation.differencing import differencing
-from pca_workbench.analysis.preparation.filters import by_column, filter_words
+from pca_workbench.analysis.preparation.filters import OUTSIDE, by_column, filter_words
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.ranking import METHOD_NAMES
 from pca_workbench.analysis.settings import MISSING_NAMES, SCALE_NAMES, Share
+from pca_workbench.exports.decision_texts import decision_methods
 from pca_workbench.notes import listed
 
 _SCALING = {
@@ -29,6 +30,7 @@ _CAUSES = {
     EXCLUDED: "excluded by the analyst",
     EMPTY: "with no measurement",
     INCOMPLETE: "with missing values",
+    OUTSIDE: OUTSIDE,
 }
 
 
@@ -36,8 +38,13 @@ def software() -> str:
     return f"PCA Workbench {__version__}"
 
 
+def left_out_words(reason: str) -> str:
+    """To follow a count of rows."""
+    return _CAUSES.get(reason, f"({reason})")
+
+
 def methods_paragraph(result: Result) -> str:
-    parts = (_data, row_choice, _preparation, _components, _rotation, _uses)
+    parts = (_data, row_choice, _preparation, _components, _rotation, _screening, decision_methods)
     return " ".join(sentence for part in parts for sentence in part(result))
 
 
@@ -66,7 +73,7 @@ def row_choice(result: Result) -> Iterator[str]:
     if words := _filter(result):
         yield f"The rows were filtered ({words})."
     if left_out := fit.selection.left_out:
-        causes = [f"{len(rows):,} {_CAUSES.get(why, f'({why})')}" for why, rows in left_out.items()]
+        causes = [f"{len(rows):,} {left_out_words(why)}" for why, rows in left_out.items()]
         count = fit.table.n_rows - fit.n_rows
         yield (
             f"Of {fit.table.n_rows:,} rows in the data, {count:,} "
@@ -125,7 +132,7 @@ def _flipped(result: Result) -> list[str]:
     return plain + [result.code(c) for c in settings.rotated_flipped if result.is_rotated(c)]
 
 
-def _uses(result: Result) -> Iterator[str]:
+def _screening(result: Result) -> Iterator[str]:
     yield (
         "Observations were screened with Hotelling's T² and the squared residual Q against "
         "their 99% limits."

@@ -5,11 +5,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from pca_workbench.analysis.components.loadings import leading, loadings
+from pca_workbench.analysis.components.associations import told_tracks
+from pca_workbench.analysis.components.loadings import loadings
+from pca_workbench.analysis.diagnostics.kmo_bartlett import Adequacy
+from pca_workbench.analysis.findings import group_ends
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.outlier_causes import row_cause
 from pca_workbench.analysis.rows.outliers import outliers
+from pca_workbench.analysis.rows.profiles import share_text
+from pca_workbench.analysis.rows.ranking import Ranking
+from pca_workbench.analysis.rows.segments import Segments
+from pca_workbench.exports.decision_tables import ranking_frame, segments_frame
 from pca_workbench.exports.tables import variance_frame
+from pca_workbench.figures import theme
 from pca_workbench.notes import listed, shortened
 
 MOST_COMPONENTS = 8
@@ -17,7 +25,9 @@ MOST_VARIANCES = 12
 ALL_FEATURES = 40  # up to here, every feature is listed
 STRONGEST_FEATURES = 20
 MOST_UNUSUAL = 15
+MOST_GROUPS, MOST_GROUP_COMPONENTS = 15, 5
 STRONG = 0.5
+BLUE, ORANGE = theme.PRIMARY, theme.ALERT
 
 
 @dataclass(frozen=True)
@@ -55,15 +65,7 @@ def variance_grid(result: Result) -> Grid:
 
 
 def loadings_grid(result: Result) -> Grid:
-    return _shaded(result.unrotated)
-
-
-def rotated_grid(result: Result) -> Grid | None:
-    return _shaded(result) if result.rotation else None
-
-
-def _shaded(result: Result) -> Grid:
-    table = loadings(result, "correlations", leading(result, MOST_COMPONENTS))
+    table = loadings(result, "correlations", result.interpreted[:MOST_COMPONENTS])
     features, names = result.fit.features, table.names
     most = ALL_FEATURES if len(features) <= ALL_FEATURES else STRONGEST_FEATURES
     chosen = table.grouped(table.strongest(np.arange(len(features)), most))
@@ -73,14 +75,17 @@ def _shaded(result: Result) -> Grid:
         cuts.append(f"the {len(chosen)} strongest of {len(features):,} features")
     if len(names) < result.k:
         cuts.append(f"the first {len(names)} of {result.k:,} components")
-    remark = f"Shown: {listed(cuts)}. The export loadings.csv has them all." if cuts else ""
-    return Grid(["Feature", *names], rows, remark)
+    remark = f" Shown: {listed(cuts)}." if cuts else ""
+    return Grid(["Feature", *names], rows, table.measure.explanation + remark)
 
 
 def _loading(value: float) -> Cell:
-    colour = "31, 127, 196" if value > 0 else "213, 94, 0"
-    shade = f"rgba({colour}, {0.5 * min(value**2, 1):.2f})"
+    shade = _shade(BLUE if value > 0 else ORANGE, value**2)
     return _number(value, ".2f", strong=abs(value) >= STRONG, shade=shade)
+
+
+def _shade(colour: str, share: float) -> str:
+    return f"{colour}{round(128 * min(share, 1)):02x}"
 
 
 def unusual_grid(result: Result) -> Grid:
@@ -102,3 +107,68 @@ def unusual_grid(result: Result) -> Grid:
     if len(shown) < len(found.ranked):
         remark += f" These are the {len(shown)} most unusual of {len(found.ranked):,}."
     return Grid(["Row", "T²", "Q", "Why it stands out"], rows, remark)
+
+
+def adequacy_grid(found: Adequacy) -> Grid:
+    rows, chance = [], found.p_value or 0
+    if found.kmo is not None:
+        words = f"{found.grade}: from 0 to 1, how much the features have in common"
+        rows.append([Cell("Kaiser-Meyer-Olkin (KMO)"), _number(found.kmo, ".3f"), Cell(words)])
+    words = f"{found.freedom:,} degrees of freedom, p "
+    words += "< 0.001" if chance < 0.001 else f"= {chance:.3f}"
+    rows.append([Cell("Bartlett's test, χ²"), _amount(found.bartlett_chi2 or 0), Cell(words)])
+    return Grid(["Measure", "Value", "Reading"], rows)
+
+
+def groups_grid(result: Result) -> Grid:
+    tracks = sorted(told_tracks(result), key=lambda track: -track.adjusted.max())
+    count = min(len(tracks[0].shares), MOST_GROUP_COMPONENTS)
+    rows = [
+        [
+            Cell(shortened(track.column, 60)),
+            *(_number(s, ".0%", shade=_shade(BLUE, s)) for s in track.shares[:count]),
+            Cell(group_ends(result, track) or "could be chance"),
+        ]
+        for track in tracks[:MOST_GROUPS]
+    ]
+    remark = (
+        "The share of each component that a column accounts for. These took no part in the PCA."
+    )
+    if len(tracks) > len(rows):
+        remark += f" Shown: the {len(rows)} strongest of {len(tracks):,}."
+    return Grid(["Column", *map(result.name, range(count)), "Strongest link"], rows, remark)
+
+
+def _segment_name(found: Segments, code: int) -> Cell:
+    return Cell(shortened(found.names[code], 60), shade=theme.group_colour(code))
+
+
+def segments_in_brief(found: Segments) -> Grid:
+    shares = found.split.sizes / found.result.fit.n_rows
+    rows = [
+        [_segment_name(found, code), Cell(share_text(shares[code]), True), Cell(profile.brief)]
+        for code, profile in enumerate(found.profiles)
+    ]
+    return Grid(["Segment", "Share", "What sets it apart"], rows)
+
+
+def segments_grid(found: Segments) -> Grid:
+    rows = [
+        [_segment_name(found, code), _number(size, ","), Cell(words), Cell(shortened(typical, 90))]
+        for code, (size, words, typical) in enumerate(
+            segments_frame(found)[["Rows", "Description", "Most typical"]].itertuples(index=False)
+        )
+    ]
+    return Grid(["Segment", "Rows", "What sets it apart", "Most typical"], rows)
+
+
+def leaders(found: Ranking, most: int) -> Grid:
+    frame = ranking_frame(found, most)[["Rank", "Name", "Best rank", "Worst rank"]]
+    rows = [
+        [
+            Cell(f"{rank:,}. {shortened(name)}"),
+            Cell(f"{best:,}" if best == worst else f"{best:,} to {worst:,}", True),
+        ]
+        for rank, name, best, worst in frame.itertuples(index=False)
+    ]
+    return Grid(["Ranking", "Could rank"], rows)

@@ -13,7 +13,8 @@ from pca_workbench.exports.files import (
     writers,
 )
 from pca_workbench.exports.methods import methods_paragraph
-from pca_workbench.exports.report import DEFAULT_TITLE, row_level_contents
+from pca_workbench.exports.report import row_level_contents, sections_of
+from pca_workbench.exports.report_options import DEFAULT_TITLE, NONE, SECTIONS
 from pca_workbench.notes import Refusal
 from pca_workbench.ui import controls, downloads, session, show
 from pca_workbench.ui.pages.project import saved
@@ -40,6 +41,21 @@ def report(result: Result) -> None:
         placeholder="What should the reader take from this?",
         **controls.report("remarks"),
     )
+    offered = sections_of(result)
+    # One that cannot be filled now stays as it is, for when it can.
+    others = [name for name in SECTIONS if name not in offered and options.includes(name)]
+    st.pills(
+        "Further sections",
+        offered,
+        selection_mode="multi",
+        format_func=SECTIONS.__getitem__,
+        **controls.bound(
+            "report-sections",
+            list(filter(options.includes, offered)),
+            lambda chosen: session.change_report(sections=(*chosen, *others) or (NONE,)),
+        ),
+    )
+    st.toggle("Open as slides", **controls.report("slides"))
     st.toggle(
         "Leave row labels out",
         **controls.bound(
