@@ -14,7 +14,9 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from pca_workbench.analysis.result import Result
-from pca_workbench.exports import tables
+from pca_workbench.analysis.rows.derived import asked_ranking, asked_segments, derived_columns
+from pca_workbench.analysis.rows.rank_intervals import MOST_COMPARED
+from pca_workbench.exports import decision_tables, tables
 from pca_workbench.exports.methods import methods_paragraph, settings_list
 from pca_workbench.exports.tables import EXCEL_COLUMNS, EXCEL_ROWS
 from pca_workbench.notes import breadth
@@ -23,7 +25,23 @@ from pca_workbench.notes import breadth
 MOST_CELLS = 600_000
 MOST_NARROWED_CELLS = 1_000_000
 WORDS_WIDTH = 110
-SHARES = ("Share of variance", "Cumulative share")
+SHARES = {
+    "Variance": ("Share of variance", "Cumulative share"),
+    "Segments": ("Share", "Kept when resampled"),
+    "Weights": ("Weight",),
+}
+ABOUT = {
+    "Scores": "Where each row of the file lies on each component.",
+    "Loadings": "A weight is a feature's coefficient in a component. A correlation, from −1 to 1, "
+    "is how closely the feature follows that component.",
+    "Variance": "How much of the variation in the data each component carries.",
+    "Segments": "Each segment's size, what sets it apart, and its most typical rows.",
+    "Profiles": "Each segment's mean in the file's units, or its share of a category's value.",
+    "Ranking": f"The first rows by the index, up to {MOST_COMPARED:,}, with the range of ranks "
+    "that other rows or weights could give them. Every row's rank is with its scores.",
+    "Weights": "Each indicator's say in the index. A negative one counts the wrong way.",
+    "Reconstructed": "The features as the kept components alone rebuild them.",
+}
 
 
 @dataclass(frozen=True)
@@ -35,8 +53,15 @@ class Sheet:
 
 def sheets(result: Result) -> list[Sheet]:
     """The result's tables. Cheap: nothing is built yet."""
-    variance = Sheet("Variance", partial(tables.variance_frame, result))
-    return [_scores(result), _loadings(result), variance, _reconstructed(result)]
+    found = [_scores(result), _loadings(result)]
+    found.append(Sheet("Variance", partial(tables.variance_frame, result)))
+    if divided := asked_segments(result):
+        found.append(Sheet("Segments", partial(decision_tables.segments_frame, divided)))
+        found.append(Sheet("Profiles", partial(decision_tables.profiles_frame, divided)))
+    if ranked := asked_ranking(result):
+        found.append(Sheet("Ranking", partial(decision_tables.ranking_frame, ranked)))
+        found.append(Sheet("Weights", partial(decision_tables.weights_frame, ranked)))
+    return [*found, _reconstructed(result)]
 
 
 def _past_excel(rows: int, columns: int) -> str:
@@ -58,11 +83,11 @@ def _first(count: int, result: Result) -> str:
 
 def _scores(result: Result) -> Sheet:
     fit, rows = result.fit, result.fit.table.n_rows
-    each = 2 if result.rotation else 1
-    if not (cause := _too_large(rows, len(fit.table.columns) + each * result.k + 1)):
+    each, derived = 2 if result.rotation else 1, len(derived_columns(result))
+    if not (cause := _too_large(rows, len(fit.table.columns) + each * result.k + derived + 1)):
         return Sheet("Scores", partial(tables.scores_frame, result))
     names = [*fit.columns("label"), *fit.columns("group"), *fit.columns("supplementary")]
-    room = min(MOST_NARROWED_CELLS // rows, EXCEL_COLUMNS - 1)
+    room = min(MOST_NARROWED_CELLS // rows, EXCEL_COLUMNS - 1) - derived
     names = names[: max(1, room // 3)]
     most = (room - len(names)) // each
     if most < min(2, result.k) or _past_excel(rows, 0):
@@ -123,14 +148,7 @@ def _summary(result: Result, planned: list[Sheet], data_name: str) -> Iterator[t
     yield "Data", f"{data_name}: {result.basis}"
     yield from (("Too large", sheet.shortfall) for sheet in planned if sheet.shortfall)
     yield "Methods", methods_paragraph(result)
-    yield "Scores", "Where each row of the file lies on each component."
-    yield (
-        "Loadings",
-        "A weight is a feature's coefficient in a component. A correlation, from −1 to 1, is how "
-        "closely the feature follows that component.",
-    )
-    yield "Variance", "How much of the variation in the data each component carries."
-    yield "Reconstructed", "The features as the kept components alone rebuild them."
+    yield from ((sheet.name, ABOUT[sheet.name]) for sheet in planned)
     yield from (("Warning" if note.warning else "Note", note.text) for note in result.notes)
 
 
@@ -184,7 +202,7 @@ class _Writer:
         return cells
 
     def _style(self, sheet: str, title: str, column: pd.Series) -> Any:
-        if sheet == "Variance" and title in SHARES:
+        if title in SHARES.get(sheet, ()):
             return self._percent
         if column.dtype.kind != "f" or title in self._table.number_index:
             return None
