@@ -8,7 +8,7 @@ from pca_workbench.analysis.fitting.selection import EMPTY, EXCLUDED, INCOMPLETE
 from pca_workbench.analysis.preparation.differencing import differencing
 from pca_workbench.analysis.preparation.filters import OUTSIDE, by_column, filter_words
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.rows.ranking import METHOD_NAMES
+from pca_workbench.analysis.rows.index import METHOD_NAMES
 from pca_workbench.analysis.settings import MISSING_NAMES, SCALE_NAMES, Share
 from pca_workbench.exports.decision_texts import decision_methods
 from pca_workbench.notes import listed
@@ -75,10 +75,10 @@ def row_choice(result: Result) -> Iterator[str]:
     if left_out := fit.selection.left_out:
         causes = [f"{len(rows):,} {left_out_words(why)}" for why, rows in left_out.items()]
         count = fit.table.n_rows - fit.n_rows
-        yield (
-            f"Of {fit.table.n_rows:,} rows in the data, {count:,} "
-            f"{'was' if count == 1 else 'were'} left out: {listed(causes, 8)}."
-        )
+        first = next(iter(left_out))
+        rest = f": {listed(causes, 8)}" if causes[1:] else f" ({_CAUSES.get(first, first)})"
+        verb = "was" if count == 1 else "were"
+        yield f"Of {fit.table.n_rows:,} rows in the data, {count:,} {verb} left out{rest}."
 
 
 def _preparation(result: Result) -> Iterator[str]:

@@ -27,6 +27,7 @@ from pca_workbench.analysis.rows.derived import (
     asked_ranking,
     asked_segments,
     derived_name,
+    derived_notes,
     with_derived,
 )
 from pca_workbench.analysis.source import Source
@@ -58,7 +59,7 @@ def sections_of(result: Result) -> list[str]:
 
 def _as_reported(result: Result, view: View, options: ReportOptions) -> tuple[Result, View]:
     result = with_derived(result)
-    if view.colour is None and not view.fitted_to(result).colour:
+    if view.colour is None and not telling(result):
         view = replace(view, colour=derived_name(result, SEGMENT))
     return (result, view.fitted_to(result)) if options.labels else without_labels(result, view)
 
@@ -130,9 +131,7 @@ def _template() -> jinja2.Template:
 
 
 def _notes(result: Result) -> list[Note]:
-    notes = list(result.notes)
-    for found in (asked_segments(result), asked_ranking(result)):
-        notes += found.notes if found else ()
+    notes = (*result.notes, *derived_notes(result))
     return [note for note in notes if note.warning or note.code not in NOTES_ON_ROWS_LEFT_OUT]
 
 
@@ -145,6 +144,6 @@ def _left_out(result: Result, most: int) -> dict[str, str]:
             names.append(f"{len(rows) - most:,} more")
         subject = f"{counted(len(rows), 'row')} {left_out_words(reason)}"
         # The filter says which rows lie outside it better than a list of them could.
-        which = "" if reason == OUTSIDE and len(rows) > most else f": {listed(names, most + 1)}"
-        sentences[reason] = f"Left out, {subject}{which}."
+        which = "" if reason == OUTSIDE and len(rows) > most else f" ({listed(names, most + 1)})"
+        sentences[reason] = f"Left out: {subject}{which}."
     return sentences

@@ -46,6 +46,10 @@ class Charts:
             self.figures[name] = score_map(self.result, view, named=MOST_NAMED, **MAP_SIZE)
         return name
 
+    @property
+    def shows_segments(self) -> bool:
+        return self.view.colour == derived_name(self.result, SEGMENT)
+
     def segment_map(self) -> str:
         return self.map(derived_name(self.result, SEGMENT))
 

@@ -60,7 +60,7 @@ def restore(
     before, same = saved.reference.settings, saved.was_fitted_on(table)
     settings = replace(_for_columns(before, table), reading=reading)
     if not same:
-        settings = replace(settings, excluded=(), selections=())
+        settings = replace(settings, excluded=(), selections=(), segment_members=())
     notes: list[Note] = []
     if saved.version == 1 and same:
         settings, notes = format_1.as_it_was(settings, saved.reference, table)
@@ -91,11 +91,15 @@ def _with_true_names(result: Result, saved: Saved, same: bool) -> Result:
     unchanged = same and len(cosines) == len(model.axes) and (np.abs(cosines) > SAME_AXIS).all()
     if (cosines * result.signs[: len(cosines)] < 0).any():
         result = Result(fit, pointing_along(result, cosines))
-    if unchanged and result.settings.segments == saved.reference.settings.segments:
-        return _with_true_rotated_names(result, saved)
-    pairs = zip(result.settings.names, cosines, strict=False)
-    names = tuple(name if abs(cosine) >= SAME_MEANING else "" for name, cosine in pairs)
-    settings = replace(result.settings, names=names, segment_names=())
+    settings = result.settings
+    if not unchanged:
+        pairs = zip(settings.names, cosines, strict=False)
+        names = tuple(name if abs(cosine) >= SAME_MEANING else "" for name, cosine in pairs)
+        settings = replace(settings, names=names)
+    # A segment's name finds its rows again by itself, where it knows some of them.
+    as_before = unchanged and settings.segments == saved.reference.settings.segments
+    if not (as_before or settings.segment_members):
+        settings = replace(settings, segment_names=())
     return _with_true_rotated_names(Result(fit, settings), saved)
 
 

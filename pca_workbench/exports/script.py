@@ -19,7 +19,7 @@ from pca_workbench.analysis.preparation.recipe import Recipe
 from pca_workbench.analysis.preparation.scaling import IQR_OF_NORMAL
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.derived import derivation
-from pca_workbench.analysis.rows.ranking import TIE, directions
+from pca_workbench.analysis.rows.index import TIE, directions
 from pca_workbench.cancelling import checkpoint
 from pca_workbench.exports.csv_file import write_csv
 from pca_workbench.exports.methods import row_choice

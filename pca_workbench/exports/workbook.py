@@ -14,7 +14,12 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.rows.derived import asked_ranking, asked_segments, derived_columns
+from pca_workbench.analysis.rows.derived import (
+    asked_ranking,
+    asked_segments,
+    derived_columns,
+    derived_notes,
+)
 from pca_workbench.analysis.rows.rank_intervals import MOST_COMPARED
 from pca_workbench.exports import decision_tables, tables
 from pca_workbench.exports.methods import methods_paragraph, settings_list
@@ -149,7 +154,8 @@ def _summary(result: Result, planned: list[Sheet], data_name: str) -> Iterator[t
     yield from (("Too large", sheet.shortfall) for sheet in planned if sheet.shortfall)
     yield "Methods", methods_paragraph(result)
     yield from ((sheet.name, ABOUT[sheet.name]) for sheet in planned)
-    yield from (("Warning" if note.warning else "Note", note.text) for note in result.notes)
+    notes = (*result.notes, *derived_notes(result))
+    yield from (("Warning" if note.warning else "Note", note.text) for note in notes)
 
 
 class _Writer:

@@ -23,6 +23,7 @@ function draw(box) {
   if (box.layout) {
     if (box.layout.width !== size.width || box.layout.height !== size.height) {
       Plotly.relayout(box, size);
+      pcaCharts.tidy(box); // at once, since printing does not wait for the next frame
     }
     return;
   }
