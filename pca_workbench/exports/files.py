@@ -14,8 +14,7 @@ from pca_workbench.exports.saved import write_analysis
 from pca_workbench.exports.script import (
     NUMBERS,
     SCRIPT,
-    reproduce_script,
-    write_numbers,
+    script_files,
     write_zipped_script,
 )
 from pca_workbench.exports.workbook import MOST_NARROWED_CELLS, workbook_bytes
@@ -56,8 +55,7 @@ def writers(
         ),
         "results.xlsx": lambda file: file.write(workbook_bytes(result, source.name)),
         "report.html": lambda file: file.write(report_html(result, view, source, options.report)),
-        SCRIPT: lambda file: file.write(reproduce_script(result)),
-        NUMBERS: lambda file: write_numbers(result, file),
+        **script_files(result),
         SCRIPT_ZIP: lambda file: write_zipped_script(result, file),
         "analysis.json": lambda file: write_analysis(result, view, source, file),
     }

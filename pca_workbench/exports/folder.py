@@ -13,8 +13,8 @@ import psutil
 
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.source import File, Source
-from pca_workbench.exports.files import NAMES, RECONSTRUCTED, ExportOptions, Writer, file_names  # noqa
-from pca_workbench.exports.files import writers as all_writers
+from pca_workbench.exports.files import RECONSTRUCTED, ExportOptions, Writer, file_names, writers
+from pca_workbench.exports.script import UNCERTAINTY
 from pca_workbench.figures.view import View
 from pca_workbench.notes import Refusal
 
@@ -32,14 +32,15 @@ def save_folder(
     """Returns the names written. After a `Refusal`, the folder is as it was."""
     options = options or ExportOptions()
     inputs = [file.path for file in (source.data, source.annotations) if isinstance(file, File)]
-    check_folder(folder, file_names(options.reconstructed), inputs)
-    every = all_writers(result, view or View(), source, options)
-    files = {name: every[name] for name in file_names(options.reconstructed)}
-    # An earlier run's file would pass for one of this run.
-    earlier = folder / RECONSTRUCTED
-    stale = earlier.is_file() and (folder / "analysis.json").exists()
-    _write_all(folder, files, [RECONSTRUCTED] if stale and not _among(earlier, inputs) else [])
-    return list(files)
+    every = writers(result, view or View(), source, options)
+    names = [*file_names(options.reconstructed), *every.keys() & {UNCERTAINTY}]
+    check_folder(folder, names, inputs)
+    # An earlier run's files would pass for those of this run.
+    earlier = [RECONSTRUCTED, UNCERTAINTY] if (folder / "analysis.json").exists() else []
+    stale = [name for name in earlier if (folder / name).is_file()]
+    stale = [name for name in stale if not _among(folder / name, inputs)]
+    _write_all(folder, {name: every[name] for name in names}, stale)
+    return names
 
 
 def _among(path: Path, others: Sequence[Path]) -> bool:
@@ -130,11 +131,3 @@ def _unwinding_on_signals() -> Iterator[None]:
                 if signal.getsignal(number) == signal.SIG_DFL:
                     restore.callback(signal.signal, number, signal.signal(number, leave))
         yield
-
-
-def writers(result, view, source, report, folder):  # type: ignore[no-untyped-def]
-    return all_writers(result, view, source, ExportOptions(report))
-
-
-def write_folder(folder: Path, files: Mapping[str, Writer]) -> None:
-    _write_all(folder, files, [])

@@ -57,8 +57,8 @@ class Charts:
         """None where the chart does not apply."""
         result, view = self.result, self.view
         draw = {
-            "cumulative": lambda: cumulative_variance(result, 290),
-            "scree": lambda: scree(result, 290),
+            "cumulative": lambda: cumulative_variance(result.unrotated, 290),
+            "scree": lambda: scree(result.unrotated, 290),
             "outliers": lambda: outlier_map(result, view, 380),
             "loadings": self._loadings,
             "profiles": lambda: profile_heat_map(segments(result)),

@@ -154,7 +154,12 @@ def segments_in_brief(found: Segments) -> Grid:
 
 def segments_grid(found: Segments) -> Grid:
     rows = [
-        [_segment_name(found, code), _number(size, ",.0f"), Cell(words), Cell(shortened(typical, 90))]
+        [
+            _segment_name(found, code),
+            _number(size, ",.0f"),
+            Cell(words),
+            Cell(shortened(typical, 90)),
+        ]
         for code, (size, words, typical) in enumerate(
             segments_frame(found)[["Rows", "Description", "Most typical"]].itertuples(index=False)
         )

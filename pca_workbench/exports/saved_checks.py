@@ -3,7 +3,7 @@
 import numpy as np
 
 from pca_engine import SOLVERS
-from pca_workbench.analysis.gaps import MOST_FACTORS
+from pca_workbench.analysis.preparation.em import MOST_EM_FACTORS
 from pca_workbench.analysis.preparation.filling import Filling
 from pca_workbench.analysis.preparation.logarithm import Logarithm
 from pca_workbench.analysis.rows.new_rows import Reference
@@ -59,8 +59,10 @@ def _check_steps(reference: Reference) -> None:
         if isinstance(step, Logarithm):
             _require(step.offsets.shape == (len(numbers),), _BY_FEATURE, "offsets")
         if isinstance(step, Filling):
-            _require(len(step.filler.loadings) <= MOST_FACTORS, "has too many factors", "filler")
-            _require(_positive(step.filler.spread) and step.filler.noise > 0, _RANGE, "filler")
+            _require(len(step.filler.loadings) <= MOST_EM_FACTORS, "has too many factors", "filler")
+            _require(
+                _positive(step.filler.spread) and _positive(step.filler.noise), _RANGE, "filler"
+            )
     rows = np.zeros((2, len(recipe.inputs)))
     rows[0], rows[1, 1::2] = np.nan, 1
     _require(recipe.apply(rows)[:2].shape == (2, len(recipe.features)), _BY_FEATURE, "steps")

@@ -2,9 +2,11 @@
 
 import pprint
 import textwrap
+import time
 import zipfile
-from collections.abc import Iterator
-from typing import Any, BinaryIO
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any, BinaryIO, cast
 
 import jinja2
 import numpy as np
@@ -26,10 +28,11 @@ from pca_workbench.exports.methods import row_choice
 from pca_workbench.exports.tables import block_rows, rotated_titles
 
 SCRIPT, NUMBERS, OUTPUT = "reproduce.py", "reproduce_numbers.csv", "reproduced_scores.csv"
+UNCERTAINTY = "reproduce_uncertainty.csv"
 LINE = 92
 
 
-def reproduce_script(result: Result) -> bytes:
+def _script(result: Result) -> bytes:
     fit, settings, derived = result.fit, result.settings, derivation(result)
     done, steps = _done_beforehand(fit), fit.model.recipe.steps
     count = max(result.k, len(derived.centres.axes) if derived.centres else 0)
@@ -37,6 +40,9 @@ def reproduce_script(result: Result) -> bytes:
     text = _template().render(
         numbers=NUMBERS,
         output=OUTPUT,
+        uncertainty=fit.uncertainty and UNCERTAINTY,
+        in_full=_is_uncertain_in_full(fit),
+        possible=fit.possible,
         done=[*row_choice(result), *done.sentences()],
         steps=[(type(step).__name__, step) for step in steps[len(done.steps) :]],
         categories=fit.variables.categories,
@@ -94,7 +100,7 @@ def _done_beforehand(fit: Fit) -> Recipe:
     return Recipe(fit.selection.numbers, recipe.steps[:count])
 
 
-def write_numbers(result: Result, stream: BinaryIO) -> None:
+def _write_numbers(result: Result, stream: BinaryIO) -> None:
     """The rows and columns that were used. A category holds the numbers of its values, from 0."""
     write_csv(_number_blocks(result.fit, block_rows(result)), stream)
 
@@ -111,9 +117,35 @@ def _number_blocks(fit: Fit, size: int) -> Iterator[pd.DataFrame]:
         yield frame
 
 
+def _is_uncertain_in_full(fit: Fit) -> bool:
+    """Whether the variance that filled gaps lack moves the axes, or only the eigenvalues."""
+    by_counts = bool(fit.variables.categories) and fit.n_rows >= len(fit.features)
+    return fit.uncertainty is not None and (fit.uncertainty.matrix is not None or by_counts)
+
+
+def _write_uncertainty(fit: Fit, stream: BinaryIO) -> None:
+    assert fit.uncertainty
+    if _is_uncertain_in_full(fit):
+        write_csv(pd.DataFrame(fit.uncertainty.covariance(), columns=fit.variables.numbers), stream)
+    else:
+        write_csv(pd.DataFrame({"variance": fit.uncertainty.variances}), stream)
+
+
+def script_files(result: Result) -> dict[str, Callable[[BinaryIO], object]]:
+    """The script, and the files that it reads."""
+    files: dict[str, Callable[[BinaryIO], object]] = {
+        SCRIPT: lambda stream: stream.write(_script(result)),
+        NUMBERS: partial(_write_numbers, result),
+    }
+    if result.fit.uncertainty:
+        files[UNCERTAINTY] = partial(_write_uncertainty, result.fit)
+    return files
+
+
 def write_zipped_script(result: Result, stream: BinaryIO) -> None:
     """The script and its numbers as one download. Packing digits would take longer than sending."""
     with zipfile.ZipFile(stream, "w") as archive:
-        archive.writestr(SCRIPT, reproduce_script(result))
-        with archive.open(NUMBERS, "w", force_zip64=True) as numbers:
-            write_numbers(result, numbers)  # type: ignore[arg-type]
+        for name, write in script_files(result).items():
+            entry = zipfile.ZipInfo(name, time.localtime()[:6])
+            with archive.open(entry, "w", force_zip64=name == NUMBERS) as file:
+                write(cast(BinaryIO, file))

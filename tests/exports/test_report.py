@@ -12,7 +12,8 @@ from pca_workbench.analysis.result import analyze
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source
 from pca_workbench.exports.methods import methods_paragraph
-from pca_workbench.exports.report import ReportOptions, report_html, row_level_contents
+from pca_workbench.exports.report import report_html, row_level_contents
+from pca_workbench.exports.report_options import ReportOptions
 from pca_workbench.figures.view import View
 from pca_workbench.reading import ReadOptions
 from tests.exports.cases import analysed, hostile, measurements
@@ -32,18 +33,18 @@ def charts(page):
 
 
 def test_it_holds_the_words_the_notes_and_the_charts_as_they_were_set(tmp_path):
-    choices = {"names": ("Size",), "flipped": (1,), "rotation": "varimax", "convention": "spss"}
+    choices = {"rotated_names": ("Size",), "flipped": (1,), "rotation": "varimax", "convention": "spss"}
     result, source = analysed(tmp_path, measurements(gaps=0.02), components=3, **choices)
     page = report(result, source, View(x=2, y=0), title="Q3 review", remarks="See the map.")
     words = html.unescape(page)
-    for expected in ("<h1>Q3 review</h1>", "See the map.", "PC1 Size", "RC2", "reversed for PC2"):
+    for expected in ("<h1>Q3 review</h1>", "See the map.", "RC1 Size", "RC2", "reversed for PC2"):
         assert expected in words
     assert "conventions of SPSS" in words
     assert result.notes
     assert all(note.text in words for note in result.notes)
     layout = charts(page)["map"]["layout"]
-    assert layout["xaxis"]["title"]["text"].startswith("PC3")
-    assert layout["yaxis"]["title"]["text"].startswith("PC1 Size")
+    assert layout["xaxis"]["title"]["text"].startswith("RC3")
+    assert layout["yaxis"]["title"]["text"].startswith("RC1 Size")
 
 
 def test_the_methods_state_each_step(tmp_path):
@@ -52,7 +53,7 @@ def test_the_methods_state_each_step(tmp_path):
     choices = {"log_columns": ("v0",), "snv": True, "scale": "pareto", "missing": "median"}
     result, _ = analysed(tmp_path, frame, excluded=(9,), components="kaiser", **choices)
     words = methods_paragraph(result)
-    for step in ("6 variables and 59 observations", "1 excluded by the analyst", "taken of v0"):
+    for step in ("6 variables and 59 observations", "1 was left out (excluded by the analyst)", "taken of v0"):
         assert step in words
     for step in ("2 cells", "median", "SNV", "Pareto", "Kaiser", f"{result.kept_share:.1%}"):
         assert step in words
@@ -67,7 +68,7 @@ def test_labels_left_out_are_nowhere_in_the_file(tmp_path, roles):
     extra = pd.DataFrame({"name": [*frame.name[1:], "SecretOther"], "batch": ["a", "b"] * 30})
     extra.to_csv(tmp_path / "extra.csv", index=False)
     source = Source(*(File(name, tmp_path / name) for name in ("data.csv", "extra.csv")))
-    result = analyze(source.read(ReadOptions()), Settings(roles=roles, rotation="varimax"))
+    result = analyze(source.table(Settings()), Settings(roles=roles, rotation="varimax"))
     assert {"dominant-row", "unmatched-ids", "stray-words"} <= {n.code for n in result.notes}
     view = View(colour="name", symbol="mail", find="Secret001x", point_labels=True)
 
@@ -111,7 +112,7 @@ def test_the_smallest_tables(tmp_path, content):
 
 def test_built_in_data_keeps_its_credit():
     source, example = Source("digits"), EXAMPLES["digits"]
-    assert example.credit in report(analyze(source.read(ReadOptions()), example.settings), source)
+    assert example.credit in report(analyze(source.table(Settings()), example.settings), source)
 
 
 @pytest.mark.parametrize(("images", "kind"), [(False, "scatter"), (True, "heatmap")])
