@@ -50,7 +50,8 @@ def watched(what, reserved):
         watcher.join()
     print(
         f"{what}: {time.perf_counter() - started:.1f} s, longest pause {pause:.2f} s, peak "
-        f"{peak // MEGABYTE:,} MB ({(peak - before) // MEGABYTE:,} more; {reserved // MEGABYTE:,} reserved)"
+        f"{peak // MEGABYTE:,} MB ({(peak - before) // MEGABYTE:,} more; "
+        f"{reserved // MEGABYTE:,} reserved)"
     )
 
 

@@ -153,16 +153,10 @@ def segments_in_brief(found: Segments) -> Grid:
 
 
 def segments_grid(found: Segments) -> Grid:
+    frame = segments_frame(found)[["Rows", "Description", "Most typical"]]
     rows = [
-        [
-            _segment_name(found, code),
-            _number(size, ",.0f"),
-            Cell(words),
-            Cell(shortened(typical, 90)),
-        ]
-        for code, (size, words, typical) in enumerate(
-            segments_frame(found)[["Rows", "Description", "Most typical"]].itertuples(index=False)
-        )
+        [_segment_name(found, code), Cell(f"{size:,}", True), Cell(words), Cell(typical)]
+        for code, size, words, typical in frame.itertuples()
     ]
     return Grid(["Segment", "Rows", "What sets it apart", "Most typical"], rows)
 

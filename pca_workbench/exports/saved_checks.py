@@ -60,9 +60,8 @@ def _check_steps(reference: Reference) -> None:
             _require(step.offsets.shape == (len(numbers),), _BY_FEATURE, "offsets")
         if isinstance(step, Filling):
             _require(len(step.filler.loadings) <= MOST_EM_FACTORS, "has too many factors", "filler")
-            _require(
-                _positive(step.filler.spread) and _positive(step.filler.noise), _RANGE, "filler"
-            )
+            for part in (step.filler.spread, step.filler.noise):
+                _require(_positive(part), _RANGE, "filler")
     rows = np.zeros((2, len(recipe.inputs)))
     rows[0], rows[1, 1::2] = np.nan, 1
     _require(recipe.apply(rows)[:2].shape == (2, len(recipe.features)), _BY_FEATURE, "steps")

@@ -14,6 +14,7 @@ from pca_workbench.analysis.source import File, Source
 from pca_workbench.exports.methods import methods_paragraph
 from pca_workbench.exports.report import report_html, row_level_contents
 from pca_workbench.exports.report_options import ReportOptions
+from pca_workbench.figures.theme import browser_script
 from pca_workbench.figures.view import View
 from pca_workbench.reading import ReadOptions
 from tests.exports.cases import analysed, hostile, measurements
@@ -25,7 +26,7 @@ def report(result, source, view=None, **options):
     """The page, without Plotly's own script."""
     page = report_html(result, view or View(), source, ReportOptions(**options)).decode()
     assert PLOTLY in page
-    return page.replace(PLOTLY, "")
+    return page.replace(PLOTLY, "").replace(browser_script(), "")
 
 
 def charts(page):
@@ -33,7 +34,12 @@ def charts(page):
 
 
 def test_it_holds_the_words_the_notes_and_the_charts_as_they_were_set(tmp_path):
-    choices = {"rotated_names": ("Size",), "flipped": (1,), "rotation": "varimax", "convention": "spss"}
+    choices = {
+        "rotated_names": ("Size",),
+        "flipped": (1,),
+        "rotation": "varimax",
+        "convention": "spss",
+    }
     result, source = analysed(tmp_path, measurements(gaps=0.02), components=3, **choices)
     page = report(result, source, View(x=2, y=0), title="Q3 review", remarks="See the map.")
     words = html.unescape(page)
@@ -53,7 +59,11 @@ def test_the_methods_state_each_step(tmp_path):
     choices = {"log_columns": ("v0",), "snv": True, "scale": "pareto", "missing": "median"}
     result, _ = analysed(tmp_path, frame, excluded=(9,), components="kaiser", **choices)
     words = methods_paragraph(result)
-    for step in ("6 variables and 59 observations", "1 was left out (excluded by the analyst)", "taken of v0"):
+    for step in (
+        "6 variables and 59 observations",
+        "1 was left out (excluded by the analyst)",
+        "taken of v0",
+    ):
         assert step in words
     for step in ("2 cells", "median", "SNV", "Pareto", "Kaiser", f"{result.kept_share:.1%}"):
         assert step in words
@@ -76,7 +86,7 @@ def test_labels_left_out_are_nowhere_in_the_file(tmp_path, roles):
     page = report(result, source, view, labels=False)
     assert "secret" not in page.lower()
     assert "Row 8" in page
-    assert "Some rows have no annotation" in page
+    assert page.count('class="warning"') == report(result, source, view).count('class="warning"')
 
 
 def test_it_says_which_row_data_it_holds(tmp_path):

@@ -60,7 +60,7 @@ def run(*arguments):
     return subprocess.run(command, cwd=HERE, check=True, stdout=subprocess.PIPE).stdout
 
 
-for name, (data, flags) in CASES.items():
+def record(name, data, flags):
     case = HERE / name
     case.mkdir(exist_ok=True)
     data.to_csv(case / "data.csv", index=False)
@@ -77,3 +77,8 @@ for name, (data, flags) in CASES.items():
     scores.filter(regex=r"^[PR]C\d").to_csv(case / "scores.csv", index=False)
     new = pd.read_csv(io.BytesIO(run("project", case / "analysis.json", case / "data.csv")))
     new.filter(regex=r"^[PR]C\d|^T2$|^Q$|^Past").to_csv(case / "projected.csv", index=False)
+
+
+if __name__ == "__main__":
+    for name, (data, flags) in CASES.items():
+        record(name, data, flags)
