@@ -8,7 +8,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pca_workbench.notes import Fix, Note, Refusal, counted, listed, shortened
+from pca_workbench.notes import Fix, Note, Refusal, counted, listed, remark, shortened
 from pca_workbench.reading.cells.numerals import as_text
 from pca_workbench.reading.cells.text_columns import unique_names
 from pca_workbench.reading.file_types import Source
@@ -199,7 +199,7 @@ def _join_notes(ours: _Ids, theirs: _Ids) -> list[Note]:
     text = (
         f"Joined the annotations' {shortened(theirs.name)} to the table's {shortened(ours.name)}."
     )
-    notes = [Note("joined", text, without_cells=text)]
+    notes = [remark("joined", text)]
     for code, ids, rows, doubt in doubts:
         if rows.any():
             said = doubt.format(rows=counted(int(rows.sum()), "row"))

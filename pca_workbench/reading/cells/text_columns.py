@@ -1,6 +1,5 @@
 """Text columns: distinct values, gaps and dates."""
 
-import math
 import re
 import unicodedata
 from collections import Counter
@@ -13,7 +12,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pca_workbench.notes import Note, listed, shortened
+from pca_workbench.notes import Note, listed, remark, shortened
 from pca_workbench.reading.cells.numerals import CERTAIN_GAPS
 from pca_workbench.reading.table import Text
 
@@ -27,14 +26,10 @@ _DAY = (
     r"|(?:19|20)\d\d(?:[-/m]\d\d|[- ]?q[1-4]|-?w\d\d)|\d\d?/(?:19|20)\d\d|q[1-4][- ]\d{4}"
 )
 _DATE = re.compile(rf"(?i)(?:{_DAY})(?:[ t,]+{_TIME})?|{_TIME}")
-_NUMBER = re.compile(r"[+-]?(?:[0-9]++[.,]?[0-9]*|[.,][0-9]+)(?:[eE][+-]?[0-9]+)?")
-_DIGITS = re.compile("[0-9]+")
-_DAMAGED_AS_NUMBER = re.compile("0[0-9]|[0-9]{16}")
 _SHORT_CODE = re.compile("[A-Z]{2,5}")
 _CELLS_AT_ONCE = 500_000
 _SHORT_COLUMN = 10_000
 _FEW_LEVELS = 1000
-_MANY_NUMBERS = 12  # fewer different ones may be classes
 
 
 def encode_columns(
@@ -104,8 +99,7 @@ def _encoded(name: str, spelt: NDArray[np.int32], words: _Spellings) -> tuple[Te
     seen = levels[:_FEW_LEVELS].tolist()
     if len(levels) <= min(_FEW_LEVELS, len(spelt) // 3):
         notes += _lookalike_note(name, seen)
-    notes += _numbers_note(name, seen) + _codes_note(name, seen)
-    return Text(words.level[spelt], levels, _mostly(_DATE, seen[:200], 0.9)), notes
+    return Text(words.level[spelt], levels, _are_dates(seen[:200])), notes
 
 
 def tidy_name(name: str) -> str:
@@ -130,7 +124,7 @@ def unique_names(given: Sequence[str]) -> tuple[list[str], list[Note]]:
         taken.add(name)
         names.append(name)
     text = f"Repeated column names were numbered: {listed(renamed)}."
-    return names, [Note("repeated-names", text, without_cells=text)] if renamed else []
+    return names, [remark("repeated-names", text)] if renamed else []
 
 
 def _tidied(cells: pl.Series) -> pl.Series:
@@ -153,11 +147,10 @@ def _first_places(codes: NDArray[np.int32]) -> NDArray[np.intp]:
     return np.sort(places[found >= 0])
 
 
-def _mostly(pattern: re.Pattern[str], texts: list[str], share: float) -> bool:
-    """Whether at least this share of the texts match. Stops once that cannot be."""
-    spare = len(texts) - math.ceil(share * len(texts))
-    misses = filterfalse(pattern.fullmatch, texts)
-    return bool(texts) and next(islice(misses, spare, None), None) is None
+def _are_dates(texts: list[str]) -> bool:
+    """Whether nine in ten are. Stops once that cannot be."""
+    misses = filterfalse(_DATE.fullmatch, texts)
+    return bool(texts) and next(islice(misses, len(texts) // 10, None), None) is None
 
 
 def _gaps_among(shown: NDArray[np.object_], is_gap: NDArray[np.bool_]) -> NDArray[np.bool_]:
@@ -194,29 +187,3 @@ def _lookalike_note(name: str, levels: list[str]) -> list[Note]:
     )
     unquoted = f"In {shortened(name)}, some values {said}."
     return [Note("similar-values", text, warning=True, without_cells=unquoted)] if alike else []
-
-
-def _numbers_note(name: str, levels: list[str]) -> list[Note]:
-    """A measurement with too many words in it would otherwise leave the PCA unremarked."""
-    if len(levels) < _MANY_NUMBERS or not _mostly(_NUMBER, levels, 0.5):
-        return []
-    words = list(filterfalse(_NUMBER.fullmatch, levels))
-    if not words or len(levels) - len(words) < _MANY_NUMBERS:
-        return []
-    quoted = [f"“{shortened(word, 30)}”" for word in words[:3]]
-    said = f"{shortened(name)} holds many words among its numbers"
-    text = (
-        f"{said}, such as {listed(quoted)}, and was read as text; to analyse it, correct or empty "
-        "those cells."
-    )
-    return [Note("numbers-as-text", text, without_cells=f"{said}, and was read as text.")]
-
-
-def _codes_note(name: str, levels: list[str]) -> list[Note]:
-    if not _mostly(_DIGITS, levels, 1) or not any(map(_DAMAGED_AS_NUMBER.match, levels)):
-        return []
-    text = (
-        f"{shortened(name)} was read as codes, not numbers, because it has leading zeros or more "
-        "digits than a number can hold."
-    )
-    return [Note("digit-codes", text, without_cells=text)]

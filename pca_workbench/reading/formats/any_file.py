@@ -15,6 +15,7 @@ from pca_workbench.reading.formats.packed import (
     open_archive,
 )
 from pca_workbench.reading.formats.typed import TypedColumns
+from pca_workbench.reading.guesses import ARFF_HEADER
 from pca_workbench.reading.layout.locate import Layout, find_layout
 from pca_workbench.reading.limits import Limits
 from pca_workbench.reading.parsing.blocks import Grid
@@ -89,7 +90,7 @@ def _read_unpacked(source: Source, wish: Wish, limits: Limits) -> Table:
         raise Refusal("This file is packed twice; unpack it and open the table inside.")
     if kind == "workbook":
         return _read_workbook(source, wish, limits)
-    if kind == "text":
+    if kind == "text" or (kind == "arff" and not ARFF_HEADER.allowed(options)):
         return read_text(source, options, limits)
     return _typed_columns(source, kind, options, limits).table(options, limits)
 

@@ -5,7 +5,7 @@ from typing import Any
 
 import pandas as pd
 
-from pca_workbench.notes import Note, Refusal, shortened
+from pca_workbench.notes import Note, Refusal, remark, shortened
 from pca_workbench.reading.file_types import Source, library_errors
 from pca_workbench.reading.formats.decoding import open_text
 from pca_workbench.reading.formats.frame import frame_columns
@@ -34,7 +34,7 @@ def _frame(content: Any) -> tuple[pd.DataFrame, list[Note]]:
     if lists := [key for key, value in content.items() if _are_records(value)]:
         key = max(lists, key=lambda key: len(content[key]))
         text = f"Read the records under “{shortened(key)}”, and left out the rest of the file."
-        notes = [Note("json-records", text, without_cells=text)] if len(content) > 1 else []
+        notes = [remark("json-records", text)] if len(content) > 1 else []
         return pd.json_normalize(content[key]), notes
     if {"columns", "data"} <= content.keys():
         return pd.DataFrame(content["data"], content.get("index"), content["columns"]), []

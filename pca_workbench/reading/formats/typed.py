@@ -7,7 +7,7 @@ from typing import Self
 import numpy as np
 import polars as pl
 
-from pca_workbench.notes import Note, Refusal, counted, listed
+from pca_workbench.notes import Note, Refusal, counted, listed, remark
 from pca_workbench.reading.cells.column_types import Evidence, Plan, examine
 from pca_workbench.reading.cells.numerals import as_text
 from pca_workbench.reading.layout.locate import Layout
@@ -119,7 +119,7 @@ def nested_note(names: list[str]) -> list[Note]:
     text = (
         f"Left out {counted(len(names), 'column')} of lists, records or raw bytes: {listed(names)}."
     )
-    return [Note("nested-columns", text, without_cells=text)] if names else []
+    return [remark("nested-columns", text)] if names else []
 
 
 def _is_plain(kind: pl.DataType) -> bool:
