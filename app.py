@@ -51,9 +51,13 @@ def main() -> None:
         show.chart_script()
         lifecycle.redraw_on_reconnecting()
     session.tab().leading_will_do = page.title in NEED_ONLY_LEADING
+    workspace = session.workspace()
     with stopped_by(session.stop_if_superseded):
         links.follow()
-        _draw(page)
+        try:
+            _draw(page)
+        finally:
+            workspace.end_run()
         downloads.deliver()
 
 
@@ -77,7 +81,7 @@ def _navigation() -> StreamlitPage:
 def _draw(page: StreamlitPage) -> None:
     with st.sidebar:
         sidebar.upload_box()
-    with st.container():
+    with (top := st.container()):
         has_page = opening.proceed() and _has_analysis()
     links.write()
     with st.sidebar:
@@ -92,24 +96,29 @@ def _draw(page: StreamlitPage) -> None:
         show.refusal(refusal)
         st.page_link("pages/data.py", label="Change how the data is read or prepared")
     links.write()
+    with top:
+        _notices()
     if not (page.url_path == "project" and saved.is_in_use()):
         with st.sidebar, suppress(Refusal):  # the page has shown it
             _options()
 
 
 def _has_analysis() -> bool:
-    """Says what is wrong with the one asked for, or with its last change."""
     if isinstance(shown := session.check(), session.Absent):
         st.title("No analysis here", anchor=False)
         show.notice(f"{shown.reason} Upload a file in the sidebar, or choose other data there.")
         return False
+    return True
+
+
+def _notices() -> None:
+    """Drawn after the page, since reading the table may give one."""
     if unsaved := session.tab().unsaved:
         show.problem(unsaved)
-    if shown.notice:
+    if notice := session.inputs().notice:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-            show.notice(shown.notice)
+            show.notice(notice)
             st.button("OK", type="tertiary", on_click=session.notify, args=[""])
-    return True
 
 
 def _options() -> None:

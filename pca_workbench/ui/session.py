@@ -59,7 +59,7 @@ def workspace() -> Workspace:
         cookie = st.context.cookies.get(COOKIE) or st.session_state.setdefault(
             "cookie", secrets.token_urlsafe()
         )
-        WORKSPACES[session_id] = Workspace(store().folder(str(cookie)))
+        WORKSPACES[session_id] = Workspace(store().folder(cookie))
     return WORKSPACES[session_id]
 
 

@@ -48,6 +48,7 @@ class Workspace:
         self.used_at = self.connected_at = time.monotonic()
         self._jobs = Jobs()
         self._lock = threading.Lock()
+        self._refusals: dict[Hashable, Refusal] = {}
         self._kept: dict[str, dict[Hashable, Any]] = {}  # by kind, least recently used first
 
     def store(self, name: str, content: BinaryIO) -> File:
@@ -121,7 +122,22 @@ class Workspace:
         with self._jobs.turn_for(key):
             if (known := self._recall(kind, key)) is None:
                 self._trim(kind, most - 1)
-            return self._keep(kind, key, compute() if known is None else known, most)
+                known = self._unless_just_refused(key, compute)
+            return self._keep(kind, key, known, most)
+
+    def _unless_just_refused(self, key: Hashable, compute: Callable[[], Value]) -> Value:
+        """A page asks several times, and a refusal can take seconds to arrive at."""
+        if refused := self._refusals.get(key):
+            raise refused.with_traceback(None)
+        try:
+            return compute()
+        except Refusal as refusal:
+            self._refusals = {key: refusal}
+            raise
+
+    def end_run(self) -> None:
+        """The next click tries again: there may be room by then."""
+        self._refusals = {}
 
     def _recall(self, kind: str, key: Hashable) -> Any:
         """The browser's other tabs may have it, as may the one that a reload replaced."""
