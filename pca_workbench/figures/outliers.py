@@ -1,7 +1,6 @@
-"""Unusual rows, and the features behind them."""
+"""Unusual rows, and the values behind them."""
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Sequence
 
 import numpy as np
 import plotly.graph_objects as go
@@ -9,26 +8,27 @@ import plotly.graph_objects as go
 from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.rows.control_limits import ControlLimits
 from pca_workbench.analysis.rows.geometry import representative_rows
-from pca_workbench.analysis.rows.outliers import Blame, outliers, past_limits
+from pca_workbench.analysis.rows.inspection import Inspection, inspect
+from pca_workbench.analysis.rows.outlier_causes import Cause, value_text
+from pca_workbench.analysis.rows.outliers import Outliers
 from pca_workbench.figures import theme
+from pca_workbench.figures.names import Sheet, add_names
 from pca_workbench.figures.points import BUDGET_2D, MOST_VECTOR_POINTS, add_points
 from pca_workbench.figures.view import View
 
 T2_TITLE = "T²: distance along the components"
 Q_TITLE = "Q: distance off them"
-MOST_NAMED = 5
-MOST_BLAMED = 8
-SQUEEZED = 10  # times a limit: past this, a linear axis would hide the ordinary rows
+MOST_NAMED = 6
+MOST_BOXED = 500
+MOST_BARS = 7
+LEAST_WIDTH = 330  # pixels of the plotting area
+SQUEEZED = 8  # times a limit: past this, a linear axis would hide the ordinary rows
+RING = {"symbol": "circle-open", "size": 19, "color": theme.ALERT, "line_width": 2.5}
 
 
-@dataclass(frozen=True, eq=False)
-class NewRows:
-    t2: Vector
-    q: Vector
-    limits: ControlLimits
-    labels: Callable[[Rows], Sequence[str]]
+def limit_names(found: Outliers) -> tuple[str, str]:
+    return ("Borderline", "Unusual") if found.screen else ("95% limit", "99% limit")
 
 
 def outlier_map(
@@ -36,7 +36,7 @@ def outlier_map(
     view: View,
     height: int = 440,
     *,
-    new: NewRows | None = None,
+    new: Inspection | None = None,
     ringed: int | None = None,
 ) -> go.Figure:
     """T² against Q. New rows are drawn over the fitted ones, against their own limits.
@@ -44,49 +44,38 @@ def outlier_map(
     `ringed` counts the new rows if there are any, and otherwise the fitted ones. A saved
     analysis has no result, only new rows.
     """
-    front = new
-    if result:
-        fit, fitted = result.fit, outliers(result.fit, result.k)
-        front = new or NewRows(fitted.t2, fitted.q, fitted.limits, fit.labels)
-    assert front
-    limits = front.limits
+    fitted = inspect(result) if result else None
+    front = fitted if new is None else new
+    assert front is not None
+    found, limits = front.outliers, front.outliers.limits
     has_q = limits.q_99 is not None
     titles = (T2_TITLE, Q_TITLE) if has_q else ("Row", T2_TITLE)
     figure = theme.canvas(*titles, height, legend=theme.LEGEND_ABOVE)
     names = ("T²", "Q") if has_q else ("Row", "T²")
 
-    def placed(t2: Vector, q: Vector, rows: Rows) -> Matrix:
-        return np.column_stack([t2, q] if has_q else [rows + 1, t2])
+    def placed(rows: Inspection) -> Matrix:
+        t2, q = rows.outliers.t2, rows.outliers.q
+        return np.column_stack([t2, q] if has_q else [rows.rows + 1, t2])
 
-    points = np.empty((0, 2))
-    if result:
-        points = placed(fitted.t2, fitted.q, fit.rows)
-        add_points(figure, fit, points, view, axis_names=names)
-    everything = points
-    if new:
-        points = placed(new.t2, new.q, np.arange(len(new.t2)))
+    everything = points = placed(front)
+    if result and fitted is not None:
+        behind = points if new is None else placed(fitted)
+        add_points(figure, result.fit, behind, view, axis_names=names)
+        everything = points if new is None else np.vstack([behind, points])
+    if new is not None:
         add_new_rows(figure, points, new, names)
-        everything = np.vstack([everything, points])
 
-    t2_limits = (limits.t2_95, limits.t2_99)
-    lines = {"y": t2_limits}
+    lines = {"y": (limits.t2_95, limits.t2_99)}
     if limits.q_95 is not None and limits.q_99 is not None:
-        lines = {"x": t2_limits, "y": (limits.q_95, limits.q_99)}
-    logarithmic = _is_logarithmic(view, front)
+        lines = {"x": lines["y"], "y": (limits.q_95, limits.q_99)}
+    logarithmic = is_logarithmic(view, found)
     for axis, levels in lines.items():
-        _add_limits(figure, axis, levels, everything[:, "xy".index(axis)], logarithmic)
-    worst = past_limits(front.t2, front.q, limits)[:MOST_NAMED]
-    named = worst if ringed is None else np.append(ringed, worst)
-    _name_rows(figure, points, named, front.labels(named))
-    if ringed is not None:
-        figure.add_scatter(
-            x=points[[ringed], 0],
-            y=points[[ringed], 1],
-            name="chosen",
-            showlegend=False,
-            hoverinfo="skip",
-            marker={"symbol": "circle-open", "size": 19, "color": theme.ALERT, "line_width": 2.5},
-        )
+        add_limits(figure, axis, levels, everything[:, "xy".index(axis)], logarithmic, found)
+    _box_the_screened(figure, points, found)
+    worst = found.ranked[:MOST_NAMED].tolist()
+    named = np.array(list(dict.fromkeys(worst if ringed is None else [ringed, *worst])), np.intp)
+    _name_rows(figure, points, named, front.labels(named), height)
+    add_ring(figure, points, ringed)
     theme.set_caption(
         figure,
         "Rows to the right are extreme in the usual pattern; rows at the top break the pattern."
@@ -97,14 +86,41 @@ def outlier_map(
     return figure
 
 
-def _is_logarithmic(view: View, rows: NewRows) -> bool:
+def add_ring(figure: go.Figure, points: Matrix, position: int | None) -> None:
+    if position is not None:
+        x, y = points[[position]].T
+        figure.add_scatter(x=x, y=y, name="chosen", showlegend=False, hoverinfo="skip", marker=RING)
+
+
+def is_logarithmic(view: View, found: Outliers) -> bool:
     if view.log_distances is not None:
         return view.log_distances
-    pairs = ((rows.t2, rows.limits.t2_99), (rows.q, rows.limits.q_99))
-    return any(limit and values.max(initial=0) > SQUEEZED * limit for values, limit in pairs)
+    along, off, *_ = found.multiples(found.ranked)
+    return bool(np.maximum(along, off).max(initial=0) > SQUEEZED)
 
 
-def add_new_rows(figure: go.Figure, points: Matrix, new: NewRows, names: Sequence[str]) -> None:
+def _box_the_screened(figure: go.Figure, points: Matrix, found: Outliers) -> None:
+    """Mark the unusual rows that lie within both limits, and so would look ordinary here."""
+    along, off, *_ = found.multiples(found.ranked)
+    within = found.ranked[(along <= 1) & (off <= 1)][:MOST_BOXED]
+    if len(within):
+        marker = {"symbol": "square-open", "size": 13, "color": theme.ALERT}
+        x, y = points[within].T
+        figure.add_scatter(
+            x=x,
+            y=y,
+            mode="markers",
+            name="boxed",
+            showlegend=False,
+            hoverinfo="skip",
+            marker=marker,
+        )
+        theme.set_caption(
+            figure, "Boxed rows are unusual for one extreme value, or as a small group apart."
+        )
+
+
+def add_new_rows(figure: go.Figure, points: Matrix, new: Inspection, names: Sequence[str]) -> None:
     """Over whatever the figure holds, which fades."""
     drawn = representative_rows(points, BUDGET_2D)
     # WebGL is drawn above vectors, so new rows need it whenever the fitted ones have it.
@@ -124,6 +140,7 @@ def add_new_rows(figure: go.Figure, points: Matrix, new: NewRows, names: Sequenc
                 "color": theme.ALERT,
             },
             "text": [theme.plain(label) for label in new.labels(drawn)],
+            "customdata": drawn.astype(np.int32),
             "hovertemplate": f"<b>%{{text}}</b><br>{names[0]}: %{{x:.3~f}}"
             f"<br>{names[1]}: %{{y:.3~f}}<extra></extra>",
         }
@@ -132,83 +149,77 @@ def add_new_rows(figure: go.Figure, points: Matrix, new: NewRows, names: Sequenc
         theme.set_caption(figure, f"{len(drawn):,} of {len(points):,} new rows are drawn.")
 
 
-def _add_limits(
-    figure: go.Figure, axis: str, levels: tuple[float, float], values: Vector, logarithmic: bool
+def add_limits(
+    figure: go.Figure,
+    axis: str,
+    levels: tuple[float, float],
+    values: Vector,
+    logarithmic: bool,
+    found: Outliers,
 ) -> None:
-    """The 95% and 99% lines across one axis, and a range that shows them and every row."""
-    across, top = "y" if axis == "x" else "x", max(float(values.max()), levels[1])
+    """Both limits across an axis such as `x` or `y2`, and a range that shows them and every row."""
+    along, top = axis[0], max(float(values.max()), levels[1])
+    across, layout = "y" if along == "x" else "x", figure.layout[f"{along}axis{axis[1:]}"]
     if logarithmic:
         low = max(min(float(values.min()), levels[0]), levels[0] / 1000)
         span = np.log10([low, top])
-        figure.layout[f"{axis}axis"].update(
-            type="log", minorloglabels="complete", dtick=1 if np.ptp(span) > 2 else "D2"
-        )
+        layout.update(type="log", minorloglabels="complete", dtick=1 if np.ptp(span) > 2 else "D2")
     else:
         # In a wide table every row's Q is far from zero.
         span = np.array([values.min() if values.min() > top / 2 else 0, top])
     room = (np.ptp(span) or 1) * np.array([-0.04, 0.08])
-    figure.layout[f"{axis}axis"].update(range=span + room, showgrid=False)
-    for name, level, dash in zip(("95%", "99%"), levels, ("dot", "dash"), strict=True):
+    layout.update(range=span + room, showgrid=False)
+    for name, level, dash in zip(limit_names(found), levels, ("dot", "dash"), strict=True):
         figure.add_shape(
-            {f"{axis}0": level, f"{axis}1": level, f"{across}0": 0, f"{across}1": 1},
-            **{f"{across}ref": "paper"},
+            {f"{along}0": level, f"{along}1": level, f"{across}0": 0, f"{across}1": 1},
+            **{f"{along}ref": axis, f"{across}ref": "paper"},
             type="line",
-            name=f"{name} limit",
+            name=name,
             showlegend=axis == "y",
             line={"color": theme.MUTED, "dash": dash, "width": 1.3},
         )
 
 
-def _name_rows(figure: go.Figure, points: Matrix, rows: Rows, labels: Sequence[str]) -> None:
-    """Write the worst rows' labels, skipping any that would cover another."""
-    taken: list[Vector] = []
-    for row, label in zip(rows, labels, strict=True):
-        place, fractions = points[row].copy(), np.empty(2)
-        for index, axis in enumerate((figure.layout.xaxis, figure.layout.yaxis)):
-            low, high = axis.range or (0, points[:, index].max())
-            if axis.type == "log":
-                place[index] = np.log10(max(place[index], 10**low))
-            fractions[index] = (place[index] - low) / (high - low)
-        if any((np.abs(fractions - other) < (0.3, 0.05)).all() for other in taken):
-            continue
-        taken.append(fractions)
-        leftward = fractions[0] > 0.6
-        figure.add_annotation(
-            x=place[0],
-            y=place[1],
-            text=theme.plain(label, 20),
-            showarrow=False,
-            xanchor="right" if leftward else "left",
-            xshift=-12 if leftward else 12,
-            font={"size": 11, "shadow": "auto"},
-        )
+def _name_rows(
+    figure: go.Figure, points: Matrix, rows: Rows, labels: Sequence[str], height: int
+) -> None:
+    if not len(rows):
+        return
+    places, corners = points[np.append(rows, representative_rows(points, 1000))], np.empty((2, 2))
+    for index, axis in enumerate((figure.layout.xaxis, figure.layout.yaxis)):
+        corners[:, index] = axis.range or (0, points[:, index].max())
+        if axis.type == "log":
+            places[:, index] = np.log10(places[:, index].clip(min=10 ** corners[0, index]))
+    # A sheet adds its own margin, which these ranges already have.
+    middle = corners.mean(axis=0)
+    sheet = Sheet(middle + (corners - middle) / 1.12, (LEAST_WIDTH, height - 110))
+    sheet.avoid(places)
+    add_names(figure, sheet, places[: len(rows)], labels)
 
 
-def blame_bars(
-    features: Sequence[str], blamed: Blame, distance: str, height: int | None = None
-) -> go.Figure:
-    """The features that make up most of the first blamed row's `T²` or `Q`."""
-    parts, sides = blamed.of(distance)
-    top = np.argsort(-parts, kind="stable")[:MOST_BLAMED]
-    top = top[parts[top] > 0]
-    shares, high = parts[top] / (parts.sum() or 1), sides[top] > 0
-    names = [features[index] for index in top]
-    figure = theme.canvas(f"Share of the row's {distance}", "", height or 130 + 26 * len(top))
-    figure.update_layout(barmode="overlay", legend=theme.LEGEND_ABOVE)
-    figure.update_yaxes(theme.named_ticks(names, 22), autorange="reversed")
-    figure.update_xaxes(tickformat=".2~%", showgrid=True)
-    for members, word, colour in ((high, "High", theme.PRIMARY), (~high, "Low", theme.ALERT)):
-        figure.add_bar(
-            x=shares[members],
-            y=np.flatnonzero(members),
-            orientation="h",
-            width=0.75,
-            name=word,
-            showlegend=True,
-            marker={"color": colour},
-            hovertext=[theme.plain(names[place], 120) for place in np.flatnonzero(members)],
-            hovertemplate="%{hovertext}: %{x:.1%}<extra></extra>",
-        )
-    if shares.sum() > 1.02:
-        theme.set_caption(figure, "Other features pull the row back, so these pass 100%.")
+def cause_bars(cause: Cause, height: int | None = None) -> go.Figure:
+    """How far a row's most telling values lie from what was expected, with both written out."""
+    shown = [each for each in cause.departures[:MOST_BARS] if not np.isnan(each.deviations)]
+    basis = "what its other values suggest" if cause.breaks_pattern else "the typical value"
+    figure = theme.canvas("Standard deviations away", "", height or 110 + 26 * len(shown))
+    figure.update_yaxes(theme.named_ticks([each.column for each in shown], 20))
+    figure.update_yaxes(range=[len(shown) - 0.5, -0.5])
+    sizes = np.abs([each.deviations for each in shown])
+    figure.update_xaxes(range=[0, max(5, 1.05 * sizes.max(initial=0))], showgrid=True)
+    texts = [f"{value_text(e.value, 6)} (expected {value_text(e.expected, 3)})" for e in shown]
+    figure.add_bar(
+        x=sizes,
+        y=np.arange(len(shown)),
+        orientation="h",
+        width=0.78,
+        marker={"color": np.where(sizes > 3, theme.ALERT, theme.MUTED)},
+        text=[theme.plain(text) for text in texts],
+        textposition="auto",
+        textangle=0,
+        constraintext="none",
+        cliponaxis=False,
+        hovertext=[theme.plain(each.column, 120) for each in shown],
+        hovertemplate="%{hovertext}: %{text}<extra></extra>",
+    )
+    theme.set_caption(figure, f"The row's own values, against {basis}.")
     return figure

@@ -79,10 +79,25 @@ def time_columns(table: Table) -> tuple[str, ...]:
 
 @once
 def timeline(table: Table) -> Timeline | None:
-    if not (columns := time_columns(table)):
+    return timeline_of(table, time_columns(table))
+
+
+def timeline_over(table: Table, rows: Rows) -> Timeline | None:
+    """None unless these rows are of more than one time."""
+    if (when := timeline(table)) is None:
+        return None
+    times = when.times[rows]
+    return when if np.fmax.reduce(times) > np.fmin.reduce(times) else None
+
+
+def timeline_of(table: Table, columns: tuple[str, ...]) -> Timeline | None:
+    """From columns that are known to date the rows, as `time_columns` found them in some table."""
+    if not columns:
         return None
     if found := dates(table, columns[0]):
         days, rest = found.days, columns[1:]
+    elif columns[0] in table.text:
+        return None
     elif len(columns) == 1:
         return Timeline(columns, table.number(columns[0]), in_years=True)
     else:

@@ -1,45 +1,57 @@
 """New rows, placed on the components of an analysis that does not change."""
 
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, field, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
 from pca_engine import Matrix, Vector
-from pca_workbench.analysis.arrays import Rows, blocks, row_blocks
+from pca_workbench.analysis.arrays import Rows, blocks
 from pca_workbench.analysis.cache import once
-from pca_workbench.analysis.components.rotation import rotated
 from pca_workbench.analysis.data.column_matching import matched_columns, namesake
-from pca_workbench.analysis.data.labels import row_labels
-from pca_workbench.analysis.diagnostics.spectra import measured_places, spread_cause
+from pca_workbench.analysis.data.labels import naming_columns, row_names
+from pca_workbench.analysis.diagnostics.spectra import measured_places
+from pca_workbench.analysis.fitting.categories import raw_inputs, unseen_notes
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.fitting.model import Model
 from pca_workbench.analysis.fitting.selection import EMPTY, rows_without, set_aside_rows
-from pca_workbench.analysis.preparation.logarithm import Logarithm
-from pca_workbench.analysis.result import Result, component_name, component_title
+from pca_workbench.analysis.preparation.differencing import Differencing, as_changes, differencing
+from pca_workbench.analysis.result import Result, component_name
 from pca_workbench.analysis.roles.assign import suggested_roles
 from pca_workbench.analysis.rows.control_limits import ControlLimits
-from pca_workbench.analysis.rows.outliers import (
-    STANDS_OUT,
-    Blame,
-    blame,
-    chance_rate,
-    distances,
-    led_by_q,
-    new_row_limits,
-    past_limits,
+from pca_workbench.analysis.rows.derived import Derivation, derivation
+from pca_workbench.analysis.rows.expectation import (
+    Expectation,
+    expectation_of_filler,
+    learn_expectation,
 )
+from pca_workbench.analysis.rows.inspection import Inspection
+from pca_workbench.analysis.rows.outliers import (
+    Distances,
+    Outliers,
+    Screen,
+    distances,
+    new_row_limits,
+    outliers,
+)
+from pca_workbench.analysis.rows.runs import runs
+from pca_workbench.analysis.rows.unusual import findings_on, past_limits, row_verdict, unusual_table
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.notes import Note, Refusal, counted, listed
 from pca_workbench.reading import Table
+from pca_workbench.reading.table import Learnt
 
 _OVERFLOWING = 1e100
 
 
 @dataclass(frozen=True, eq=False)
 class Reference:
-    """All that new rows need from an analysis, and none of its rows."""
+    """All that new rows need from an analysis, and none of its rows.
+
+    The defaults are those of an analysis saved in format 1.
+    """
 
     settings: Settings
     model: Model  # the kept components, with their signs
@@ -47,33 +59,61 @@ class Reference:
     rotation: Matrix | None  # (r, r), from the model's first r scores to rotated ones
     limits: ControlLimits
     label_column: str | None
+    screen: Screen | None = None
+    expectation: Expectation | None = None
+    rotated_ratios: tuple[float, ...] = ()
+    learnt: Learnt | None = None  # how the fitted file was read
+    differencing: Differencing | None = None
+    derivation: Derivation = field(default_factory=Derivation)
 
     @property
     def k(self) -> int:
         return len(self.model.axes)
 
+    @property
+    def n_rotated(self) -> int:
+        return 0 if self.rotation is None else len(self.rotation)
+
     def name(self, component: int) -> str:
-        return component_name(self.settings, component)
+        """As it is shown: under a rotation, the leading components are the rotated ones."""
+        return component_name(self.settings, component, component < self.n_rotated)
 
     def axis_title(self, component: int) -> str:
-        return component_title(self.settings, self.model, component)
+        ratios = self.model.variances / self.model.total_variance
+        shares = self.rotated_ratios if component < self.n_rotated else ratios
+        share = f" ({shares[component]:.1%})" if component < len(shares) else ""
+        return self.name(component) + share
+
+    @cached_property
+    def to_shown(self) -> Matrix:
+        """(k, k): from the principal components' scores, in the tool's scale, to those shown."""
+        turn, count = np.eye(self.k), self.n_rotated
+        if self.rotation is not None:
+            turn[:count, :count] = self.rotation / self.score_factors[:count, None]
+        return turn
 
 
 def reference(result: Result) -> Reference:
-    return _reference(result.fit, result.settings, result.k)
+    return _reference(result.fit, result.settings)
 
 
 @once
-def _reference(fit: Fit, settings: Settings, k: int) -> Reference:
+def _reference(fit: Fit, settings: Settings) -> Reference:
     result = Result(fit, settings)
-    turned = rotated(result)
+    k, kind = result.k, settings.limits
     return Reference(
         settings,
         result.model,
         np.abs(result.score_factors[:k]),
-        turned.from_signed_scores if turned else None,
-        new_row_limits(fit, k),
-        fit.label_column,
+        result.rotation_matrix if result.rotation else None,
+        new_row_limits(fit, k, kind),
+        fit.naming[0] if len(fit.naming) > 1 else fit.label_column,
+        outliers(fit, k, kind).screen,
+        learn_expectation(fit, k, kind),
+        tuple(result.rotation.ratios.tolist()) if result.rotation else (),
+        fit.table.learnt,
+        differencing(fit.table, fit.settings),
+        derivation(result),
     )
 
 
@@ -82,160 +122,175 @@ class Projection:
     """A *position* counts the rows projected, from 0; `rows[position]` is that row in the table."""
 
     reference: Reference
-    table: Table
-    columns: tuple[str, ...]  # the table's, in the order of the features
-    rows: Rows
+    inspection: Inspection
     left_out: Mapping[str, Rows]
-    scores: Matrix  # (n, k), in the chosen tool's scale
-    t2: Vector
-    q: Vector
+    scores: Matrix  # (n, k) of the principal components, in the chosen tool's scale
+    derived: Mapping[str, np.ndarray]  # Segment, Index and Rank, where the analysis has them
     gaps: Rows  # how many cells were filled in each row
     notes: tuple[Note, ...]
 
-    @cached_property
-    def ranked(self) -> Rows:
-        """The positions past a 99% limit, worst first."""
-        return past_limits(self.t2, self.q, self.reference.limits)
+    @property
+    def table(self) -> Table:
+        return self.inspection.table
 
     @property
-    def past_t2(self) -> np.ndarray:
-        return self.t2 > self.reference.limits.t2_99
+    def rows(self) -> Rows:
+        return self.inspection.rows
 
     @property
-    def past_q(self) -> np.ndarray:
-        return self.q > (self.reference.limits.q_99 or np.inf)
+    def outliers(self) -> Outliers:
+        return self.inspection.outliers
+
+    t2 = property(lambda self: self.outliers.t2)
+    q = property(lambda self: self.outliers.q)
+    ranked = property(lambda self: self.outliers.ranked)
+    past_t2 = property(lambda self: self.outliers.multiples()[0] > 1)
+    past_q = property(lambda self: self.outliers.multiples()[1] > 1)
+    rotated_scores = property(
+        lambda self: self.shown_scores(list(range(n))) if (n := self.reference.n_rotated) else None
+    )
+
+    def causes(self, positions: Rows) -> tuple[Any, Any]:
+        table, features = unusual_table(self.inspection, positions), self.reference.model.features
+        return [features.index(c) if c in features else -1 for c in table["cause"]], table["share"]
+
+    def shown_scores(self, components: list[int]) -> Matrix:
+        """Rotated where the analysis is."""
+        return self.scores @ self.reference.to_shown[:, components]
 
     @cached_property
-    def led_by_q(self) -> np.ndarray:
-        return led_by_q(self.t2, self.q, self.reference.limits)
-
-    @property
-    def rotated_scores(self) -> Matrix | None:
-        if (turn := self.reference.rotation) is None:
-            return None
-        return self.scores[:, : len(turn)] @ (
-            turn / self.reference.score_factors[: len(turn), None]
-        )
-
-    def labels(self, positions: Rows) -> list[str]:
-        return row_labels(self.table, self._label_column, self.rows[positions])
-
-    @cached_property
-    def _label_column(self) -> str | None:
-        if column := namesake(self.reference.label_column, self.table):
-            return column
-        if not (extra := set(self.table.columns) - set(self.columns)):
-            return None
-        roles = suggested_roles(self.table)
-        return next((n for n in roles if n in extra and roles[n].role == "label"), None)
-
-    def raw(self, positions: Rows) -> Matrix:
-        return _raw(self.table, self._places, self.rows[positions])
-
-    @cached_property
-    def _places(self) -> Rows:
-        return _places(self.table, self.columns)
-
-    def blame(self, positions: Rows) -> Blame:
-        model = self.reference.model
-        return blame(model, model.recipe.apply(self.raw(positions)))
-
-    def causes(self, positions: Rows) -> tuple[Rows, Vector]:
-        """For each row, the feature that adds most to its worse distance, and its share of it."""
-        features, shares = np.empty(len(positions), dtype=np.intp), np.empty(len(positions))
-        for block in blocks(len(positions), len(self.columns)):
-            parts = self.blame(positions[block])
-            worse = np.where(self.led_by_q[positions[block], None], parts.q, parts.t2.clip(0))
-            features[block] = worse.argmax(axis=1)
-            shares[block] = worse.max(axis=1) / np.maximum(worse.sum(axis=1), np.finfo(float).tiny)
-        return features, shares
-
-    def _cause(self, position: Rows) -> str:
-        (feature,), (share,) = self.causes(position)
-        features, distance = self.reference.model.features, "Q" if self.led_by_q[position] else "T²"
-        if share >= STANDS_OUT:
-            return f"{share:.0%} of its {distance} comes from {listed([features[feature]])}"
-        parts, _ = self.blame(position).of(distance)
-        return f"its {distance} comes mostly from {spread_cause(measured_places(features), parts)}"
-
-    @property
     def verdict(self) -> str:
-        count, unusual = len(self.rows), len(self.ranked)
-        if not unusual:
-            subject = "The new row is" if count == 1 else f"All {count:,} new rows are"
-            return f"{subject} within the 99% limits of the analysis."
-        cause = self._cause(self.ranked[:1])
-        if count == 1:
-            return f"The new row is past a 99% limit: {cause}."
-        expected = count * chance_rate(self.reference.limits)
-        by_chance = f"about {expected:,.0f}" if expected >= 1 else "fewer than one"
-        return (
-            f"{unusual:,} of {count:,} new rows {'is' if unusual == 1 else 'are'} past a 99% "
-            f"limit, where chance would give {by_chance}. {'It' if unusual == 1 else 'The worst'} "
-            f"is {listed(self.labels(self.ranked[:1]))}: {cause}."
-        )
+        rows, count = self.inspection, len(self.rows)
+        unjudged = self.left_out.get(EMPTY, ())
+        if count == 1 and len(self.outliers.ranked):
+            return " ".join([row_verdict(rows, 0), *self._on_the_empty(len(unjudged))])
+        gappy = np.flatnonzero(self.gaps)
+        if len(self.outliers.ranked) or runs(rows):
+            sentences = [findings_on(rows, f"the {count:,} new rows")]
+        elif len(gappy) or len(unjudged):
+            sentences = ["Nothing stands out in what could be read."]
+        else:
+            sentences = [
+                f"{'The new row is' if count == 1 else f'All {count:,} new rows are'} within the "
+                "limits of the analysis."
+            ]
+        if len(gappy):
+            names = listed(rows.labels(gappy[:3]) + [""] * (len(gappy) - 3), 3)
+            sentences.append(f"{names} could not be checked in full, having missing values.")
+        return " ".join([*sentences, *self._on_the_empty(len(unjudged))])
+
+    @staticmethod
+    def _on_the_empty(count: int) -> list[str]:
+        return [f"{counted(count, 'row')} had nothing to check."] if count else []
+
+
+def added_columns(projection: Projection) -> dict[str, Any]:
+    """What the analysis says of each new row, by position, under the names that exports use."""
+    fitted, rows, found = projection.reference, projection.inspection, projection.outliers
+    settings, rotated = fitted.settings, list(range(fitted.n_rotated))
+    added: dict[str, Any] = {
+        component_name(settings, c): projection.scores[:, c] for c in range(fitted.k)
+    }
+    for component, scores in zip(rotated, projection.shown_scores(rotated).T, strict=True):
+        added[f"{fitted.name(component)} ({settings.rotation})"] = scores
+    added |= projection.derived
+    added |= {"T2": found.t2, "Q": found.q}
+    added["Past 99% limit"] = past_limits(rows, np.arange(len(rows)))
+    unusual = unusual_table(rows)
+    titles = {"cause": "Main cause", "share": "Share of cause", "expected": "Expected value"}
+    for key, title in titles.items():
+        is_text = key == "cause" or any(isinstance(cell, str) for cell in unusual[key])
+        added[title] = np.full(len(rows), None if is_text else np.nan)
+        added[title][found.ranked] = [str(c) for c in unusual[key]] if is_text else unusual[key]
+    return added | {"Gaps filled": projection.gaps}
 
 
 def project(reference: Reference, table: Table) -> Projection:
-    model = reference.model
-    columns = matched_columns(model.inputs, table)
-    logarithm = model.recipe.step(Logarithm)
-    places, everyone = _places(table, columns), np.arange(table.n_rows)
-    scores = np.empty((table.n_rows, reference.k), order="F")
-    t2, q = np.empty((2, table.n_rows))
-    gaps, unloggable = np.empty(table.n_rows, dtype=np.intp), np.zeros(len(columns), dtype=np.intp)
-    for block in row_blocks(table.numbers):
-        raw = _raw(table, places, everyone[block])
-        if (np.abs(raw) > _OVERFLOWING).any():
-            name = listed([columns[np.argmax((np.abs(raw) > _OVERFLOWING).any(axis=0))]])
-            raise Refusal(f"Column {name} holds a number too large to compute with; correct it.")
-        too_low = raw + (logarithm.offsets if logarithm else np.nan) <= 0
-        gaps[block] = np.count_nonzero(np.isnan(raw) | too_low, axis=1)
-        unloggable += np.count_nonzero(too_low, axis=0)
-        values = model.recipe.apply(raw)
-        scores[block] = model.scores(values) * reference.score_factors
-        t2[block], q[block] = distances(model, values)
-    causes = {**set_aside_rows(table), EMPTY: np.flatnonzero(gaps == len(columns))}
+    """Every row of the table, whatever filter the fitted rows had to pass."""
+    model, categories = reference.model, reference.model.variables.categories
+    columns = matched_columns(model.inputs, table, [category.name for category in categories])
+    measured = as_changes(table, reference.differencing)
+
+    def raw(rows: Rows) -> Matrix:
+        return raw_inputs(measured, columns, categories, rows)
+
+    placed = _placed(reference, columns, table.n_rows, raw)
+    causes = {**set_aside_rows(measured), EMPTY: np.flatnonzero(placed.gaps == len(columns))}
     rows, left_out = rows_without(table, causes)
     if not len(rows):
         raise Refusal("No row of the file holds a measurement of the analysis's features.")
     kept = rows if left_out else slice(None)
-    notes = tuple(_notes(table, columns, left_out, gaps[kept], unloggable))
-    return Projection(
-        reference,
+    inspection = Inspection(
+        model,
+        reference.settings,
+        Outliers(placed.distances.of(kept), reference.limits, reference.screen),
         table,
-        columns,
         rows,
-        left_out,
-        scores[kept],
-        t2[kept],
-        q[kept],
-        gaps[kept],
-        notes,
+        naming_columns(table, _label_column(reference, table, columns)),
+        lambda positions: raw(rows[positions]),
+        lambda: reference.expectation or expectation_of_filler(model),
+        lambda: measured_places(model.features),
     )
-
-
-def _places(table: Table, columns: tuple[str, ...]) -> Rows:
-    """Where the columns are among the table's numbers; -1 for an empty one."""
-    return np.array([table.number_index.get(name, -1) for name in columns], dtype=np.intp)
-
-
-def _raw(table: Table, places: Rows, rows: Rows) -> Matrix:
-    raw = np.full((len(rows), len(places)), np.nan, order="F")
-    raw.T[places >= 0] = table.numbers.T[np.ix_(places[places >= 0], rows)]
-    return raw
-
-
-def _notes(
-    table: Table,
-    columns: tuple[str, ...],
-    left_out: Mapping[str, Rows],
-    gaps: Rows,
-    unloggable: Rows,
-) -> Iterator[Note]:
     # A fix would change the analysis, and not how this file is read.
-    yield from (replace(note, fix=None) for note in table.notes if note.code != "empty-columns")
-    if empty := [name for name in columns if name not in table.number_index]:
+    on_reading = (*table.notes, *(() if measured is table else measured.notes))
+    notes = (
+        *(replace(note, fix=None) for note in on_reading if note.code != "empty-columns"),
+        *unseen_notes(table, columns, categories, rows),
+        *_notes_on_gaps(inspection, columns, placed.gaps[kept], placed.unloggable),
+        *_notes_on_the_unused(inspection, columns, left_out),
+    )
+    derived = {name: values[kept] for name, values in placed.derived.items()}
+    scores, gaps = placed.scores[kept], placed.gaps[kept]
+    return Projection(reference, inspection, left_out, scores, derived, gaps, notes)
+
+
+@dataclass(frozen=True, eq=False)
+class _Placed:
+    """For every row of a table."""
+
+    scores: Matrix
+    distances: Distances
+    derived: dict[str, np.ndarray]
+    gaps: Rows
+    unloggable: Rows  # by column
+
+
+def _placed(
+    reference: Reference, columns: tuple[str, ...], count: int, read: Callable[[Rows], Matrix]
+) -> _Placed:
+    model = reference.model
+    scores, measures = np.empty((count, reference.k), order="F"), np.empty((4, count))
+    gaps, unloggable = np.empty(count, dtype=np.intp), np.zeros(len(columns), dtype=np.intp)
+    derived = []
+    for block in blocks(count, max(len(columns), len(model.features)), least=256):
+        raw = read(np.arange(block.start, block.stop))
+        if (huge := np.abs(raw) > _OVERFLOWING).any():
+            name = listed([columns[huge.any(axis=0).argmax()]])
+            raise Refusal(f"Column {name} holds a number too large to compute with; correct it.")
+        too_low = model.recipe.unloggable(raw)
+        gaps[block] = np.count_nonzero(np.isnan(raw) | too_low, axis=1)
+        unloggable += np.count_nonzero(too_low, axis=0)
+        values = model.recipe.apply(raw)
+        scores[block] = model.scores(values) * reference.score_factors
+        measures[:, block] = list(vars(distances(model, values, reference.screen)).values())
+        derived.append(reference.derivation.columns(model, values))
+    joined = {name: np.concatenate([part[name] for part in derived]) for name in derived[0]}
+    return _Placed(scores, Distances(*measures), joined, gaps, unloggable)
+
+
+def _label_column(reference: Reference, table: Table, columns: tuple[str, ...]) -> str | None:
+    if column := namesake(reference.label_column, table):
+        return column
+    if not (extra := set(table.columns) - set(columns)):
+        return None
+    roles = suggested_roles(table)
+    return next((name for name in roles if name in extra and roles[name].role == "label"), None)
+
+
+def _notes_on_gaps(
+    rows: Inspection, columns: tuple[str, ...], gaps: Rows, unloggable: Rows
+) -> Iterator[Note]:
+    if empty := [name for name in columns if name in rows.table.empty_columns]:
         text = f"Empty in every row, and so filled from the fitted model: {listed(empty)}."
         yield Note("empty-columns", text, warning=True)
     if unloggable.any():
@@ -245,18 +300,31 @@ def _notes(
             f"logarithm, in {names}."
         )
         yield Note("no-logarithm", text, warning=True)
-    if gaps.any():
+    if len(gappy := np.flatnonzero(gaps)):
+        first = gappy[:3]
+        places = [
+            f"{label} ({listed([columns[index] for index in np.flatnonzero(missing)], 2)})"
+            if missing.any()
+            else label
+            for label, missing in zip(rows.labels(first), np.isnan(rows.raw(first)), strict=True)
+        ]
         text = (
-            f"Filled {counted(int(gaps.sum()), 'gap')} in "
-            f"{counted(int(np.count_nonzero(gaps)), 'row')} from the fitted model. Such rows can "
-            "look more ordinary than they are."
+            f"Estimated {counted(int(gaps.sum()), 'gap')} from the fitted model, in "
+            f"{'; '.join(places)}{f'; and {len(gappy) - 3:,} more' if len(gappy) > 3 else ''}. "
+            "A row with an estimate can look more ordinary than it is."
         )
-        yield Note("filled-gaps", text, warning=bool(2 * gaps.max() > len(columns)))
-    if EMPTY in left_out:
-        text = f"Not projected: {counted(len(left_out[EMPTY]), 'row')} with no measurement."
-        yield Note("empty-rows", text)
+        yield Note("filled-gaps", text, warning=True)
+
+
+def _notes_on_the_unused(
+    rows: Inspection, columns: tuple[str, ...], left_out: Mapping[str, Rows]
+) -> Iterator[Note]:
+    if (empty := left_out.get(EMPTY)) is not None:
+        names = listed(row_names(rows.table, rows.naming, empty[:3]))
+        text = f"Not projected: {counted(len(empty), 'row')} with no measurement"
+        yield Note("empty-rows", f"{text} ({'such as ' if len(empty) > 3 else ''}{names}).")
     used = set(columns)
-    if unused := [name for name in table.empty_columns if name not in used]:
+    if unused := [name for name in rows.table.empty_columns if name not in used]:
         yield Note("empty-columns", f"Left out, having no values: {listed(unused)}.")
-    if extra := [name for name in table.columns if name not in used]:
+    if extra := [name for name in rows.table.columns if name not in used]:
         yield Note("extra-columns", f"Carried along, but not used: {listed(extra, 8)}.")

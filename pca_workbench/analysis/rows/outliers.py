@@ -1,14 +1,18 @@
-"""Unusual rows: far out along the kept components (T²), or far off them (Q)."""
+"""Unusual rows: far out along the kept components (T²), far off them (Q), or out in one value."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pca_engine import Matrix, Vector
-from pca_workbench.analysis.arrays import Rows, row_blocks
+from pca_workbench.analysis.arrays import Rows, row_blocks, sample_rows
 from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.fitting.holdout import folds
+from pca_workbench.analysis.fitting.mixed import Prepared
 from pca_workbench.analysis.fitting.model import Model
 from pca_workbench.analysis.rows.control_limits import (
     LEVELS,
@@ -18,112 +22,185 @@ from pca_workbench.analysis.rows.control_limits import (
     new_q_limit,
     new_t2_limit,
 )
+from pca_workbench.analysis.rows.hidden_groups import hidden_groups
+from pca_workbench.analysis.rows.robust_limits import long_tail_factors, own_limits
+from pca_workbench.analysis.settings import OutlierLimits
 
-FAR_RATE = 0.02  # of ordinary tables have a row that counts as far out
-STANDS_OUT = 0.2  # a feature with this share of a distance is named as its cause
+LEAST_VALUE_LIMIT, WILD_VALUE = 4.5**2, 8**2  # squared standard deviations
+LEARNING_ROWS = 50_000
+MANY_ROWS_A_FEATURE = 50  # with more, a fitted row is as good as a held-out one
 _CANCELLED = 1e-6  # a Q below this share of the row's squared length has lost digits
 _ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
-class Outliers:
-    t2: Vector  # by position
-    q: Vector
-    limits: ControlLimits
-    ranked: Rows  # positions past a 99% limit, worst first
-    any_far: bool  # some row is further out than the furthest of this many ordinary rows would be
+class Screen:
+    """Two checks for what T² and Q let through: one wild value, and a few rows apart together."""
 
-    @property
-    def expected(self) -> float:
-        """How many rows would pass a 99% limit by chance, were the data normal."""
-        return len(self.t2) * chance_rate(self.limits)
+    weights: Vector  # (p,): 1 over each feature's variance; 0 where a rare value is no fault
+    value_limit: float  # in squared standard deviations
+    groups: Matrix  # (g, p), from `hidden_groups`
 
 
 @dataclass(frozen=True, eq=False)
-class Blame:
-    """Each is (rows, features). A row of `t2` or `q` sums to that row's T² or Q."""
+class Distances:
+    """Of some rows, fitted or new. Without a screen, the last two are zero."""
 
-    t2: Matrix  # negative where a feature pulls the row back towards the centre
-    q: Matrix
-    deviations: Matrix  # from the mean, scaled
-    residuals: Matrix  # from what the kept components predict, scaled
+    t2: Vector
+    q: Vector
+    value: Vector  # the most extreme value, in squared standard deviations
+    group: Vector  # above 1 in a group apart
 
-    def of(self, distance: str) -> tuple[Vector, Vector]:
-        """The first row's parts of `T²` or `Q`, and the differences whose signs say high or low."""
-        if distance == "Q":
-            return self.q[0], self.residuals[0]
-        return self.t2[0], self.deviations[0]
+    def of(self, rows: Rows | slice) -> Self:
+        return replace(self, **{name: values[rows] for name, values in vars(self).items()})
 
 
-def distances(model: Model, values: Matrix) -> tuple[Vector, Vector]:
-    """T² and Q of prepared rows, fitted or new, on the model's kept axes."""
+@dataclass(frozen=True, eq=False)
+class Outliers:
+    distances: Distances  # by position
+    limits: ControlLimits
+    screen: Screen | None  # None under the classical limits
+
+    @property
+    def t2(self) -> Vector:
+        return self.distances.t2
+
+    @property
+    def q(self) -> Vector:
+        return self.distances.q
+
+    def multiples(self, positions: Rows | slice = slice(None)) -> list[Vector]:
+        """Each of the four distances as a multiple of its limit."""
+        own = self.distances.of(positions)
+        value_limit = self.screen.value_limit if self.screen else np.inf
+        q_limit = self.limits.q_99 or np.inf
+        return [own.t2 / self.limits.t2_99, own.q / q_limit, own.value / value_limit, own.group]
+
+    @cached_property
+    def excess(self) -> Vector:
+        """Each row's largest multiple of a limit."""
+        along, off, value, group = self.multiples()
+        return np.maximum(np.maximum(along, off), np.maximum(value, group))
+
+    @cached_property
+    def ranked(self) -> Rows:
+        """The positions of the unusual rows, worst first."""
+        past = np.flatnonzero(self.excess > 1)
+        return past[np.argsort(-self.excess[past], kind="stable")]
+
+    @cached_property
+    def noticeable(self) -> NDArray[np.bool_]:
+        """Borderline or unusual."""
+        limits = self.limits
+        return (self.t2 > limits.t2_95) | (self.q > (limits.q_95 or np.inf)) | (self.excess > 1)
+
+    def worst(self, count: int) -> Rows:
+        """So many positions, unusual or not, worst first."""
+        top = np.arange(len(self.excess))
+        if count < len(top):
+            top = np.sort(np.argpartition(-self.excess, count)[:count])
+        return top[np.argsort(-self.excess[top], kind="stable")]
+
+    @property
+    def any_far(self) -> bool:
+        return bool(len(self.ranked))
+
+    @property
+    def expected(self) -> float:
+        """How many rows would pass a classical limit by chance, were the data normal."""
+        return len(self.t2) * (1 - LEVELS[1] ** (1 if self.limits.q_99 is None else 2))
+
+
+def distances(model: Model, values: Prepared, screen: Screen | None = None) -> Distances:
+    """Of prepared rows, fitted or new, on the model's kept axes."""
     k, width = model.axes.shape
-    t2, q = np.empty(len(values)), np.zeros(len(values))
+    t2, q, value, group = np.zeros((4, len(values)))
     weights, inverse_squares = model.axes / model.scale, model.scale**-2.0
     for rows in row_blocks(values):
-        centred = (values[rows] - model.mean).T
+        block = values[rows]
+        centred = np.subtract(block, model.mean, order="F").T
         squares = np.square(weights @ centred)
         t2[rows] = (1 / model.variances[:k]) @ squares
+        if screen and len(screen.groups):
+            along = (screen.groups @ centred).max(axis=0)
+            group[rows] = np.where(along > 1, along**2, 0)
+        np.square(centred, out=centred)
         if k < width:
-            lengths = inverse_squares @ np.square(centred, out=centred)
+            lengths = inverse_squares @ centred
             q[rows] = lengths - squares.sum(axis=0)
             if (close := q[rows] < _CANCELLED * lengths).any():
-                scaled = model.scaled(values[rows][close])
-                q[rows][close] = np.square(_residuals(model, scaled)).sum(axis=1)
-    return t2, q
-
-
-def blame(model: Model, values: Matrix) -> Blame:
-    """What each feature adds to the T² and Q of a few prepared rows."""
-    scaled = model.scaled(np.atleast_2d(values))
-    pull = (scaled @ model.axes.T / model.variances[: len(model.axes)]) @ model.axes
-    residuals = _residuals(model, scaled)
-    return Blame(scaled * pull, residuals**2, scaled, residuals)
-
-
-def _residuals(model: Model, scaled: Matrix) -> Matrix:
-    return scaled - scaled @ model.axes.T @ model.axes
-
-
-def excess(t2: Vector, q: Vector, limits: ControlLimits) -> Vector:
-    """Each row's larger distance, as a multiple of its 99% limit."""
-    along = t2 / limits.t2_99
-    return along if limits.q_99 is None else np.maximum(along, q / limits.q_99)
-
-
-def led_by_q(t2: Vector, q: Vector, limits: ControlLimits) -> np.ndarray:
-    """Whether Q, and not T², is the larger multiple of its limit."""
-    return q / (limits.q_99 or np.inf) > t2 / limits.t2_99
-
-
-def past_limits(t2: Vector, q: Vector, limits: ControlLimits) -> Rows:
-    """The rows past a 99% limit, worst first."""
-    multiples = excess(t2, q, limits)
-    past = np.flatnonzero(multiples > 1)
-    return past[np.argsort(-multiples[past], kind="stable")]
-
-
-def chance_rate(limits: ControlLimits) -> float:
-    """The share of ordinary rows that pass one 99% limit or the other."""
-    return 1 - LEVELS[1] ** (1 if limits.q_99 is None else 2)
+                scaled = model.scaled(block[close])
+                q[rows][close] = np.square(scaled - scaled @ model.axes.T @ model.axes).sum(axis=1)
+        if screen:
+            value[rows] = np.multiply(centred, screen.weights[:, None], out=centred).max(axis=0)
+    return Distances(t2, q, value, group)
 
 
 @once
-def outliers(fit: Fit, k: int) -> Outliers:
-    t2, q = distances(fit.model.keep(k), fit.values)
+def outliers(fit: Fit, k: int, kind: OutlierLimits = "robust") -> Outliers:
+    has_q = k < fit.rank or not fit.complete
+    screen = _screen(fit, k) if kind == "robust" else None
+    found = distances(fit.model.keep(k), fit.values, screen)
+    if not has_q:
+        found = replace(found, q=np.zeros_like(found.q))
+    if screen is None:
+        return Outliers(found, _classical_limits(fit, k), None)
+    found = replace(found, value=_without_itself(found.value, fit.n_rows))
+    sample = found.of(sample_rows(fit.n_rows, LEARNING_ROWS))
+    limits, value_limit = _robust_limits(
+        fit, k, sample.t2, sample.q if has_q else None, sample.value
+    )
+    return Outliers(found, limits, replace(screen, value_limit=value_limit))
+
+
+def _screen(fit: Fit, k: int) -> Screen:
+    variances = fit.column_variances * fit.model.scale**2
+    measured = _measured(fit) & (variances > 0)
+    weights = np.divide(1, variances, out=np.zeros(len(variances)), where=measured)
+    return Screen(weights, LEAST_VALUE_LIMIT, hidden_groups(fit, k, measured))
+
+
+def _measured(fit: Fit) -> NDArray[np.bool_]:
+    """False for a category's value, or a yes-or-no column: the rarer answer is no fault."""
+    rows = sample_rows(fit.n_rows, max(100, 200_000 // len(fit.features)))
+    sample = fit.values[rows][:, : len(fit.variables.numbers)]
+    low, high = ((sample == end).sum(axis=0) for end in (sample.min(axis=0), sample.max(axis=0)))
+    filled = 2 * len(sample) * fit.selection.gaps / (fit.n_rows * len(fit.inputs))
+    varied = low + high < len(sample) - min(filled, len(sample) / 2)
+    measured = np.zeros(len(fit.features), dtype=bool)
+    measured[: len(varied)] = varied | (np.minimum(low, high) < 2)
+    return measured
+
+
+def _without_itself(squares: Vector, n_rows: int) -> Vector:
+    """Squared standard scores, were the mean and the deviation those of the other rows."""
+    share = (squares * n_rows / (n_rows - 1) ** 2).clip(max=1 - 1e-9)
+    return max(n_rows - 2, 0) * share / (1 - share)
+
+
+def _robust_limits(
+    fit: Fit, k: int, t2: Vector, q: Vector | None, value: Vector
+) -> tuple[ControlLimits, float]:
+    """The limits for T² and Q, and the one for a single value."""
+    width = fit.variables.dimensions
+    t2_95, t2_99 = own_limits(t2, fit.n_rows, k)
+    q_95, q_99 = (None, None) if q is None else own_limits(q, fit.n_rows, max(width - k, 1))
+    # A skewed column would put its limit beyond any slip of the finger.
+    ceiling = max(WILD_VALUE, 2 * float(np.quantile(value, 0.95)))
+    own = own_limits(value, fit.n_rows, 4 * np.log(width + 1))[1]
+    value_limit = max(LEAST_VALUE_LIMIT, min(own, ceiling))
+    multiples = [t2 / t2_99, value / value_limit, *([] if q is None or not q_99 else [q / q_99])]
+    along, single, *off = long_tail_factors(multiples)
+    return ControlLimits(t2_95, t2_99 * along, q_95, q_99 and q_99 * off[0]), value_limit * single
+
+
+def _classical_limits(fit: Fit, k: int) -> ControlLimits:
     discarded, repeats = _discarded(fit, k)
-
-    def limits_at(level: float) -> tuple[float, float | None]:
-        off = fitted_q_limit(level, fit.n_rows, discarded, repeats) if len(discarded) else None
-        return fitted_t2_limit(level, fit.n_rows, k), off
-
-    (t2_95, q_95), (t2_99, q_99) = map(limits_at, LEVELS)
-    limits = ControlLimits(t2_95, t2_99, q_95, q_99)
-    if q_99 is None:
-        q = np.zeros_like(q)
-    t2_far, q_far = limits_at(1 - FAR_RATE / 2 / fit.n_rows)
-    any_far = bool(t2.max() > t2_far or q.max() > (q_far or np.inf))
-    return Outliers(t2, q, limits, past_limits(t2, q, limits), any_far)
+    t2_95, t2_99 = (fitted_t2_limit(level, fit.n_rows, k) for level in LEVELS)
+    if not len(discarded):
+        return ControlLimits(t2_95, t2_99, None, None)
+    off = (fitted_q_limit(level, fit.n_rows, discarded, repeats) for level in LEVELS)
+    return ControlLimits(t2_95, t2_99, *off)
 
 
 def _discarded(fit: Fit, k: int) -> tuple[Vector, Vector]:
@@ -132,7 +209,7 @@ def _discarded(fit: Fit, k: int) -> tuple[Vector, Vector]:
     if fit.complete:
         return known, np.ones(len(known))
     # Those never computed are taken as equal, and as many as explain the spread of the rows' Q.
-    beyond = distances(fit.model, fit.values)[1]
+    beyond = distances(fit.model, fit.values).q
     span = fit.n_rows - 1
     squares = beyond.var() * (span + 2) / (2 * span) + beyond.mean() ** 2 / span
     count = np.clip(beyond.mean() ** 2 / squares, 1, min(span, len(fit.features)) - fit.rank)
@@ -141,18 +218,45 @@ def _discarded(fit: Fit, k: int) -> tuple[Vector, Vector]:
 
 
 @once
-def new_row_limits(fit: Fit, k: int) -> ControlLimits:
+def new_row_limits(fit: Fit, k: int, kind: OutlierLimits) -> ControlLimits:
     """Limits for rows that the fit has not seen.
 
     The axes hug the fitted rows, so their Q understates a new row's: rows are held out instead.
     """
+    if kind == "robust":
+        return _robust_new_row_limits(fit, k)
     t2_95, t2_99 = (new_t2_limit(level, fit.n_rows, k) for level in LEVELS)
-    exact = fit.complete and k == fit.rank and k < fit.n_rows - 1
-    if exact or k == len(fit.features) or len(folds(fit)) == 0:
+    if (held_out := _held_out_q(fit, k)) is None:
         return ControlLimits(t2_95, t2_99, None, None)
-    held_out = np.concatenate([fold.residuals(k) for fold in folds(fit)])
-    if np.median(held_out) < _ROUNDING * fit.model.total_variance:
-        # Too small to measure by subtraction; the fitted rows' own limits are exact.
-        fitted = outliers(fit, k).limits
+    if _is_rounding(fit, held_out):
+        fitted = outliers(fit, k, kind).limits
         return ControlLimits(t2_95, t2_99, fitted.q_95, fitted.q_99)
     return ControlLimits(t2_95, t2_99, *(new_q_limit(level, held_out) for level in LEVELS))
+
+
+def _robust_new_row_limits(fit: Fit, k: int) -> ControlLimits:
+    fitted = outliers(fit, k, "robust")
+    if fit.n_rows >= MANY_ROWS_A_FEATURE * len(fit.features):
+        return fitted.limits
+    if not folds(fit):
+        return new_row_limits(fit, k, "classical")
+    t2 = np.concatenate([(f.squares[:, :k] / f.variances[:k]).sum(axis=1) for f in folds(fit)])
+    value = fitted.distances.value[np.concatenate([fold.positions for fold in folds(fit)])]
+    q = _held_out_q(fit, k)
+    if q is not None and _is_rounding(fit, q):
+        limits, _ = _robust_limits(fit, k, t2, None, value)
+        return replace(limits, q_95=fitted.limits.q_95, q_99=fitted.limits.q_99)
+    return _robust_limits(fit, k, t2, q, value)[0]
+
+
+def _held_out_q(fit: Fit, k: int) -> Vector | None:
+    """None where the kept components would leave nothing of a new row either."""
+    exact = fit.complete and k == fit.rank and k < fit.n_rows - 1
+    if exact or k == fit.variables.dimensions or not folds(fit):
+        return None
+    return np.concatenate([fold.residuals(k) for fold in folds(fit)])
+
+
+def _is_rounding(fit: Fit, held_out: Vector) -> bool:
+    """Too small to measure by subtraction, while the fitted rows' own Q is exact."""
+    return bool(np.median(held_out) < _ROUNDING * fit.model.total_variance)

@@ -1,105 +1,63 @@
 """The parts of the Project page."""
 
-from dataclasses import dataclass, replace
-from functools import partial
+from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 import streamlit as st
 
-from pca_workbench.analysis.arrays import Rows
+from pca_workbench.analysis.preparation.differencing import differencing
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.new_rows import Projection, Reference, reference
-from pca_workbench.analysis.rows.outliers import excess
 from pca_workbench.analysis.source import File
-from pca_workbench.exports.csv_file import csv_bytes
+from pca_workbench.exports.csv_file import CsvStyle, csv_bytes, write_csv
 from pca_workbench.exports.saved import Saved
 from pca_workbench.exports.tables import projection_frame
-from pca_workbench.figures.new_rows import distance_map, projected_map
-from pca_workbench.figures.outliers import blame_bars
+from pca_workbench.figures.new_rows import HEIGHT, distance_map, projected_map
+from pca_workbench.figures.over_time import control_chart
 from pca_workbench.notes import Refusal, counted, listed, shortened
 from pca_workbench.reading import Table
-from pca_workbench.ui import controls, session, show, uploads
+from pca_workbench.ui import controls, downloads, inspecting, session, show, uploads
 from pca_workbench.ui.pages.project import saved
 
-MOST_LISTED = 500
-HELPS = {
-    "T²": "How far out the row lies along the kept components.",
-    "Q": "How much of the row the kept components fail to describe.",
-    "Main cause": "The feature that adds most to the distance that is further past its limit.",
-}
-
-
-@dataclass
-class Inputs:
-    """They belong to one table, and go when the visitor turns to another."""
-
-    turn: str
-    file: File | None = None
-    sheet: str | None = None
-    saved: Saved | None = None
-
-
-def _inputs() -> Inputs:
-    inputs = st.session_state.setdefault("project", Inputs(session.key("project")))
-    if inputs.turn != session.key("project"):
-        _set_file(inputs, None)
-        inputs.turn, inputs.saved = session.key("project"), None
-    return inputs
-
-
-def _set_file(inputs: Inputs, file: File | None) -> None:
-    if inputs.file:
-        inputs.file.path.unlink(missing_ok=True)
-        session.workspace().forget_new_rows()
-    inputs.file, inputs.sheet = file, None
+ATTACHMENT = "new-rows"
+BYTES_A_CELL = 24
 
 
 def _file_name() -> str:
-    return shortened(file.name, 60) if (file := _inputs().file) else ""
+    return shortened(file.name, 60) if (file := session.attachment(ATTACHMENT)) else ""
 
 
 def boxes() -> None:
     """Take in new rows, or a saved analysis."""
-    inputs = _inputs()
     left, right = st.columns(2, gap="medium")
     with left:
         words = "A file with the same columns, in any order or letter case."
         if file := uploads.file_box("New rows", "new", help=words):
-            _set_file(inputs, file)
+            session.attach(ATTACHMENT, file)
     with right:
-        analysis = saved.box("Saved analysis (optional)")
-    if analysis and saved.fits_loaded_data(analysis):
-        saved.apply(analysis)
-        inputs.turn, inputs.saved = session.key("project"), None
-        st.rerun()
-    inputs.saved = analysis or inputs.saved
+        saved.box_for_new_rows("Saved analysis (optional)")
 
 
 def basis() -> Result | Saved:
     """The analysis that new rows go through, which this names on the page."""
-    inputs = _inputs()
-    if inputs.saved is None:
+    if (analysis := saved.in_use()) is None:
         result = session.result()
         show.basis(result)
-        saved.outcome()
         return result
-    fitted = inputs.saved.reference
+    fitted = analysis.reference
     with st.container(horizontal=True, vertical_alignment="center"):
         show.caption(
-            f"Saved analysis of {shortened(inputs.saved.data_name, 60)} · "
-            f"{counted(fitted.model.n_rows, 'row')} · {len(fitted.model.features):,} features · "
+            f"Saved analysis of {shortened(analysis.data.name, 60)} · "
+            f"{counted(fitted.model.n_rows, 'row')} · {len(fitted.model.variables):,} features · "
             f"{counted(fitted.k, 'component')} · fixed as it was saved"
         )
-        if st.button("Use the loaded data instead", type="tertiary"):
-            inputs.saved = None
-            st.rerun()
-    return inputs.saved
+        st.button("Use the loaded data instead", type="tertiary", on_click=saved.put_away)
+    return analysis
 
 
 def projection(analysis: Result | Saved) -> Projection | None:
     """The new rows in the analysis; without them, says what is needed."""
-    if (file := _inputs().file) is None:
+    if (file := session.attachment(ATTACHMENT)) is None:
         _invitation(analysis)
         return None
     try:
@@ -114,14 +72,15 @@ def projection(analysis: Result | Saved) -> Projection | None:
 
 
 def _new_table(file: File, fitted: Reference) -> Table:
-    inputs, reading = _inputs(), fitted.settings.reading
-    reading = replace(reading, sheet=inputs.sheet or reading.sheet)
+    key, reading = session.key(f"sheet-of-{file.path.name}"), fitted.settings.reading
+    chosen = st.session_state.get(key)
+    reading = replace(reading, sheet=chosen or reading.sheet)
     with st.spinner("Reading the new rows…", show_time=True):
-        table = session.workspace().new_table(file, fitted.model.features, reading)
+        table = session.workspace().new_table(file, fitted.model.inputs, reading, fitted.learnt)
     if len(table.sheets) > 1:
-        shown = inputs.sheet or table.assumed.sheet
-        store = partial(setattr, inputs, "sheet")
-        st.selectbox("Sheet", table.sheets, width=320, **controls.bound("new-sheet", shown, store))
+        shown = chosen or table.assumed.sheet
+        keep = controls.bound("new-sheet", shown, lambda name: st.session_state.update({key: name}))
+        st.selectbox("Sheet", table.sheets, width=320, **keep)
         if shown != table.assumed.sheet:
             raise Refusal("This sheet does not hold the analysis's features.")
     return table
@@ -129,12 +88,19 @@ def _new_table(file: File, fitted: Reference) -> Table:
 
 def _invitation(analysis: Result | Saved) -> None:
     model = analysis.reference.model if isinstance(analysis, Saved) else analysis.fit.model
+    if isinstance(analysis, Saved):
+        changes = analysis.reference.differencing
+    else:
+        changes = differencing(analysis.fit.table, analysis.fit.settings)
+    columns = [*(changes.entity + changes.time if changes else ()), *model.inputs]
     show.lead(
         "Upload a second file, such as next month's batch, to see where its rows fall and whether "
         "any is unlike the rows analysed. The analysis itself does not change."
     )
-    show.text(f"The file needs these columns: {listed(model.features, 15)}.")
-    header = pd.DataFrame(columns=list(model.features))
+    show.text(f"The file needs these columns: {listed(columns, 15)}.")
+    if changes:
+        show.text("The analysis is of changes, so begin one row before the first that you want.")
+    header = pd.DataFrame(columns=columns)
     show.download("Empty file with these columns", "new-rows.csv", lambda: csv_bytes(header))
 
 
@@ -144,68 +110,44 @@ def summary(found: Projection) -> None:
 
 
 def charts(found: Projection, analysis: Result | Saved) -> None:
+    """Beside the explanation of the row that is picked on them."""
     result = analysis if isinstance(analysis, Result) else None
     view = analysis.view if isinstance(analysis, Saved) else session.view(analysis)
-    has_map = found.reference.k > 1
-    places = st.columns(1 + has_map, gap="medium")
-    if has_map:
-        with places[0]:
-            show.figure(projected_map(found, result, view), "projected")
-    with places[-1]:
-        show.figure(distance_map(found, result, view), "distances")
+    rows, file = found.inspection, session.attachment(ATTACHMENT)
+    choice = inspecting.Choice(rows, f"new-{file and file.path.name}-{rows.table.assumed.sheet}")
+    labels = ["Map"] * (found.reference.k > 1) + ["Distances"] + ["Over time"] * bool(rows.timeline)
+    picture, reasons = st.columns([3, 2], gap="medium")
+    with picture:
+        tab, body = controls.tabs("project", labels)
+    with body:
+        if tab == "Map":
+            figure = projected_map(found, result, view, choice.position)
+            inspecting.clickable(choice, figure, "projected", only="New rows")
+        elif tab == "Distances":
+            figure = distance_map(found, result, view, choice.position)
+            inspecting.clickable(choice, figure, "distances", only="New rows")
+        else:
+            figure = control_chart(rows, view, HEIGHT, ringed=choice.position)
+            inspecting.clickable(choice, figure, "control-chart")
+    with reasons:
+        inspecting.explanation(choice)
 
 
 def rows(found: Projection) -> None:
-    """The most unusual first, beside what is to blame for the chosen one."""
-    limits, features = found.reference.limits, found.reference.model.features
-    shown = np.argsort(-excess(found.t2, found.q, limits), kind="stable")[:MOST_LISTED]
-    labels = found.labels(shown)
-    left, right = st.columns([6, 5], gap="medium")
-    with left:
-        st.subheader("The new rows, most unusual first", anchor=False)
-        frame = _listing(found, shown, labels)
-        style = "%.2f" if (limits.q_99 or 1) > 0.1 else "%.4g"
-        show.table(frame, style, HELPS)
-        show.caption(
-            f"The 99% limits for new rows are {limits.t2_99:,.4g} for T²"
-            + (f" and {limits.q_99:,.4g} for Q." if limits.q_99 else "; there is none for Q.")
-            + (f" The first {MOST_LISTED} are listed." if len(found.rows) > MOST_LISTED else "")
-        )
-    with right:
-        st.subheader("What makes a row stand out", anchor=False)
-        # Labels can repeat, and the list needs distinct texts.
-        names = {
-            place: f"{rank}. {shortened(label, 60)}"
-            for rank, (place, label) in enumerate(zip(shown.tolist(), labels, strict=True), 1)
-        }
-        key = f"new-row-{hash((_inputs().file, _inputs().sheet, limits))}"
-        chosen = controls.choose("Row", names, label_visibility="collapsed", **controls.local(key))
-        distance = "Q" if found.led_by_q[chosen] else "T²"
-        show.figure(blame_bars(features, found.blame(np.array([chosen])), distance), "blame")
-
-
-def _listing(found: Projection, shown: Rows, labels: list[str]) -> pd.DataFrame:
-    past = (found.past_t2 + 2 * found.past_q)[shown]
-    causes = np.array(found.reference.model.features, dtype=object)[found.causes(shown)[0]]
-    return pd.DataFrame(
-        {
-            "Row": labels,
-            "T²": found.t2[shown],
-            "Q": found.q[shown],
-            "Past limit": np.array(["", "T²", "Q", "both"])[past],
-            "Main cause": np.where(past > 0, causes, ""),
-        }
-    )
+    st.subheader("The new rows, most unusual first", anchor=False)
+    shown = found.outliers.worst(inspecting.MOST_LISTED)
+    gaps = {"Gaps": found.gaps} if found.gaps.any() else {}
+    inspecting.listing(found.inspection, shown, **found.derived, **gaps)
 
 
 def download(found: Projection) -> None:
-    cells = found.table.n_rows * (len(found.table.columns) + found.reference.k)
+    table = found.table
     with st.container(horizontal=True, vertical_alignment="center"):
-        show.download(
+        downloads.button(
             "Projected rows (CSV)",
             "projected.csv",
-            lambda: csv_bytes(projection_frame(found)),
-            cells,
+            lambda stream: write_csv(projection_frame(found), stream, CsvStyle.like(table)),
+            BYTES_A_CELL * table.n_rows * (len(table.text) + found.reference.k + 10),
         )
         show.caption("Every row and column of the file, with its scores, T², Q and main cause.")
     show.notes([note for note in found.notes if not note.warning], "new-note")

@@ -1,0 +1,81 @@
+"""Rows that stand out one after another in time. That is an episode, and not chance."""
+
+from dataclasses import dataclass
+from math import ceil, log
+
+import numpy as np
+
+from pca_workbench.analysis.arrays import Rows
+from pca_workbench.analysis.cache import once
+from pca_workbench.analysis.rows.inspection import Inspection
+from pca_workbench.notes import shortened
+
+LEAST_LENGTH = 3
+BY_CHANCE = 0.01  # of tables in random order would have a run
+MOST_REPEATS = 0.05  # of the rows may share their time with the row before
+
+
+@dataclass(frozen=True, eq=False)
+class Run:
+    positions: Rows  # in the order of time
+    at_start: bool
+    at_end: bool
+
+
+@once
+def time_order(rows: Inspection) -> Rows | None:
+    """The dated positions by entity and time; None where many rows have the same of both."""
+    if rows.timeline is None:
+        return None
+    times = rows.timeline.times[rows.rows]
+    order = np.lexsort([times, rows.entities])
+    order = order[~np.isnan(times[order])]
+    repeats = (np.diff(times[order]) == 0) & (np.diff(rows.entities[order]) == 0)
+    return None if repeats.sum() > MOST_REPEATS * len(order) else order
+
+
+@once
+def runs(rows: Inspection) -> list[Run]:
+    """Stretches of borderline or unusual rows, the one that goes furthest out first."""
+    found = rows.outliers
+    marked = found.ranked if found.screen is None else np.flatnonzero(found.noticeable)
+    if len(marked) < LEAST_LENGTH or (order := time_order(rows)) is None:
+        return []
+    out = np.isin(order, marked)
+    same = np.diff(rows.entities[order]) == 0
+    follows = np.append(False, out[1:] & out[:-1] & same)
+    starts = np.flatnonzero(out & ~follows)
+    ends = np.flatnonzero(out & ~np.append(follows[1:], False)) + 1
+    # A batch that has gone wrong is mostly past the limits, which must not excuse its run.
+    rate = float(np.clip(out.mean(), 0.01, 0.15))
+    long = ends - starts >= max(LEAST_LENGTH, ceil(log(BY_CHANCE / len(order)) / log(rate)))
+    breaks = np.concatenate([[True], ~same, [True]])
+    stretches = [
+        Run(order[start:end], bool(breaks[start]), bool(breaks[end]))
+        for start, end in zip(starts[long].tolist(), ends[long].tolist(), strict=True)
+    ]
+    return sorted(stretches, key=lambda run: -found.excess[run.positions].max())
+
+
+def run_words(rows: Inspection, run: Run) -> str:
+    """`the last 7 days, from 12/20/2000 to 12/29/2000`"""
+    when, count = rows.timeline, len(run.positions)
+    assert when
+    ends = run.positions[[0, -1]]
+    if when.column in rows.naming or not rows.naming:
+        first, last = (shortened(label, 60) for label in rows.labels(ends))
+    else:
+        first, last = (when.text(time) for time in when.times[rows.rows[ends]])
+    if rows.entities.any():
+        who, _, since = first.rpartition(", ")
+        span = f"{who} from {since}" if who else f"from {first}"
+        return f"{span} to {last.removeprefix(f'{who}, ')}, {count:,} times in a row"
+    step = float(np.median(np.diff(when.times[rows.rows[run.positions]])))
+    steps = {1: "years"} if when.in_years else {1: "days", 7: "weeks", 30: "months", 91: "quarters"}
+    noun = next((name for days, name in steps.items() if abs(step / days - 1) < 0.07), "rows")
+    span = f"from {first} to {last}"
+    if run.at_start and run.at_end:
+        return f"all {count:,} {noun}, {span}"
+    if run.at_start or run.at_end:
+        return f"the {'last' if run.at_end else 'first'} {count:,} {noun}, {span}"
+    return f"{count:,} {noun} {span}"
