@@ -22,7 +22,7 @@ from pca_workbench.analysis.rows.outliers import outliers
 from pca_workbench.analysis.settings import OutlierLimits
 
 LEAST_ROWS, MOST_ROWS, MOST_CELLS = 60, 4_000, 1_000_000
-LEAST_FACTORS, MOST_FACTORS, MOST_LOADINGS = 3, 60, 200_000
+LEAST_FACTORS, MOST_FACTORS, MOST_LOADINGS = 3, 60, 40_000
 ROWS_A_FACTOR = 3
 LEAST_NOISE = 1e-4  # of a column's variance
 WITHOUT_LOGARITHM = 6  # deviations below the lowest ordinary value, for a zero where none was seen
