@@ -4,9 +4,9 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from pca_workbench.analysis.diagnostics.spectra import measured_places, whole_span
+from pca_workbench.analysis.diagnostics.spectra import axis_places, whole_span
 from pca_workbench.analysis.fitting.fit import Fit
-from pca_workbench.analysis.preparation.kinds import Likeness, likeness
+from pca_workbench.analysis.preparation.kinds import WIDE, Likeness, likeness
 from pca_workbench.analysis.preparation.presets import FIELDS, kind_of, steps_for
 from pca_workbench.notes import Fix, Note
 
@@ -14,12 +14,13 @@ OFFER_CODES = ("prepared-as-counts", "kind-of-table")
 
 
 def apparent_kind(fit: Fit) -> Likeness:
-    places = measured_places(fit.inputs)
-    if places is None:
-        return likeness(fit.table)
+    found = likeness(fit.table)
+    if found.beyond_doubt or (places := axis_places(fit)) is None:
+        return found
     known = places[~np.isnan(places)]
-    if known.min() >= 1700 and known.max() <= 2100 and not (known % 1).any():
-        return Likeness()  # years
+    are_years = known.min() >= 1800 and known.max() <= 2100 and not (known % 1).any()
+    if are_years or len(known) < WIDE:
+        return found if found.kind == "composition" else Likeness()
     return Likeness("spectra", f"the features run along one axis, {whole_span(places)}")
 
 

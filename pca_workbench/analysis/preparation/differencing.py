@@ -15,7 +15,7 @@ from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.data.column_matching import namesake
 from pca_workbench.analysis.data.labels import categories
 from pca_workbench.analysis.data.profile import data_rows
-from pca_workbench.analysis.data.timeline import entity_column, time_columns, timeline
+from pca_workbench.analysis.data.timeline import entity_column, time_columns, timeline_of
 from pca_workbench.analysis.roles.assign import assigned_roles
 from pca_workbench.analysis.settings import Change, Settings
 from pca_workbench.notes import Fix, Note, Refusal, counted, listed
@@ -116,7 +116,7 @@ def _column(table: Table, name: str) -> str:
 def _times(table: Table, how: Differencing) -> Vector:
     if not how.time:
         return np.arange(table.n_rows, dtype=float)
-    if (found := timeline(table)) is None:
+    if (found := timeline_of(table, tuple(_column(table, name) for name in how.time))) is None:
         raise Refusal(f"Changes over time need dates, and {listed(how.time)} holds none.")
     return found.times
 

@@ -43,10 +43,10 @@ def likeness(table: Table) -> Likeness:
     with np.errstate(all="ignore"):
         if time_columns(table) and _drifts(table, rows, columns):
             return Likeness("series", "each row is close to the one before it in time")
-        return _kind_of_amounts(sample, len(rows))
+        return _kind_of_amounts(sample, len(rows), table.learnt.transposed)
 
 
-def _kind_of_amounts(sample: Matrix, n_rows: int) -> Likeness:
+def _kind_of_amounts(sample: Matrix, n_rows: int, was_turned: bool) -> Likeness:
     width, known = sample.shape[1], np.nan_to_num(sample)
     if known.min() < 0 or not known.any():
         return Likeness()
@@ -54,7 +54,10 @@ def _kind_of_amounts(sample: Matrix, n_rows: int) -> Likeness:
     if width >= WIDE and _spans_far(means) and not _is_a_curve(means):
         if _are_counts(known):
             evidence = f"{width:,} features hold whole numbers, from a few to very many"
-            return Likeness("counts", evidence, width >= max(VERY_WIDE, n_rows))
+            # Gene tables come with their features in rows, and few others do.
+            return Likeness(
+                "counts", evidence, width >= n_rows and (was_turned or width >= VERY_WIDE)
+            )
         if whole == WHOLES[-1]:
             return Likeness("counts", "each row adds up to a million")
         if not whole and 2 * width >= n_rows:

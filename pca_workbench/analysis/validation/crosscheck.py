@@ -8,6 +8,7 @@ from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import sample_rows
 from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.analysis.fitting.mixed import take_rows
 from pca_workbench.analysis.fitting.model import Model
 from pca_workbench.analysis.validation.splits import affordable_rows, signs_to_match, working_bytes
 from pca_workbench.notes import counted
@@ -65,7 +66,7 @@ def cross_check(fit: Fit) -> CrossCheck:
     positions = sample_rows(fit.n_rows, _most_rows(fit))
     model, values = fit.model, fit.values
     if len(positions) < fit.n_rows:
-        values = fit.relearnt(positions)[1]
+        values = take_rows(values, positions)
     if len(positions) < fit.n_rows or fit.uncertainty:
         # scikit-learn takes filled cells as measured, so ours must too.
         model = fit.refitted(values)

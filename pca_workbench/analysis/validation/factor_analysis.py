@@ -111,7 +111,7 @@ class Contest:
 
 
 def memory(fit: Fit) -> int:
-    return working_bytes(fit, rows_for_refits(fit, MOST_ROWS), copies=FOLDS + 6)
+    return working_bytes(fit, rows_for_refits(fit, MOST_ROWS), copies=FOLDS + 7)
 
 
 @once

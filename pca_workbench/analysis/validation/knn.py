@@ -157,7 +157,7 @@ def verdict(experiment: Experiment, comparison: Comparison, kept: Outcome) -> st
 
 def memory(fit: Fit) -> int:
     """Bytes: each fold's scores are kept, beside the copies that one fold needs."""
-    return working_bytes(fit, rows_for_refits(fit, MOST_ROWS), copies=FOLDS + 6)
+    return working_bytes(fit, rows_for_refits(fit, MOST_ROWS), copies=FOLDS + 1, raw_copies=6)
 
 
 def beyond_chance(one: Outcome, other: Outcome) -> bool:

@@ -72,7 +72,7 @@ def rebuild_features(fit: Fit, k: int, positions: Rows) -> Rebuilt:
 
 
 def memory(fit: Fit) -> int:
-    return working_bytes(fit, _most_rows(fit), copies=10 + len(fit.model.recipe.steps))
+    return working_bytes(fit, _most_rows(fit), copies=6, raw_copies=4 + len(fit.model.recipe.steps))
 
 
 def _most_rows(fit: Fit) -> int:

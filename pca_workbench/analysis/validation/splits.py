@@ -26,10 +26,14 @@ def affordable_rows(fit: Fit, *, cells: float, work: float) -> int:
     return max(LEAST_SAMPLE, int(min(cells / max(width, len(fit.inputs)), by_work)))
 
 
-def working_bytes(fit: Fit, rows: int, copies: int) -> int:
-    """For an experiment that holds so many copies of so many rows, and decomposes them."""
-    rows, width = min(rows, fit.n_rows), max(len(fit.features), len(fit.inputs))
-    return 8 * (copies * rows * width + SQUARES * min(rows, len(fit.features)) ** 2)
+def working_bytes(fit: Fit, rows: int, copies: int, raw_copies: int = 0) -> int:
+    """For an experiment that decomposes so many rows, and holds copies of them.
+
+    `raw_copies` are of the inputs, which can be far more than the features.
+    """
+    rows, width = min(rows, fit.n_rows), len(fit.features)
+    cells = rows * (copies * width + raw_copies * len(fit.inputs))
+    return 8 * (cells + SQUARES * min(rows, width) ** 2)
 
 
 def rows_for_refits(fit: Fit, most: int) -> int:
