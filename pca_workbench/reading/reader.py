@@ -49,7 +49,7 @@ def read_any(source: Source, wish: Wish, limits: Limits) -> Table:
         limits.check_file(size_of(source))
         kind = format_of(source)
         if kind == "text":
-            return read_text(source, wish.options, limits)
+            return read_text(source, wish, limits)
         try:
             return _contained(read_file, source, limits, wish)
         except OverLimit as refusal:

@@ -70,10 +70,11 @@ def names_inside(source: Source, limits: Limits) -> tuple[str, ...]:
         return book.names
 
 
-def read_text(source: Source, options: ReadOptions, limits: Limits) -> Table:
+def read_text(source: Source, wish: Wish, limits: Limits) -> Table:
+    options = wish.options
     text = DelimitedText.open(source, options, limits)
     found = replace(options, sheet=None, encoding=text.encoding, separator=text.dialect.separator)
-    return _read_rows(text, text.head, _layout(text.head, found, limits), found, limits)
+    return _read_rows(text, text.head, _layout(text.head, wish, limits), found, limits)
 
 
 def _kind(source: Source) -> Format:
@@ -91,7 +92,7 @@ def _read_unpacked(source: Source, wish: Wish, limits: Limits) -> Table:
     if kind == "workbook":
         return _read_workbook(source, wish, limits)
     if kind == "text" or (kind == "arff" and not ARFF_HEADER.allowed(options)):
-        return read_text(source, options, limits)
+        return read_text(source, wish, limits)
     return _typed_columns(source, kind, options, limits).table(options, limits)
 
 
@@ -140,15 +141,22 @@ def _read_workbook(source: Source, wish: Wish, limits: Limits) -> Table:
 
         def read(name: str) -> Table:
             sheet = book.sheet(name, options.header_row)
-            sheet, layout = sheet.laid_out(_layout(sheet.head, options, limits), options)
+            sheet, layout = sheet.laid_out(_layout(sheet.head, wish, limits), options)
             return _read_rows(sheet, sheet.head, layout, options, limits)
 
         likely = book.likely_sheets(wish.wants_numbers)
         return chosen_table("sheet", book.names, options.sheet, likely, read, wish.suits)
 
 
-def _layout(head: list[Row], options: ReadOptions, limits: Limits) -> Layout:
-    layout = find_layout(head, options)
+def _layout(head: list[Row], wish: Wish, limits: Limits) -> Layout:
+    layout = find_layout(head, wish.options)
+    if not wish.wants_numbers and wish.options.header_row is None and len(layout.names) == 2:
+        # Above two columns of numbers, pairs of words are details; among annotations they are rows.
+        first = layout.header_row
+        while first > 1 and sum(map(bool, head[first - 2])) == 2:
+            first -= 1
+        if first < layout.header_row:
+            layout = find_layout(head, replace(wish.options, header_row=first))
     if not layout.names:
         raise Refusal("No table was found in the file; check the separator and the header row.")
     limits.check_shape(0, len(layout.names))

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import chain, repeat
+from itertools import chain, islice, repeat
 from typing import Self
 
 import numpy as np
@@ -24,7 +24,7 @@ from pca_workbench.reading.formats.dialect import (
     find_dialect,
     lines_of,
 )
-from pca_workbench.reading.formats.wide import is_wide, wide_block
+from pca_workbench.reading.formats.wide import MANY_COLUMNS, has_wide_run, wide_block
 from pca_workbench.reading.layout.locate import Layout
 from pca_workbench.reading.limits import MEGABYTE, Limits
 from pca_workbench.reading.parsing.blocks import (
@@ -90,7 +90,8 @@ class DelimitedText:
         parser = _Parser(self.dialect, plan, layout.least_cells, self.quotes_after_spaces)
         # The head is cut as before, so that its lines are counted as before.
         sizes = chain(repeat(HEAD_BYTES, self.head_chunks), repeat(_chunk_bytes(plan)))
-        pieces = chunks(self.source, self.encoding, self.found, sizes)
+        rest = chunks(self.source, self.encoding, self.found, sizes)
+        pieces = chain([b"".join(islice(rest, self.head_chunks + 1))], rest)
         skipped = self.head_ends[layout.start - 1] if layout.start else 0
         yield from _in_parallel(parser.parse, _after_lines(pieces, skipped))
 
@@ -123,12 +124,12 @@ def _refuse_if_far_too_wide(line: str, limits: Limits) -> None:
 
 def _chunk_bytes(plan: Plan) -> int:
     """Parsed by column, a chunk has a cost for each, so many columns take larger chunks."""
-    if is_wide(plan):
+    if has_wide_run(plan):
         return CHUNK_BYTES // 2
     return min(max(CHUNK_BYTES, plan.width * CHUNK_BYTES // 3000), 5 * CHUNK_BYTES)
 
 
-def _after_lines(pieces: Iterator[bytes], count: int) -> Iterator[bytes]:
+def _after_lines(pieces: Iterable[bytes], count: int) -> Iterator[bytes]:
     for piece in pieces:
         start = 0
         while count and start < len(piece):
@@ -159,7 +160,7 @@ class _Parser:
     def parse(self, chunk: bytes) -> Block:
         if not (self.dialect.edges or self.quotes_after_spaces):
             tight = _single_spaced(chunk) if self.dialect.separator == " " else chunk
-            if is_wide(self.plan) and (
+            if self.plan.width >= MANY_COLUMNS and (
                 block := wide_block(tight, self.dialect.separator, self.plan)
             ):
                 return block

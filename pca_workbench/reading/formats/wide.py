@@ -8,24 +8,44 @@ import polars as pl
 from pca_workbench.reading.cells.column_types import Plan
 from pca_workbench.reading.parsing.blocks import NO_STRAYS, Block, no_habits, parse_cells
 
-_LEAST_COLUMNS = 2_000
+MANY_COLUMNS = 2_000
 _NO_SEPARATOR = "\x1f"
 
 
-def is_wide(plan: Plan) -> bool:
+def has_wide_run(plan: Plan) -> bool:
     """Many number columns side by side, with any text columns before or after them."""
     numbers = np.flatnonzero(plan.is_number)
-    return len(numbers) >= _LEAST_COLUMNS and numbers[-1] - numbers[0] == len(numbers) - 1
+    return len(numbers) >= MANY_COLUMNS and numbers[-1] - numbers[0] == len(numbers) - 1
 
 
 def wide_block(chunk: bytes, separator: str, plan: Plan) -> Block | None:
     """None unless every line has exactly one cell for each column."""
-    columns, mark = np.flatnonzero(plan.is_number), separator.encode()
+    mark, lines = separator.encode(), chunk.splitlines()
+    if any(line.count(mark) != plan.width - 1 or not line.strip(mark + b' \t"') for line in lines):
+        return None
+    return _run_of_numbers(lines, mark, plan) if has_wide_run(plan) else _mixed(lines, mark, plan)
+
+
+def _mixed(lines: list[bytes], mark: bytes, plan: Plan) -> Block | None:
+    shape = height, width = len(lines), plan.width
+    cells = _cells(b"\n".join([*lines, b""]).replace(mark, b"\n"), pl.String(), shape, [])
+    if cells is None:
+        return None
+    places = np.arange(len(cells)).reshape(shape).T
+    words = cells[places[~plan.is_number].ravel()]
+    text = [words.slice(start, height) for start in range(0, len(words), height)]
+    columns, habits = np.flatnonzero(plan.is_number), no_habits(width)
+    if not len(columns):
+        return Block(np.empty((height, 0)), text, NO_STRAYS, habits)
+    values, strays = parse_cells(cells[places[columns].ravel()], columns, plan, habits)
+    return Block(values.reshape(height, len(columns), order="F"), text, strays, habits)
+
+
+def _run_of_numbers(lines: list[bytes], mark: bytes, plan: Plan) -> Block | None:
+    columns = np.flatnonzero(plan.is_number)
     before, after = int(columns[0]), plan.width - 1 - int(columns[-1])
     middles, edges = [], []
-    for line in chunk.splitlines():
-        if line.count(mark) != plan.width - 1 or not line.strip(mark + b' \t"'):
-            return None
+    for line in lines:
         *left, rest = line.split(mark, before)
         middle, *right = rest.rsplit(mark, after)
         middles.append(middle.replace(mark, b"\n"))
@@ -33,7 +53,7 @@ def wide_block(chunk: bytes, separator: str, plan: Plan) -> Block | None:
     text = [_text_column(cells) for cells in zip(*edges, strict=True)]
     flat = b"\n".join([*middles, b""])
     shape = (len(middles), len(columns))
-    del middles
+    middles.clear()
     if any(column is None or len(column) != shape[0] for column in text):
         return None
     habits, words = no_habits(plan.width), [column for column in text if column is not None]

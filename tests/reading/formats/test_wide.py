@@ -51,3 +51,15 @@ def test_odd_rows_and_cells_in_a_very_wide_file(frame):
     np.testing.assert_allclose(table.numbers, expected.iloc[:, 1:-1])
     assert table.text["sample"].cells()[24] == "a, b"
     assert strays(table) == {"gene5": {17: "oops"}}
+
+
+@pytest.mark.parametrize("quoting", [0, 1])
+def test_thousands_of_text_columns_among_numbers(frame, quoting):
+    words = np.random.default_rng(1).choice(["AA", "AG", "NA", " GG", "GG", ""], (ROWS, WIDTH))
+    mixed = pd.DataFrame(words).add_prefix("marker")
+    mixed.insert(900, "gene1", frame["gene1"])
+    mixed.insert(0, "gene0", frame["gene0"])
+    table = read_table(mixed.to_csv(index=False, quoting=quoting).encode())
+    np.testing.assert_array_equal(table.numbers, frame[["gene0", "gene1"]])
+    read = np.column_stack([column.cells() for column in table.text.values()])
+    np.testing.assert_array_equal(read, np.where(words == "", None, np.char.strip(words)))
