@@ -14,6 +14,7 @@ from pca_workbench.reading import (
     read_frame,
     read_table,
 )
+from pca_workbench.reading.guesses import as_in_format_1
 
 
 @dataclass(frozen=True)
@@ -56,4 +57,6 @@ class Source:
         return join_annotations(table, other, limits, settings.annotation_reading)
 
     def read(self, options: ReadOptions, limits: Limits | None = None) -> Table:
-        return self.table(Settings(options), limits)
+        """As format 1 read it. The scripts that were exported with that format call this."""
+        then = Settings(as_in_format_1(options), as_in_format_1(ReadOptions()))
+        return self.table(then, limits)

@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -71,25 +71,41 @@ def count_byte(chunk: bytes, byte: str) -> int:
     )
 
 
-def chunks(source: Source, encoding: str, found: Survey, sizes: Iterable[int]) -> Iterator[bytes]:
+def chunks(source: Source, encoding: str, found: Survey, sizes: Iterator[int]) -> Iterator[bytes]:
     """Whole rows in UTF-8, about so many characters at a time. Lines end in LF or CR LF."""
-    # Latin-1 passes UTF-8's bytes through unchanged, which spares decoding a large file.
-    read_as, written_as = ("latin-1",) * 2 if encoding.startswith("utf-8") else (encoding, "utf-8")
+    is_ready = encoding in ("utf-8", "utf-8-sig") and not found.has_lone_returns
+    pieces = _as_stored(source, sizes) if is_ready else _decoded(source, encoding, sizes)
     held = b""
-    with open_text(source, read_as, None if found.has_lone_returns else "\n") as file:
-        for index, size in enumerate(sizes):
-            checkpoint()
-            if not (text := file.read(size) + file.readline()):
-                break
-            piece = text.encode(written_as, "replace") + (b"" if text[-1] == "\n" else b"\n")
-            piece = piece if index else piece.removeprefix(codecs.BOM_UTF8)
-            piece = held + _without_blank_runs(piece, 0 if index else _TOP_BYTES)
-            end = _last_row_end(piece)
-            held = piece[end:]
-            if end:
-                yield piece[:end]
+    for index, piece in enumerate(pieces):
+        checkpoint()
+        piece = piece if index else piece.removeprefix(codecs.BOM_UTF8)
+        piece += b"" if piece.endswith(b"\n") else b"\n"
+        piece = held + _without_blank_runs(piece, 0 if index else _TOP_BYTES)
+        end = _last_row_end(piece)
+        held = piece[end:]
+        if end:
+            yield piece[:end]
     if held:
         yield held
+
+
+def _decoded(source: Source, encoding: str, sizes: Iterator[int]) -> Iterator[bytes]:
+    with open_text(source, encoding) as file:
+        while text := file.read(next(sizes)) + file.readline():
+            yield text.encode(errors="replace")
+
+
+def _as_stored(source: Source, sizes: Iterator[int]) -> Iterator[bytes]:
+    """Each piece is read up to a line's end, which spares copying it."""
+    with open_source(source) as file:
+        for size in sizes:
+            start = file.tell()
+            file.seek(start + size)
+            size += len(file.readline())
+            file.seek(start)
+            if not (piece := file.read(size)):
+                return
+            yield piece
 
 
 def _without_blank_runs(piece: bytes, start: int) -> bytes:

@@ -22,9 +22,9 @@ def detect_encoding(sample: bytes) -> str:
     return encoding
 
 
-def open_text(source: Source, encoding: str, newline: str | None = None) -> TextIO:
+def open_text(source: Source, encoding: str) -> TextIO:
     try:
         "".encode(encoding)
     except (LookupError, ValueError):
         raise Refusal(f"“{encoding}” is not an encoding; pick one such as utf-8.") from None
-    return io.TextIOWrapper(open_source(source), encoding, errors="replace", newline=newline)
+    return io.TextIOWrapper(open_source(source), encoding, errors="replace")
