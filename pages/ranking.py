@@ -14,7 +14,8 @@ elif result.settings.rank is None:
 else:
     found = ranking(result)
     with st.spinner("Ranking, and testing how sure the ranks are…", show_time=True):
-        show.lead(f"{found.finding} {found.certainty}")
+        show.lead(found.finding)
+        show.text(found.certainty)
     parts.options(found)
     show.notes(found.notes, "ranking")
     position = parts.chosen_position(found)

@@ -1,5 +1,7 @@
 """The ranking with its intervals, the weights, and the parts of one row's index."""
 
+from typing import Any
+
 import numpy as np
 import plotly.graph_objects as go
 
@@ -10,6 +12,7 @@ from pca_workbench.analysis.rows.ranking import Ranking
 from pca_workbench.figures import theme
 
 TOP, BOTTOM = 15, 5
+MOST_EVEN_RANKS = 60
 MOST_INDICATORS = 25
 LINE_PIXELS = 22
 
@@ -45,24 +48,25 @@ def ranking_chart(found: Ranking, chosen: int | None = None) -> go.Figure:
     _add_spans(figure, span.best_by_method, span.worst_by_method, lines, 6)
     dots = {"color": colours, "size": 9}
     figure.add_scatter(x=ranks, y=lines, xaxis="x2", mode="markers", marker=dots, **hover)
-    rank_axis = {"domain": [0.56, 1], "title": {"text": "Rank"}, "tickformat": ",d"}
-    margin = max(0.5, fit.n_rows / 30)
     figure.update_layout(
-        xaxis={"domain": [0, 0.5], "zeroline": True, "fixedrange": True},
-        xaxis2=theme.AXIS
-        | rank_axis
-        | {
-            "range": [1 - margin, fit.n_rows + margin],
-            "tickvals": np.unique(np.linspace(1, fit.n_rows, 3).round()),
-            "showgrid": True,
-            "zeroline": False,
-            "fixedrange": True,
-        },
+        xaxis={"domain": [0, 0.44], "zeroline": True, "fixedrange": True},
+        xaxis2=theme.AXIS | _rank_axis(fit.n_rows) | {"domain": [0.52, 1], "fixedrange": True},
         yaxis=theme.named_ticks(names, 34)
         | {"tickvals": lines, "range": [lines[-1] + 0.7, -0.7], "fixedrange": True},
     )
     theme.set_caption(figure, _span_caption(found))
     return figure
+
+
+def _rank_axis(last: int) -> dict[str, Any]:
+    """In a long ranking the first ranks get more room, or their intervals would not show."""
+    axis = {"title": {"text": "Rank"}, "tickformat": ",d", "showgrid": True, "zeroline": False}
+    if last <= MOST_EVEN_RANKS:
+        ticks = np.unique(np.linspace(1, last, 3).round())
+        return axis | {"range": [0.5 - last / 30, last + 0.5 + last / 30], "tickvals": ticks}
+    digits = np.log10(last)
+    ticks = 10 ** np.arange(0, digits, 1 + digits // 4)
+    return axis | {"type": "log", "range": [-0.05 * digits, 1.05 * digits], "tickvals": ticks}
 
 
 def _add_spans(figure: go.Figure, best: Rows, worst: Rows, lines: Vector, width: float) -> None:

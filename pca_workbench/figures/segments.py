@@ -11,16 +11,21 @@ from pca_workbench.figures import theme
 from pca_workbench.figures.scores import score_map
 from pca_workbench.figures.view import View
 
+MOST_NAMED = 60
 MOST_TRAITS = 25
 LINE_PIXELS = 25
-DEEPEST_SHADE = 2.0  # standard deviations
+DEEPEST_SHADE = (
+    2.0  # standard deviations; it stops short of the scale's end, to keep the text legible
+)
+INK = "#15181C"
 
 
 def segment_map(found: Segments, height: int = 460) -> go.Figure:
     settings = found.result.settings
     asked = replace(settings, segments=settings.segments or "auto")
     result = with_derived(replace(found.result, settings=asked))
-    figure = score_map(result, View(colour=derived_name(result, SEGMENT)).fitted_to(result), height)
+    view = View(colour=derived_name(result, SEGMENT), point_labels=result.fit.n_rows <= MOST_NAMED)
+    figure = score_map(result, view.fitted_to(result), height)
     if found.width > 2:
         theme.set_caption(
             figure,
@@ -46,15 +51,15 @@ def profile_heat_map(found: Segments) -> go.Figure:
     ]
     figure = theme.canvas(height=80 + LINE_PIXELS * len(grid))
     figure.add_heatmap(
-        z=np.array(sizes, dtype=float),
+        z=np.array(sizes, dtype=float).clip(-DEEPEST_SHADE, DEEPEST_SHADE),
         text=figures,
         texttemplate="%{text}",
-        textfont={"size": 12} if found.count <= 8 else None,
+        textfont={"color": INK},
         hovertext=hovers,
         hovertemplate="%{hovertext}: %{text}<extra></extra>",
         hoverongaps=False,
-        zmin=-DEEPEST_SHADE,
-        zmax=DEEPEST_SHADE,
+        zmin=-1.4 * DEEPEST_SHADE,
+        zmax=1.4 * DEEPEST_SHADE,
         colorscale=theme.DIVERGING,
         showscale=False,
         xgap=2,

@@ -86,7 +86,7 @@ def require_derived(result: Result) -> None:
     """Raise `Refusal` if what was asked for by flag cannot be given as asked."""
     settings, features = result.settings, result.fit.features
     if isinstance(asked := settings.segments, int):
-        if not 2 <= asked <= (most := segments(result).most):
+        if (most := segments(result).most) < asked or asked < 2:
             raise Refusal(f"This table allows from 2 to {most} segments, not {asked:,}.")
     elif asked:
         segments(result)
@@ -141,7 +141,8 @@ class _FitWithDerived(Fit):
 def with_derived(result: Result) -> Result:
     """The result, with a fit whose `groups`, `numbers`, `is_categorical` and `group_count` also
     know the derived columns. It shares every cached answer with the fit as it was."""
-    if not (columns := derived_columns(result)):
+    columns = derived_columns(result)
+    if not (columns or isinstance(result.fit, _FitWithDerived)):
         return result
     fit = _FitWithDerived.__new__(_FitWithDerived)
     object.__setattr__(fit, "__dict__", vars(result.fit))

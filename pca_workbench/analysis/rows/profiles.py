@@ -70,7 +70,10 @@ class Trait:
     def phrase(self) -> str:
         if (self.inside - self.outside) * self.size <= 0:
             return self.brief
-        return f"{self.brief} ({' against '.join(self.figures)})"
+        figures = " against ".join(self.figures)
+        return (
+            f"{self.brief}, {figures}" if self.name.endswith(")") else f"{self.brief} ({figures})"
+        )
 
 
 @dataclass(frozen=True, eq=False)
@@ -181,8 +184,8 @@ class Comparison:
     def _adds_to(self, chosen: Iterable[tuple[str, str | None]], trait: Trait) -> bool:
         """The last value of a category follows from the others."""
         shown = sum(column == trait.column for column, _ in chosen)
-        if not shown:
-            return True
+        if not shown:  # of a category that is alike everywhere, any value would be arbitrary
+            return trait.value is None or trait.size >= WORTH_TELLING / 3
         return trait.size >= WORTH_TELLING and shown + 1 < len(self.values[trait.column][0])
 
 

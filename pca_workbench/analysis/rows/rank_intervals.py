@@ -58,13 +58,14 @@ class Variants:
         return TIE * (self.ascending[:, -1:] - self.ascending[:, :1])
 
     def intervals(self, fit: Fit, positions: Rows, method: Method, ranks: Rows) -> Intervals:
-        """Each holds the row's own rank."""
+        """Each is widened to hold the row's rank under the methods that it covers."""
         lines = zip(self.indices_of(fit, positions) + self._slack, self.ascending, strict=True)
         places = np.array([np.searchsorted(others, own, "right") for own, others in lines])
         drawn = np.minimum(1 + np.take_along_axis(self.ahead, places, axis=1), fit.n_rows)
         own = drawn[list(METHOD_NAMES).index(method) :: len(METHOD_NAMES)]
         best, worst = _ends(own, ranks, ranks)
-        return Intervals(*_ends(drawn, best, worst), best, worst)
+        fitted = np.vstack([drawn[: len(METHOD_NAMES)].round(), best, worst])
+        return Intervals(*_ends(drawn, fitted.min(axis=0), fitted.max(axis=0)), best, worst)
 
     def leads(self, first: Matrix, second: Matrix) -> Vector:
         """The share of the variants in which the first of two indices is ahead; a tie is half."""

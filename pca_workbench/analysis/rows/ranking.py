@@ -115,14 +115,14 @@ class Ranking:
         top = int(self.standings.order[0])
         clear = self.clear_of_next(JUDGED_RANKS - 1)
         if len(rivals := self.rivals(top)):
-            lead = f"The lead is not clear: {self._label(top)} {self._not_told_from(rivals)}."
+            lead = f"The lead is not clear: the first {self._not_told_from(rivals)}."
         else:
             lead = "The lead is clear."
         if len(clear) < 3 or clear.all():
             return lead
-        among = f" in the top {JUDGED_RANKS}" * (self.result.fit.n_rows > JUDGED_RANKS)
-        some = f"{np.count_nonzero(~clear)} of the" if clear.any() else "All"
-        return f"{lead} {some} {len(clear)} pairs of neighbours{among} could swap places."
+        among = f"the top {JUDGED_RANKS}" if self.result.fit.n_rows > JUDGED_RANKS else "all"
+        some = f"{np.count_nonzero(~clear)} of the" if clear.any() else "all"
+        return f"{lead} In {among}, {some} {len(clear)} pairs of neighbours could swap places."
 
     def _not_told_from(self, rivals: Rows) -> str:
         names = [self._label(position) for position in rivals[:2]]

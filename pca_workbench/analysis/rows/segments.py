@@ -186,12 +186,12 @@ class Segments:
             return "All but a few stray rows are in one segment, so there is no border to judge."
         if separation.floor >= 1:
             return (
-                "The busiest border between two segments is at least as crowded as a segment's "
-                "centre, as it is when a cloud with no groups is cut up."
+                "Somewhere the border between two segments is as crowded as a segment's centre, "
+                "as it is when a cloud with no groups is cut up."
             )
         return (
-            f"The busiest border between two segments is {share_text(separation.floor)} as crowded "
-            f"as the thinner of their centres; simulated clouds with no groups "
+            f"The borders between segments are at most {share_text(separation.floor)} as crowded "
+            "as their centres. Simulated clouds with no groups "
             + ("seldom thin out so much." if self.natural else "can thin out like that too.")
         )
 

@@ -64,6 +64,7 @@ def _directions(result: Result) -> None:
         list(dict.fromkeys([*features[: controls.MOST_LISTED_COLUMNS], *marked])),
         format_func=lambda name: shortened(name, 200),
         placeholder="None: higher is better in all",
+        wrap=True,
         **controls.bound("lower-is-better", list(marked), store),
     )
 

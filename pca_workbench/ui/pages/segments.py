@@ -13,6 +13,7 @@ from pca_workbench.ui.pages import export
 from pca_workbench.ui.pages.decision_downloads import csv_download
 
 LONGEST_NAME = 40
+MOST_IN_OVERVIEW = 8
 
 
 def count_picker(found: Segments) -> None:
@@ -32,8 +33,19 @@ def count_picker(found: Segments) -> None:
 
 
 def overview(found: Segments) -> None:
-    show.text(found.evidence)
-    show.text(found.steadiness)
+    for code in range(min(found.count, MOST_IN_OVERVIEW)):
+        share = share_text(found.split.sizes[code] / found.result.fit.n_rows)
+        _named_line(found, code, f"{share}: {found.profiles[code].brief}")
+    if found.count > MOST_IN_OVERVIEW:
+        show.text(f"{found.count - MOST_IN_OVERVIEW} more are described below.")
+    show.caption(f"{found.evidence} {found.steadiness}")
+
+
+def _named_line(found: Segments, code: int, words: str) -> None:
+    st.html(
+        f'<p class="pca-text"><span style="color:{theme.group_colour(code)}">⬤</span> '
+        f"<b>{escape(found.names[code])}</b> · {escape(words)}</p>"
+    )
 
 
 def cards(found: Segments) -> None:
@@ -47,10 +59,7 @@ def cards(found: Segments) -> None:
 
 def _card(found: Segments, code: int) -> None:
     fit, split = found.result.fit, found.split
-    st.html(
-        f'<p class="pca-text"><span style="color:{theme.group_colour(code)}">⬤</span> '
-        f"<b>{escape(found.names[code])}</b> · {escape(found.size_text(code))}</p>"
-    )
+    _named_line(found, code, found.size_text(code))
     show.text(found.profiles[code].sentence)
     show.caption(
         f"Most typical: {'; '.join(fit.labels(split.typical[code][:3]))}. "
