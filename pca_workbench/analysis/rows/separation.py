@@ -22,6 +22,7 @@ BEYOND_CHANCE = 2.3  # standard deviations of the reference clouds' valleys
 CLEAR_DEPTH = 1.5  # over four standard errors, which needs no reference
 HIGHEST_FLOOR = 0.8  # of a valley, as a share of the lower of its two peaks
 LEAST_ROWS, LEAST_SHARE = 3, 0.02  # a smaller segment is a few stray rows, not a group
+MOST_STRAYED = 0.08  # of all rows; leaving out more would make valleys of its own
 FEW_ROWS = 7  # to a segment; chance leaves gaps between so few, so only a clear valley counts
 MOST_STEPPED_FEATURES = 300  # the steps of more than this blur one another
 
@@ -54,9 +55,9 @@ def separation(points: Matrix, centres: Matrix) -> Separation:
     depths[floors > HIGHEST_FLOOR] = 0
     least = depths.min()
     needed = CLEAR_DEPTH if len(points) < FEW_ROWS * len(centres) else 0
-    natural = needed < least < np.inf and (
-        least > 2 * CLEAR_DEPTH or least > _chance_depth(points, len(centres))
-    )
+    strayed = np.count_nonzero(strays[kmeans.nearest(points, centres)])
+    possible = needed < least < np.inf and strayed <= max(1, MOST_STRAYED * len(points))
+    natural = possible and (least > 2 * CLEAR_DEPTH or least > _chance_depth(points, len(centres)))
     nearest = depths.min(axis=1)
     apart = (nearest > CLEAR_DEPTH) & (nearest < np.inf)
     return Separation(bool(natural), strays, apart, float(least), float(floors.max()))

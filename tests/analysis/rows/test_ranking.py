@@ -110,8 +110,8 @@ def test_intervals_estimated_from_some_rows_are_near_those_from_all(monkeypatch)
     values, positions = indicators(1_500)[0], np.arange(0, 1_500, 30)
     exact = ranked(values).intervals(positions)
     monkeypatch.setattr(rank_intervals, "MOST_COMPARED", 500)
-    estimated = ranked(values).intervals(positions)
-    np.testing.assert_allclose([estimated.best, estimated.worst], [exact.best, exact.worst], atol=15)
+    rough = ranked(values).intervals(positions)
+    np.testing.assert_allclose([rough.best, rough.worst], [exact.best, exact.worst], atol=15)
 
 
 def test_an_estimate_is_not_given_as_a_reason():
