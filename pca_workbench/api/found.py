@@ -13,6 +13,7 @@ from pca_workbench.analysis.source import InMemory, Source
 from pca_workbench.api import values
 from pca_workbench.api.inputs import Data, as_input
 from pca_workbench.api.options import EXPORT, READING, checked, reading_with
+from pca_workbench.exports.report_options import ReportOptions
 from pca_workbench.notes import Note, Refusal, counted, printable
 
 if TYPE_CHECKING:
@@ -180,7 +181,6 @@ class Analysis:
         """
         from pca_workbench.exports.files import ExportOptions
         from pca_workbench.exports.folder import save_folder
-        from pca_workbench.exports.report import ReportOptions
 
         given = {**self._export_options, **checked(options, EXPORT)}
         whole = {name: given.pop(name) for name in ("semicolons", "reconstructed") if name in given}

@@ -9,10 +9,9 @@ from pca_engine import SOLVERS
 from pca_workbench.analysis import settings as kinds
 from pca_workbench.analysis.preparation.presets import steps_for
 from pca_workbench.api import values
+from pca_workbench.exports.report_options import ALL, NONE, SECTIONS
 from pca_workbench.notes import Fix, Refusal, shortened
 from pca_workbench.reading import ReadOptions
-
-SECTIONS = ("components", "variance", "groups", "unusual", "all", "none")
 
 
 @dataclass(frozen=True)
@@ -47,6 +46,7 @@ def _list(name: str, read: values.Reader, words: str, metavar: str, singular: st
     return Option(name, read, f"{words} Repeatable.", metavar, True, singular)
 
 
+_SECTIONS = (*SECTIONS, ALL, NONE)
 _TEXTS, _NUMBERS = values.several(values.text), values.several(values.counted_from_1)
 
 READING = (
@@ -104,9 +104,9 @@ EXPORT = (
     Option("remarks", values.text, "Your own words, at the top of the report."),
     _list(
         "sections",
-        values.several(values.one_of(SECTIONS)),
+        values.several(values.one_of(_SECTIONS)),
         "A further section of the report.",
-        f"[{'|'.join(SECTIONS)}]",
+        f"[{'|'.join(_SECTIONS)}]",
         "section",
     ),
     _switch("slides", "Open the report as slides."),

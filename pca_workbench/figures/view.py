@@ -33,7 +33,6 @@ class View:
     point_labels: bool | None = None  # None where the rows have names
     equal_axes: bool = True
     find: str = ""  # rows whose label holds this are ringed
-    picture: Literal["png", "svg"] = "png"
     outside: bool = False  # rows outside the filter are drawn faintly
     target: str | None = None  # the group column to predict; None follows the colour
     scheme: Scheme = "holdout"

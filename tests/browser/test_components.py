@@ -38,7 +38,7 @@ def test_loadings_are_drawn_as_r_gives_them(visit):
     visitor.tab("Heat map").choose("Rotation", "Varimax")
     cells = np.sort(drawn(visitor, "heat", "loadings")["z"], axis=0)
     assert_allclose(cells, np.sort(from_r("varimax", "loadings"), axis=0), atol=1e-6)
-    assert "RC1 (varimax-rotated" in visitor.text()
+    assert "3 components rotated by varimax" in visitor.text()
 
 
 def test_an_unusual_row_is_explained_and_excluded(visit):
@@ -61,4 +61,4 @@ def test_an_unusual_row_is_explained_and_excluded(visit):
     visitor.main.get_by_text(f"Row {furthest + 1} (T²").wait_for()
 
     assert len(visitor.settle().click("Exclude this row and refit").points("distances")) == 177
-    assert "1 excluded by you" in visitor.text()
+    assert "1 excluded" in visitor.text()

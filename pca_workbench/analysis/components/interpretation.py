@@ -17,6 +17,7 @@ NOTABLE = 0.5  # of the largest weight
 MOST_NAMED = 3
 NAME_WIDTH = 44
 END_WIDTH = 21
+_SHAPES = ("level", "slope", "curvature")
 _REGIONS = (
     *("top left", "top", "top right"),
     *("left", "centre", "right"),
@@ -36,6 +37,7 @@ class _Component:
         self.order = self.strongest_first(self.notable)
         self.sign = np.sign(self.weights[self.order[0]])
         self.is_value = np.arange(len(strengths)) >= len(self.fit.variables.numbers)
+        self.shape = _shape(result, component)
         self.together = self.sign * result.correlations([component])[:, 0] > 0.3
 
     def strongest_first(self, members: np.ndarray) -> Rows:
@@ -50,14 +52,6 @@ class _Component:
     def is_level(self) -> bool:
         opposed = (self.notable & (self.sign * self.weights < 0)).any()
         return bool(self.together.mean() >= 0.9 and not opposed)
-
-    @property
-    def shape(self) -> str | None:
-        """Along ordered features, by how often the weights cross zero."""
-        if self.places is not None or not is_ordered(self.fit):
-            return None
-        clear = self.weights[np.abs(self.weights) > 0.2 * np.abs(self.weights).max()]
-        return {0: "level", 1: "slope", 2: "curvature"}.get(np.count_nonzero(np.diff(clear > 0)))
 
     def side(self, sign: float) -> np.ndarray:
         return self.notable & (sign * self.weights > 0)
@@ -76,6 +70,21 @@ class _Component:
         if len(order) > 5 * MOST_NAMED:
             return f"{len(order):,} features, led by {listed(names)}"
         return listed(names + [""] * (len(order) - len(names)), most)
+
+
+def _shape(result: Result, component: int) -> str | None:
+    """Along ordered features, the first components often cross zero never, once and twice."""
+    if (
+        component >= len(_SHAPES)
+        or axis_places(result.fit) is not None
+        or not is_ordered(result.fit)
+    ):
+        return None
+    for crossings, weights in enumerate(result.weights(range(component + 1)).T):
+        clear = weights[np.abs(weights) > 0.1 * np.abs(weights).max()]
+        if np.count_nonzero(np.diff(clear > 0)) != crossings:
+            return None
+    return _SHAPES[component]
 
 
 def described(result: Result, component: int) -> str:

@@ -13,7 +13,6 @@ from pca_workbench.analysis.components.contributions import (
     cos2,
     supplementary_correlations,
 )
-from pca_workbench.analysis.components.interpretation import described  # noqa: F401
 from pca_workbench.analysis.conventions import TOOLS
 from pca_workbench.analysis.result import Result
 

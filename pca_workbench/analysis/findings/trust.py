@@ -122,24 +122,14 @@ def _steadiness(result: Result, *, only_doubts: bool) -> Iterator[Finding]:
         return
     first, second = trust.verdicts[:2]
     one, two = result.name(0), result.name(1)
-    if second.kind == "noise":
-        if result.k > 1:
-            return  # `how_many` has said so
-        text = f"Rely on {one} alone: {two} is no different from noise."
-    elif first.kind == "tied":
-        text = (
-            f"{one} and {two} are so close in size that other rows could swap or mix them. "
-            "Read them as a pair, not one by one."
-        )
-    elif second.neighbours:
-        text = (
-            f"{one} is stable, but {two} is so close in size to {result.name(2)} that other rows "
-            "could swap or mix the two."
-        )
+    if first.kind == "tied":
+        text = f"Other rows could swap or mix {one} and {two}. Read them as a pair, not one by one."
+    elif second.neighbours and second.above_noise:
+        text = f"{one} is stable, but other rows could swap or mix {two} and {result.name(2)}."
     elif only_doubts:
         return
     elif not second.above_noise:
-        text = f"{one} is stable. {two} is small, but it too comes back when rows are resampled."
+        text = f"{one} is stable: resampling the rows gives much the same one."
     else:
         text = f"{one} and {two} are stable: resampling the rows gives much the same two."
     yield Finding(text, "variance", on_method=True)
