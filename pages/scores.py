@@ -4,17 +4,21 @@ from pca_workbench.analysis.findings import association_verdict, map_verdict
 from pca_workbench.figures.scores import MATRIX_COMPONENTS, scatter_matrix, score_cloud, score_map
 from pca_workbench.ui import controls, session, show
 from pca_workbench.ui.pages import export
-from pca_workbench.ui.pages.scores import map_controls, selection, tables
+from pca_workbench.ui.pages.scores import map_controls, over_time, selection, tables
 
 result = show.page("Which rows are alike?")
 view = session.view(result)
 answer = st.container()
-tab, body = controls.tabs("scores", ["Map", "3D", "All pairs", "Rows", "What components track"])
+tab, body = controls.tabs(
+    "scores", ["Map", *over_time.tabs(result), "3D", "All pairs", "Rows", "What components track"]
+)
 shown = {"3D": [view.x, view.y, view.z], "All pairs": range(MATRIX_COMPONENTS)}
 
 with answer:
     if tab == "What components track":
         show.lead(association_verdict(result) or "No column is left to compare them with.")
+    elif tab == over_time.TAB:
+        show.lead(over_time.verdict(result))
     elif tab == "Rows":
         show.lead("A score is a row's position along a component; 0 is the average row.")
     else:
@@ -30,6 +34,9 @@ with body:
             selection.listen(result, view, figure, "map")
         with words:
             selection.panel(result, selection.selected(result, view))
+    elif tab == over_time.TAB:
+        map_controls.row(result, map_controls.TIME_AXES, is_map=False)
+        over_time.chart(result)
     elif tab == "Rows":
         tables.rows_table(result, selection.selected(result, view))
     elif tab == "What components track":
@@ -43,7 +50,7 @@ with body:
         map_controls.row(result, map_controls.CLOUD_AXES)
         show.tall_figure(score_cloud(result, view, height=440), "cloud")
     else:
-        map_controls.row(result, {})
+        map_controls.row(result, {}, is_map=False)
         show.figure(scatter_matrix(result, view), "pairs")
 
 export.download("Scores (CSV)", "scores.csv", result)

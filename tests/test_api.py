@@ -73,7 +73,7 @@ def test_segments_and_a_ranking_are_columns_of_fitted_and_new_rows():
 
 @pytest.mark.parametrize("name", CHARTS)
 def test_every_figure_is_drawn(name):
-    figure = analyze(WINE).figure(name)
+    figure = analyze(WINE.assign(day=pd.date_range("2020-01-01", periods=178))).figure(name)
     assert isinstance(figure, go.Figure)
     assert figure.data
 

@@ -73,17 +73,12 @@ class Analysis:
         """The unusual rows on the input's index, worst first, each with its `cause`."""
         import pandas as pd
 
-        from pca_workbench.analysis.rows.outlier_causes import main_features
-        from pca_workbench.analysis.rows.outliers import outliers
+        from pca_workbench.analysis.rows.inspection import inspect
+        from pca_workbench.analysis.rows.unusual import unusual_table
 
-        fit, found = self.result.fit, outliers(self.result.fit, self.result.k)
-        worst = found.ranked
-        columns = {
-            "T2": found.t2[worst],
-            "Q": found.q[worst],
-            "cause": main_features(self.result, worst),
-        }
-        return pd.DataFrame(columns, index=self._index[fit.rows[worst]])
+        found = unusual_table(inspect(self.result))
+        names = ("cause", "value", "expected", "why", "T2", "Q", "times_limit")
+        return pd.DataFrame({n: found[n] for n in names}, index=self._index[found["row"]])
 
     @property
     def n_components(self) -> int:
@@ -163,7 +158,7 @@ class Analysis:
         True
         """
         from pca_workbench.analysis.rows.new_rows import project, reference
-        from pca_workbench.api.inputs import read_new_rows
+        from pca_workbench.analysis.rows.reading_alike import read_new_rows
         from pca_workbench.exports.tables import projection_frame
 
         fitted, new = reference(self.result), as_input(data)

@@ -4,11 +4,9 @@ import os
 from pathlib import Path
 from typing import TypeAlias
 
-from pca_workbench.analysis.data.column_matching import read_alike
-from pca_workbench.analysis.rows.new_rows import Reference
 from pca_workbench.analysis.source import File, InMemory
 from pca_workbench.notes import Refusal
-from pca_workbench.reading import Frame, ReadOptions, Table, read_frame
+from pca_workbench.reading import Frame
 
 Data: TypeAlias = "str | os.PathLike[str] | Frame"
 
@@ -21,9 +19,3 @@ def as_input(data: Data) -> File | InMemory:
     if (kind := type(data).__name__) != "LazyFrame" and not hasattr(data, "columns"):
         raise Refusal(f"Give a file's path, or a pandas or polars DataFrame, not a {kind}.")
     return InMemory("Data frame", data)
-
-
-def read_new_rows(data: File | InMemory, fitted: "Reference", reading: ReadOptions) -> Table:
-    if isinstance(data, InMemory):
-        return read_frame(data.frame)
-    return read_alike(data.path, fitted.model.inputs, reading)

@@ -6,8 +6,7 @@ from typing import Any
 
 import click
 
-from pca_workbench.api.options import READING, Option, checked, reading_with
-from pca_workbench.reading import ReadOptions
+from pca_workbench.api.options import Option
 
 INPUT = click.Path(exists=True, dir_okay=False, path_type=Path)
 
@@ -29,10 +28,3 @@ def _flag(option: Option) -> Callable[[Any], Any]:
     return click.option(
         option.flag + opposite, option.name, is_flag=True, default=None, help=option.help
     )
-
-
-reading_flags = flags(*READING)
-
-
-def split(given: dict[str, Any], reading: ReadOptions) -> tuple[ReadOptions, dict[str, Any]]:
-    return reading_with(reading, checked(given)), {}

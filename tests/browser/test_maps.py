@@ -1,5 +1,6 @@
 import struct
 from itertools import combinations
+from xml.etree import ElementTree
 
 import numpy as np
 import pandas as pd
@@ -20,7 +21,8 @@ def point_at(visitor, place):
     x, y = visitor.plot("map").evaluate(
         """(plot, [x, y]) => {
             const {xaxis, yaxis} = plot._fullLayout, box = plot.getBoundingClientRect();
-            return [box.left + xaxis._offset + xaxis.d2p(x), box.top + yaxis._offset + yaxis.d2p(y)];
+            return [box.left + xaxis._offset + xaxis.d2p(x),
+                    box.top + yaxis._offset + yaxis.d2p(y)];
         }""",
         place.tolist(),
     )
@@ -102,7 +104,7 @@ def test_a_chart_saves_at_a_chosen_size_with_a_title_and_as_vectors(visit, tmp_p
 
     drawing = save_chart(visitor, tmp_path, "column", "Save SVG", "A <b>bold</b> claim").decode()
     assert 'width="336"' in drawing[:300]
-    assert "A &lt;b&gt;bold&lt;/b&gt; claim" in drawing
+    assert "A <b>bold</b> claim" in "".join(ElementTree.fromstring(drawing).itertext())
     assert "<image" not in drawing
     assert drawing.count('class="point"') == 3_000
 

@@ -4,9 +4,8 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from pca_workbench.analysis.rows.outliers import blame, distances, new_row_limits
 from pca_workbench.figures import loadings, theme
-from pca_workbench.figures.outliers import NewRows, blame_bars, outlier_map
+from pca_workbench.figures.outliers import outlier_map
 from pca_workbench.figures.variance import cumulative_variance, scree
 from pca_workbench.figures.view import View
 from tests.reference.wine import from_r, wine
@@ -24,8 +23,11 @@ def test_awkward_tables_draw_with_hostile_names_inert(values):
     view = View(component=5, intervals=True, log_distances=True).fitted_to(result)
     charts = [loadings.ranked_bars, loadings.heat_map, outlier_map]
     charts += [loadings.correlation_circle] * (result.fit.rank > 1)
-    figures = [cumulative_variance(result), scree(result), *(draw(result, view) for draw in charts)]
-    figures.append(blame_bars(names, blame(result.model, values[:1]), "T²"))
+    figures = [
+        cumulative_variance(result.unrotated),
+        scree(result.unrotated),
+        *(draw(result, view) for draw in charts),
+    ]
     for figure in figures:
         assert figure.data
         assert "<b>%{y}" not in str(figure.to_dict())
@@ -48,15 +50,3 @@ def test_the_circle_draws_a_supplementary_column():
     assert_allclose(
         np.abs([arrow.x[1], arrow.y[1]]), np.abs(from_r("quality", "supplementary")[:2])
     )
-
-
-def test_new_rows_are_drawn_over_the_old_against_their_own_limits():
-    result = wine(components=3)
-    rows, limits = result.fit.values[:2].copy(), new_row_limits(result.fit, 3)
-    rows[0, 4] *= 10
-    new = NewRows(*distances(result.model, rows), limits, lambda chosen: [f"N{i}" for i in chosen])
-    figure = outlier_map(result, View().fitted_to(result), new=new)
-    assert trace(figure, "New rows").y[0] == pytest.approx(5791.0, abs=0.1)
-    assert limits.q_99 in [shape.y0 for shape in figure.layout.shapes]
-    assert figure.layout.yaxis.type == "log"
-    assert [note.text for note in figure.layout.annotations] == ["N0"]

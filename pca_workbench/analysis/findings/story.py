@@ -9,9 +9,10 @@ from pca_workbench.analysis.components.interpretation import described, leading_
 from pca_workbench.analysis.components.stability import LEAST_ROWS
 from pca_workbench.analysis.findings.finding import Finding, percent
 from pca_workbench.analysis.findings.groups import association_verdict, group_headline
-from pca_workbench.analysis.findings.trust import doubts, how_many, is_noise, unusual_rows
+from pca_workbench.analysis.findings.trust import doubts, how_many, is_noise
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.derived import asked_ranking, asked_segments
+from pca_workbench.analysis.rows.unusual import unusual_rows
 
 ALWAYS_TOLD = 2
 MOST_TOLD = 6

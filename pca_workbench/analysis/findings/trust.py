@@ -9,8 +9,6 @@ from pca_workbench.analysis.findings.finding import Finding, percent
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.retention import parallel_analysis
-from pca_workbench.analysis.rows.outlier_causes import row_cause, row_label
-from pca_workbench.analysis.rows.outliers import outliers
 from pca_workbench.notes import counted, listed
 
 CHEAP_BOOTSTRAP_CELLS = 60_000
@@ -59,35 +57,6 @@ def map_verdict(result: Result, components: Sequence[int]) -> str:
         f"Rows that lie close together are alike. {listed([result.name(c) for c in shown])} "
         f"show{'s' if len(shown) == 1 else ''} {percent(result.ratios[shown].sum())} of the "
         f"variation in the {len(result.fit.variables):,} features analysed."
-    )
-
-
-def unusual_rows(result: Result) -> str:
-    """How many rows pass a limit, against chance, and which is the worst."""
-    from scipy.special import pdtrc
-
-    fit, found = result.fit, outliers(result.fit, result.k)
-    count, worst = len(found.ranked), found.ranked[:1]
-    if result.k == fit.n_rows - 1:
-        return (
-            "With as many components as the rows allow, every row is equally far from the centre. "
-            "Keep fewer to tell them apart."
-        )
-    if not count:
-        few = f" With only {fit.n_rows} rows, that says little." if fit.n_rows < LEAST_ROWS else ""
-        return f"No row is unusual: all lie within the 99% limits.{few}"
-    by_chance = f"about {found.expected:,.0f}" if found.expected >= 0.5 else "fewer than one"
-    too_many = pdtrc(count - 1, found.expected) < 0.01 and count > 1.25 * found.expected
-    if not (too_many or found.any_far):
-        subject = "One passes" if count == 1 else f"{count:,} pass"
-        luck = f"chance would give {by_chance}" if found.expected >= 0.5 else "that can be chance"
-        return f"No row stands far out. {subject} a 99% limit, and {luck}."
-    subject, which = (
-        ("One row is", "It is") if count == 1 else (f"{count:,} rows are", "The most extreme is")
-    )
-    return (
-        f"{subject} unusual (past a 99% limit), where chance would give {by_chance}. "
-        f"{which} {row_label(result, int(worst[0]))}, {row_cause(result, int(worst[0]))}."
     )
 
 

@@ -9,11 +9,12 @@ from pca_workbench.analysis.rows.derived import derived_columns
 from pca_workbench.ui import controls, session
 
 MAP_AXES = {"x": "Across", "y": "Up"}
+TIME_AXES = {"x": "Top", "y": "Bottom"}
 CLOUD_AXES = {"x": "Across", "y": "Depth", "z": "Up"}
 ELLIPSES = {"none": "None", "rows": "95% of each group's rows", "mean": "95% for each group's mean"}
 
 
-def row(result: Result, axes: Mapping[str, str]) -> None:
+def row(result: Result, axes: Mapping[str, str], *, is_map: bool = True) -> None:
     fit = result.fit
     others = [name for name, given in fit.selection.roles.items() if given.role != "feature"]
     others = [*derived_columns(result), *others]
@@ -22,9 +23,10 @@ def row(result: Result, axes: Mapping[str, str]) -> None:
             controls.component(label, result, axis)
         width = "stretch" if axes else 260
         controls.column("Colour by", result, "colour", [*others, *fit.inputs], width=width)
-        if not axes:
+        if axes:
+            st.text_input("Find a row", placeholder="its name", **controls.view(result, "find"))
+        if not is_map:
             return
-        st.text_input("Find a row", placeholder="its name", **controls.view(result, "find"))
         st.toggle(
             "Biplot",
             help="Adds an arrow for each variable, pointing to where its high values lie, and a "
