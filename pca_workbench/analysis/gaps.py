@@ -84,11 +84,23 @@ class Filler:
         factors, width = self.loadings.shape
         own = gaps.sum(axis=0) * self.noise
         total, gappy = np.diag(own) if in_full else own, gaps[gaps.any(axis=1)]
-        for rows in blocks(len(gappy) if factors else 0, width * factors, least=16):
-            roots = np.linalg.inv(np.linalg.cholesky(self._precisions(gappy[rows])))
-            doubts = ((roots @ self.loadings) * gappy[rows, None, :]).reshape(-1, width)
-            total += doubts.T @ doubts if in_full else np.einsum("ij,ij->j", doubts, doubts)
+        for rows in blocks(len(gappy) if factors else 0, max(width, factors**2), least=1024):
+            doubts = np.linalg.inv(self._precisions(gappy[rows]))
+            if in_full:
+                total += self._gap_products(doubts, gappy[rows])
+            else:
+                sums = gappy[rows].T.astype(float) @ doubts.reshape(-1, factors**2)
+                total += np.einsum("ij,ij->i", sums, self._pairs)
         return total * self.spread * (self.spread[:, None] if in_full else self.spread) / len(gaps)
+
+    def _gap_products(self, doubts: np.ndarray, gaps: np.ndarray) -> Matrix:
+        """From the rows' (r, r) doubts about their factors, the sum of those about their gaps."""
+        products = np.zeros((gaps.shape[1],) * 2)
+        for column in np.flatnonzero(gaps.any(axis=0)):
+            rows = np.flatnonzero(gaps[:, column])
+            shared = doubts[rows] @ self.loadings[:, column] @ self.loadings
+            products[column] = np.einsum("ij,ij->j", shared, gaps[rows])
+        return products
 
 
 def is_narrow(values: Matrix) -> bool:

@@ -6,7 +6,7 @@ from typing import Literal
 
 import numpy as np
 
-from pca_engine import Matrix, Vector
+from pca_engine import Vector
 from pca_workbench.analysis.components.bootstrap import Resamples, resampled_loadings, resamples
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.result import Result
@@ -18,6 +18,7 @@ REACH = 1.959964  # standard errors, for 95%
 # Two components of equal variance stay this close to their axes in 95% of resamples about one
 # time in twenty. It is a turn of 26.6°.
 STEADY_SLOPE = 0.5
+_TINY = 1e-15
 
 
 @dataclass(frozen=True)
@@ -60,25 +61,20 @@ class Stability:
 
 def stability(fit: Fit) -> Stability | None:
     """None where there are too few rows to resample."""
+    from scipy.special import expit, logit
+
     if fit.n_rows < LEAST_ROWS:
         return None
     drawn = resamples(fit)
     count = drawn.ratios.shape[1]
-    estimate, again = _logit(fit.ratios[:count]), _logit(drawn.ratios)
+    estimate, again = (logit(r.clip(_TINY, 1 - _TINY)) for r in (fit.ratios[:count], drawn.ratios))
     # Resampling exaggerates the leading shares once more, as sampling did: take that off.
-    centre, reach = 2 * estimate - again.mean(axis=0), REACH * again.std(axis=0, ddof=1)
+    # The resamples were widened for filled gaps, which sampling was not.
+    centre = estimate - (again.mean(axis=0) - estimate) * fit.known_share**4
+    reach = REACH * again.std(axis=0, ddof=1)
     low, high = np.minimum(centre - reach, estimate), np.maximum(centre + reach, estimate)
     verdicts = _verdicts(drawn, count_above_noise(fit))
-    return Stability(_share(low), _share(high), verdicts, *drawn.weights.shape)
-
-
-def _logit(shares: Matrix) -> Matrix:
-    inside = np.clip(shares, 1e-15, 1 - 1e-15)
-    return np.log(inside / (1 - inside))
-
-
-def _share(logits: Vector) -> Vector:
-    return (1 + np.tanh(logits / 2)) / 2
+    return Stability(expit(low), expit(high), verdicts, *drawn.weights.shape)
 
 
 def _verdicts(drawn: Resamples, above_noise: int) -> tuple[Verdict, ...]:

@@ -30,7 +30,6 @@ from pca_workbench.notes import Note, Refusal, counted
 from pca_workbench.reading import Table, Text
 
 KEPT_SCORE_CELLS = 12_000_000
-FIRST_COMPONENTS = 10
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,7 +45,7 @@ class Fit:
     model: Model  # every component computed
     values: Prepared  # (n, p), neither centred nor scaled; may be a view of the table
     uncertainty: Uncertainty | None = None  # of the filled gaps, which the model allows for
-    pending: bool = False  # only the first few components so far; see `completed`
+    pending: bool = False  # only a first look at the leading components; see `completed`
     anonymous: bool = False  # rows go by their number, for a report that must not name them
     _scores: dict[int, Vector] = field(default_factory=dict, repr=False)
 
@@ -230,7 +229,7 @@ def fit_table(table: Table, settings: Settings, *, leading_first: bool = False) 
         recipe, values = _prepare(selection, raw, settings, with_filler=bool(selection.gaps))
         hurried = leading_first and is_slow(values, settings)
         unknown = _uncertainty(recipe, raw)
-        model = decompose(values, recipe, settings, unknown, FIRST_COMPONENTS if hurried else None)
+        model = decompose(values, recipe, settings, unknown, first_only=hurried)
     except ValueError as error:
         raise Refusal(f"The PCA cannot be computed on these numbers: {error}") from error
     if not len(model.variances):

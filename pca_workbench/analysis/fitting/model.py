@@ -8,12 +8,12 @@ import numpy as np
 
 from pca_engine import PCA, Matrix, Vector
 from pca_engine.spectrum import descending_eigh, with_fixed_signs
-from pca_workbench.analysis.arrays import has_gaps, row_blocks
+from pca_workbench.analysis.arrays import row_blocks
 from pca_workbench.analysis.fitting.mixed import Mixed, Prepared
 from pca_workbench.analysis.fitting.uncertainty import Uncertainty
 from pca_workbench.analysis.fitting.variables import Variables
 from pca_workbench.analysis.preparation.encoding import MixedRecipe
-from pca_workbench.analysis.preparation.recipe import Recipe, learn_recipe
+from pca_workbench.analysis.preparation.recipe import Recipe
 from pca_workbench.analysis.preparation.scaling import divisors
 from pca_workbench.analysis.settings import Settings
 
@@ -21,6 +21,7 @@ from pca_workbench.analysis.settings import Settings
 LARGEST_COMPLETE = 5_000
 LEADING_COMPONENTS = 50
 LARGEST_QUICK = 1_000
+FIRST_COMPONENTS = 10  # of a slower table, while the others are counted
 ITERATIVE_SOLVERS = ("randomized", "arpack")
 ROUNDING = 1e-12  # of the largest eigenvalue of a covariance matrix
 
@@ -76,22 +77,10 @@ class Model:
         return self.scores(values) @ self.axes * self.scale + self.mean
 
 
-def fit_model(
-    raw: Matrix, inputs: tuple[str, ...], settings: Settings, *, with_filler: bool | None = None
-) -> tuple[Model, Matrix]:
-    """Learn the preparation and the axes from these rows alone; also returns them prepared.
-
-    Pass `with_filler=True` where other rows, which may have gaps, will be projected.
-    """
-    if with_filler is None:
-        with_filler = has_gaps(raw)
-    recipe, values = learn_recipe(raw, inputs, settings, with_filler=with_filler)
-    return decompose(values, recipe, settings), values
-
-
 def is_slow(values: Prepared, settings: Settings) -> bool:
     """Whether a map is better drawn from a few components than after waiting for all."""
-    return settings.solver == "auto" and min(values.shape) > LARGEST_QUICK
+    plain = settings.solver == "auto" and not isinstance(values, Mixed)
+    return plain and min(values.shape) > LARGEST_QUICK
 
 
 def decompose(
@@ -99,15 +88,13 @@ def decompose(
     recipe: Recipe,
     settings: Settings,
     unknown: Uncertainty | None = None,
-    count: int | None = None,
+    *,
+    first_only: bool = False,
 ) -> Model:
-    """The scaling and the axes of prepared values: the first `count`, or all that are feasible."""
+    """The scaling and the axes of prepared values."""
     if isinstance(values, Mixed):
         return _decompose_mixed(values, recipe, unknown)
-    n_rows, smaller_side = len(values), min(values.shape)
-    if settings.solver in ITERATIVE_SOLVERS or smaller_side > LARGEST_COMPLETE:
-        count = count or min(LEADING_COMPONENTS, smaller_side)
-    pca = PCA(count, svd_solver=settings.solver)
+    n_rows, (pca, count) = len(values), _solver(min(values.shape), settings, first_only)
     if unknown is None and settings.scale in ("standard", "center"):
         mean = pca.set_params(scale=settings.scale == "standard").fit(values).mean_
         scale = np.ones(len(mean)) if pca.scale_ is None else pca.scale_
@@ -127,6 +114,16 @@ def decompose(
         total += lacking
     axes = pca.components_[: pca.rank_]
     return Model(recipe, mean, scale, axes, variances, total, n_rows, pca.svd_solver_, complete)
+
+
+def _solver(smaller_side: int, settings: Settings, first_only: bool) -> tuple[PCA, int | None]:
+    """The engine, and how many components it will find where that is not all."""
+    if first_only:
+        # A few passes settle whatever stands clear of the noise. The noise would take hundreds.
+        return PCA(FIRST_COMPONENTS, svd_solver="randomized", iterated_power=5), FIRST_COMPONENTS
+    leading_only = settings.solver in ITERATIVE_SOLVERS or smaller_side > LARGEST_COMPLETE
+    count = min(LEADING_COMPONENTS, smaller_side) if leading_only else None
+    return PCA(count, svd_solver=settings.solver), count
 
 
 def _rows_like(values: Matrix, unknown: Matrix) -> tuple[Vector, Matrix]:

@@ -17,7 +17,6 @@ from pca_workbench.analysis.gaps import (
     LEAST_NOISE,
     MOST_FACTORS,
     MOST_ROUNDS,
-    SETTLED,
     Filler,
     is_narrow,
     learn_filler,
@@ -26,6 +25,8 @@ from pca_workbench.analysis.gaps import (
 from pca_workbench.cancelling import checkpoint
 
 MOST_EM_FACTORS = 40
+OPEN_ROUNDS = 4
+SETTLED = 3e-3  # root mean square move of the filled cells, in standard deviations
 FILL_BUDGET = 2e8  # cells times factors squared
 
 
@@ -43,12 +44,13 @@ def learn_em_filler(values: Matrix) -> Filler:
     if not np.ptp(filled, axis=0).any():
         return start
     factors = 0
-    for _ in range(MOST_ROUNDS):
+    for done in range(MOST_ROUNDS):
         checkpoint()
         unknown = filler.uncertainty(gaps, in_full=is_narrow(filled))
         mean, columns, variances, axes = _moments(filled, unknown, most)
-        # A factor that has come in stays, or the rounds could go in a circle.
-        factors = max(factors, _real_factors(variances, columns.sum(), gaps))
+        # Later on, a factor that has come in stays, or the rounds could go in a circle.
+        settled = factors if done > OPEN_ROUNDS else 0
+        factors = max(settled, _real_factors(variances, columns.sum(), gaps))
         loadings = _loadings(variances[:factors], axes[:factors], columns.sum(), len(rows))
         noise = np.maximum(columns - np.square(loadings).sum(axis=0), LEAST_NOISE)
         filler = Filler(mean, filler.spread, loadings, noise, start.bounds - mean)

@@ -73,7 +73,7 @@ def _from_draws(fit: Fit, draw: Callable[[], Vector], draws: int) -> Noise:
         seen = first.std(ddof=1) / first.mean() if draws > 1 else 0.0
         return _around(ratios.mean(axis=0), max(seen, _spread(fit)) * np.sqrt(1 + 1 / draws))
     ceiling = max(np.quantile(first, 0.99), first.mean() + 3 * first.std(ddof=1))
-    return Noise(np.quantile(ratios, LEVEL, axis=0), float(ceiling))
+    return Noise(np.quantile(ratios, LEVEL, axis=0, method="weibull"), float(ceiling))
 
 
 def _spread(fit: Fit) -> float:
