@@ -1,21 +1,19 @@
 import streamlit as st
 
 from pca_workbench.analysis.findings import how_many
-from pca_workbench.figures.variance import cumulative_variance, scree
 from pca_workbench.ui import controls, show
 from pca_workbench.ui.pages import variance
 
-result = show.page("How many components?")
-show.lead(how_many(result))
-
+found = show.page("How many components?").unrotated
+answer = st.empty()
 left, right = st.columns(2, gap="medium")
 with left:
-    variance.threshold_slider(result)
-    show.figure(cumulative_variance(result, height=290), "cumulative")
-    show.caption("Variance is how much the rows differ. Each component adds a share of it.")
+    variance.to_interpret(found)
 with right:
-    controls.component_count(result, "count-on-page", width=200)
-    show.figure(scree(result, height=290), "scree")
+    result = variance.counted(found)
+    variance.to_keep(result)
+with answer:
+    show.lead(how_many(result))
 
 parts = {
     "Eigenvalues": variance.eigenvalue_table,
@@ -25,4 +23,9 @@ parts = {
 }
 tab, body = controls.tabs("variance", list(parts))
 with body:
-    parts[tab](result)
+    if not found.fit.pending:
+        parts[tab](result)
+    elif parts[tab] is variance.rules and not result.fit.pending:
+        variance.rules(result, axes_to_come=True)
+    else:
+        show.notice("This will appear once the remaining components are in.")

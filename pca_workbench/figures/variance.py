@@ -5,17 +5,12 @@ import plotly.graph_objects as go
 
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.retention import parallel_analysis
-from pca_workbench.analysis.settings import DEFAULT_SHARE, Share
+from pca_workbench.analysis.retention.rules import reached_share
 from pca_workbench.figures import theme
 
 MOST_MARKERS = 40
 LEAST_BARS, MOST_BARS = 20, 60
 _DISCARDED = "rgba(138,144,153,0.55)"
-
-
-def threshold(result: Result) -> float:
-    choice = result.settings.components
-    return (choice if isinstance(choice, Share) else DEFAULT_SHARE).fraction
 
 
 def _by_component(x_title: str, y_title: str, count: int, height: int) -> go.Figure:
@@ -25,7 +20,7 @@ def _by_component(x_title: str, y_title: str, count: int, height: int) -> go.Fig
 
 
 def cumulative_variance(result: Result, height: int = 420) -> go.Figure:
-    shares, target = np.cumsum(result.fit.ratios), threshold(result)
+    shares = np.cumsum(result.fit.ratios)
     figure = _by_component("Number of components", "Variance kept", len(shares), height)
     figure.update_yaxes(tickformat=".0%", range=[0, 1.05])
     figure.add_scatter(
@@ -45,21 +40,22 @@ def cumulative_variance(result: Result, height: int = 420) -> go.Figure:
         marker={"color": theme.SECONDARY, "size": 13},
         hoverinfo="skip",
     )
-    figure.layout.shapes = [
-        {
-            "type": "line",
-            "xref": "paper",
-            **{"x0": 0, "x1": 1, "y0": target, "y1": target},
-            "line": {"color": theme.MUTED, "dash": "dash", "width": 1},
-            "layer": "below",
-            "label": {
-                "text": f"{100 * target:.3g}% threshold",
-                "textposition": "start" if on_the_right else "end",
-                "yanchor": "top",
-                "font": {"size": 11, "color": theme.MUTED},
-            },
-        }
-    ]
+    if target := reached_share(result.fit, result.settings.components):
+        figure.layout.shapes = [
+            {
+                "type": "line",
+                "xref": "paper",
+                **{"x0": 0, "x1": 1, "y0": target, "y1": target},
+                "line": {"color": theme.MUTED, "dash": "dash", "width": 1},
+                "layer": "below",
+                "label": {
+                    "text": f"{100 * target:.3g}% threshold",
+                    "textposition": "start" if on_the_right else "end",
+                    "yanchor": "top",
+                    "font": {"size": 11, "color": theme.MUTED},
+                },
+            }
+        ]
     figure.add_annotation(
         x=result.k,
         y=result.kept_share,
@@ -76,8 +72,9 @@ def cumulative_variance(result: Result, height: int = 420) -> go.Figure:
 
 def scree(result: Result, height: int = 420) -> go.Figure:
     """Each component's share, against what noise would give."""
-    fit = result.fit
-    count = min(fit.rank, max(LEAST_BARS, min(result.k + 5, MOST_BARS)))
+    fit, above_noise = result.fit, result.n_above_noise
+    marked = result.k if above_noise is None else above_noise
+    count = min(fit.rank, max(LEAST_BARS, min(marked + 5, MOST_BARS)))
     places = np.arange(1, count + 1)
     figure = _by_component("Component", "Share of variance", count, height)
     figure.update_yaxes(tickformat=".2~%", rangemode="tozero")
@@ -86,17 +83,16 @@ def scree(result: Result, height: int = 420) -> go.Figure:
         y=fit.ratios[:count],
         name="scree",
         showlegend=False,
-        marker={"color": [theme.PRIMARY if place <= result.k else _DISCARDED for place in places]},
+        marker={"color": [theme.PRIMARY if place <= marked else _DISCARDED for place in places]},
         hovertext=[
             f"<b>{theme.plain(result.name(c))}</b><br>Eigenvalue {value:.4g}"
             for c, value in enumerate(result.eigenvalues[:count])
         ],
         hovertemplate="%{hovertext}<br>%{y:.2%} of the variance<extra></extra>",
     )
-    theme.set_caption(figure, "Blue bars are kept.")
-    if fit.n_rows > 2 and (
-        parallel_analysis.is_quick(fit) or result.settings.components == "parallel"
-    ):
+    if above_noise is None:
+        theme.set_caption(figure, "Blue bars are kept.")
+    else:
         figure.add_scatter(
             x=places,
             y=parallel_analysis.noise(fit).ratios[:count],
@@ -106,7 +102,9 @@ def scree(result: Result, height: int = 420) -> go.Figure:
             hovertemplate="Noise stays under %{y:.2%}, 19 times in 20<extra></extra>",
         )
         figure.update_layout(showlegend=True, legend={"x": 1, "y": 1.1, "xanchor": "right"})
-        theme.set_caption(figure, "Those above the dotted line beat noise (parallel analysis).")
-    if count < fit.rank:
-        theme.set_caption(figure, f"The first {count} of {fit.rank:,} are drawn.")
+        theme.set_caption(
+            figure, "Blue bars beat the dotted line of random noise (parallel analysis)."
+        )
+    if count < fit.possible:
+        theme.set_caption(figure, f"The first {count} of {fit.possible:,} are drawn.")
     return figure

@@ -144,3 +144,15 @@ def count_components(fit: Fit, choice: Components) -> int:
     else:
         count = choice
     return max(1, min(int(count), fit.rank))
+
+
+def reached_share(fit: Fit, choice: Components) -> float | None:
+    """The share that was asked for, if one was and the components computed can hold it."""
+    if isinstance(choice, Share) and (fit.complete or fit.ratios.sum() >= choice.fraction):
+        return choice.fraction
+    return None
+
+
+def share_advice(fit: Fit, share: Share) -> Advice:
+    short = f"It takes more: only {fit.rank} were computed."
+    return Advice(count_components(fit, share), None if reached_share(fit, share) else short)
