@@ -103,7 +103,7 @@ def scree(result: Result, height: int = 420) -> go.Figure:
         )
         figure.update_layout(showlegend=True, legend={"x": 1, "y": 1.1, "xanchor": "right"})
         theme.set_caption(
-            figure, "Blue bars beat the dotted line of random noise (parallel analysis)."
+            figure, "Blue bars beat the dotted noise line (parallel analysis)."
         )
     if count < fit.possible:
         theme.set_caption(figure, f"The first {count} of {fit.possible:,} are drawn.")
