@@ -102,9 +102,7 @@ def scree(result: Result, height: int = 420) -> go.Figure:
             hovertemplate="Noise stays under %{y:.2%}, 19 times in 20<extra></extra>",
         )
         figure.update_layout(showlegend=True, legend={"x": 1, "y": 1.1, "xanchor": "right"})
-        theme.set_caption(
-            figure, "Blue bars beat the dotted noise line (parallel analysis)."
-        )
+        theme.set_caption(figure, "Blue bars beat the dotted noise line (parallel analysis).")
     if count < fit.possible:
         theme.set_caption(figure, f"The first {count} of {fit.possible:,} are drawn.")
     return figure

@@ -48,4 +48,4 @@ def to_keep(result: Result) -> Purpose:
         why = f"All that were computed; they fall short of {100 * choice.fraction:.3g}%."
     else:
         why = f"The fewest that reach {100 * choice.fraction:.3g}%."
-    return Purpose(f"To keep: {result.k:,}, with {result.kept_share:.1%}", f"{why} {use}")
+    return Purpose(f"To keep: {result.k:,} ({result.kept_share:.1%})", f"{why} {use}")
