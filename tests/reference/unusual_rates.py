@@ -1,12 +1,19 @@
-"""How often ordinary rows are called unusual, and faults are found, on tables of many kinds.
+"""How often ordinary rows are called unusual, and faults are found and blamed on the right column.
 
 Run as a module, prints the figures in docs/outliers.md.
 """
 
 import numpy as np
 
-from pca_workbench.analysis.rows.outliers import Outliers, distances, new_row_limits, outliers
-from tests.simulated import result_of
+from pca_workbench.analysis.result import analyze
+from pca_workbench.analysis.rows.inspection import inspect
+from pca_workbench.analysis.rows.new_rows import project, reference
+from pca_workbench.analysis.rows.outlier_causes import causes
+from pca_workbench.analysis.settings import Settings
+from tests.tables import table_of
+
+LAST = 4  # columns are flags or categories in some kinds, and get no planted fault
+SLIPS = 20
 
 
 def normal(rng, rows, width):
@@ -31,9 +38,16 @@ def with_gaps(rng, rows, width):
 
 
 def with_flags(rng, rows, width):
-    flags = rng.random((rows, 4)) < [0.04, 0.1, 0.2, 0.5]
-    flags[:2] = True
-    return np.column_stack([normal(rng, rows, width - 4), flags])
+    values = normal(rng, rows, width)
+    values[:, -LAST:] = values[:, -LAST:] > [1.75, 1.3, 0.8, 0]
+    return values
+
+
+def with_categories(rng, rows, width):
+    """The commonest value has half of the rows, and the rarest 4%."""
+    values = normal(rng, rows, width)
+    values[:, -LAST:] = np.digitize(values[:, -LAST:], [0, 0.7, 1.2, 1.75])
+    return values
 
 
 KINDS = {
@@ -45,43 +59,60 @@ KINDS = {
     "uneven noise": uneven_noise,
     "gaps": with_gaps,
     "flags": with_flags,
+    "categories": with_categories,
 }
 
 
-def unusual(values, new=None):
-    result = result_of(values)
-    fit, k = result.fit, result.k
-    found = outliers(fit, k, "robust")
-    if new is not None:
-        model = result.model
-        measured = distances(model, model.recipe.apply(new), found.screen)
-        found = Outliers(measured, new_row_limits(fit, k, "robust"), found.screen)
-    return found.excess > 1
+def as_table(values, kind="normal"):
+    columns = {f"v{index}": column for index, column in enumerate(values.T)}
+    for name in list(columns)[-LAST:] if kind == "categories" else ():
+        columns[name] = [f"value {code:.0f}" for code in columns[name]]
+    return table_of(columns)
 
 
-def rates(kind, rows, width, tables, seed=0):
-    """Ordinary rows marked, fitted and new; faults found, fitted and new; a group's rows found."""
-    rng, found = np.random.default_rng(seed), []
+def fitted(values, kind="normal", **settings):
+    table = as_table(values, kind)
+    return analyze(table, Settings(roles=tuple((n, "feature") for n in table.columns), **settings))
+
+
+def _outcome(rows, faulty, columns):
+    """The share of these positions that is found, and the share blamed on the right column."""
+    blamed = [cause.first.column for cause in causes(rows, faulty)]
+    right = [name == f"v{column}" for name, column in zip(blamed, columns, strict=True)]
+    return np.mean(rows.outliers.excess[faulty] > 1), np.mean(right)
+
+
+def rates(kind, rows, width, tables):
+    """Shares of rows, by name. A fault lies 10 deviations from its column's mean; a spoiled
+    twentieth of the rows lies 6 out in a tenth of the columns, and close together."""
+    rng, found = np.random.default_rng(0), []
     for _ in range(tables):
         drawn = KINDS[kind](rng, rows + 220, width)
-        values, new, spread = drawn[:rows], drawn[rows:], np.nanstd(drawn, axis=0)
-        middle, columns = np.nanmean(drawn, axis=0), rng.integers(width - 4, size=21)
+        values, new = drawn[:rows], drawn[rows:].copy()
+        middle, spread = np.nanmean(drawn, axis=0), np.nanstd(drawn, axis=0)
+        columns = rng.integers(width - LAST, size=SLIPS + 1)
         slips = (middle + 10 * spread)[columns]
-        faulty, spoiled = values.copy(), values.copy()
-        faulty[0, columns[20]], new[np.arange(20), columns[:20]] = slips[20], slips[:20]
-        size, shifted = max(2, rows // 20), np.arange(width) < max(2, width // 10)
-        spoiled[:size] = middle + spread * (6 * shifted + 0.3 * rng.normal(size=(size, width)))
-        later = unusual(values, new)
+        faulty, spoiled, size = values.copy(), values.copy(), max(2, rows // 20)
+        faulty[0, columns[-1]], new[np.arange(SLIPS), columns[:-1]] = slips[-1], slips[:-1]
+        shift = 6 * (np.arange(width) < max(2, width // 10)) + 0.3 * rng.normal(size=(size, width))
+        spoiled[:size, :-LAST] = (middle + spread * shift)[:, :-LAST]
+        result = fitted(values, kind)
+        later = project(reference(result), as_table(new, kind)).inspection
         found.append(
             [
-                *(unusual(values).mean(), later[20:].mean()),
-                *(unusual(faulty)[0], later[:20].mean(), unusual(spoiled)[:size].mean()),
+                np.mean(inspect(result).outliers.excess > 1),
+                np.mean(later.outliers.excess[SLIPS:] > 1),
+                *_outcome(inspect(fitted(faulty, kind)), np.array([0]), columns[-1:]),
+                *_outcome(later, np.arange(SLIPS), columns[:-1]),
+                np.mean(inspect(fitted(spoiled, kind)).outliers.excess[:size] > 1),
             ]
         )
-    return np.mean(found, axis=0)
+    names = ("marked", "new marked", "found", "blamed", "new found", "new blamed", "group found")
+    return dict(zip(names, np.mean(found, axis=0).tolist(), strict=True))
 
 
 if __name__ == "__main__":
     for kind in KINDS:
-        for shape in ((50, 8, 40), (300, 12, 20), (3000, 25, 5), (40, 2000, 5)):
-            print(kind, shape, (100 * rates(kind, *shape)).round(1).tolist(), flush=True)
+        for shape in ((50, 8, 60), (300, 12, 30), (3_000, 25, 10), (40, 2_000, 10)):
+            shares = rates(kind, *shape)
+            print(kind, shape, {name: round(100 * share, 1) for name, share in shares.items()})

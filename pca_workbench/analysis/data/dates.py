@@ -3,7 +3,6 @@
 import datetime
 import re
 from dataclasses import dataclass
-from functools import cache, partial
 
 import numpy as np
 from numpy.typing import NDArray
@@ -18,8 +17,8 @@ _SPREADSHEET_EPOCH = datetime.date(1899, 12, 30).toordinal()
 _LAST_SHORT_YEAR = 49  # 49 is 2049, and 50 is 1950
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _CLOCK = re.compile(
-    r"(?:^|[ t,]+)(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?(?: ?([ap])m)?"
-    r"(?: ?(?:z|utc|([+-])(\d\d):?(\d\d)))?$"
+    r"[t,]?(\d\d?):(\d\d)(?::(\d\d(?:[.,]\d+)?))?(?: ?([ap])m)?"
+    r"(?: ?(?:z|utc|([+-])(\d\d):?(\d\d)))?"
 )
 _EITHER_ORDER = re.compile(r"(\d\d?)([-/.])(\d\d?)[-/.](\d{4}|\d\d)\b")
 _ISO = re.compile(r"\d{4}-\d\d-\d\d(?:[ T]\d\d:\d\d(?::\d\d(?:\.\d+)?)?)?")
@@ -59,11 +58,12 @@ def holds_dates(table: Table, column: str) -> bool:
 
 def period(text: str, day_first: bool = False) -> tuple[float, float] | None:
     """When a typed year, quarter, month, week, day or moment starts, and when it is over."""
-    day, clock = _split(text)
+    day, clock = _split(text.strip())
     span = _span(day, day_first)
-    if span is None or clock is None:
+    if span is None or not clock:
         return span
-    return span[0] + clock, span[0] + clock + 1 / SECONDS_A_DAY
+    start = span[0] + _clock(clock)
+    return None if np.isnan(start) else (start, start + 1 / SECONDS_A_DAY)
 
 
 def as_datetimes(days: Vector) -> NDArray[np.datetime64]:
@@ -141,30 +141,36 @@ def _days(cells: list[str], day_first: bool) -> Vector:
             return np.array(cells, dtype="datetime64[ms]").astype(float) / 1000 / SECONDS_A_DAY
         except ValueError:
             pass  # one impossible date costs only its own cell, below
-    span_of, days = cache(partial(_span, day_first=day_first)), np.full(len(cells), np.nan)
-    for index, cell in enumerate(cells):
-        day, clock = _split(cell)
-        if span := span_of(day):
-            days[index] = span[0] + (clock or 0)
-    return days
+    parts = list(map(_split, cells))
+    spans = {day: _span(day, day_first) for day in {day for day, _ in parts}}
+    starts = {day: span[0] if span else np.nan for day, span in spans.items()}
+    clocks = {clock: _clock(clock) for clock in {clock for _, clock in parts}}
+    return np.array([starts[day] + clocks[clock] for day, clock in parts])
 
 
-def _split(text: str) -> tuple[str, float | None]:
-    """The day as written, and the time as a fraction of it."""
-    text = text.strip().casefold()
-    if ":" not in text or not (match := _CLOCK.search(text)):
-        return text, None
+def _split(text: str) -> tuple[str, str]:
+    """The day and the time of day, each as written."""
+    if (colon := text.find(":")) < 0:
+        return text, ""
+    cut = colon - 2 if colon > 2 else 0
+    return text[:cut] or "1970-01-01", text[cut:]
+
+
+def _clock(text: str) -> float:
+    """As a fraction of a day."""
+    if not (match := _CLOCK.fullmatch(text.strip().casefold())):
+        return np.nan if text else 0
     hours, minutes, seconds, half, sign, zone_hours, zone_minutes = match.groups()
     hour = int(hours) % 12 + 12 * (half == "p") if half else int(hours)
     clock = hour * 3600 + int(minutes) * 60 + float((seconds or "0").replace(",", "."))
     if sign:
         clock -= int(f"{sign}1") * (int(zone_hours) * 3600 + int(zone_minutes) * 60)
-    return text[: match.start()] or "1970-01-01", clock / SECONDS_A_DAY
+    return clock / SECONDS_A_DAY
 
 
 def _span(day: str, day_first: bool) -> tuple[float, float] | None:
     try:
-        first, last = _first_and_next(day, day_first)
+        first, last = _first_and_next(day.casefold().rstrip(" t,"), day_first)
     except (ValueError, OverflowError):
         return None
     return float(first.toordinal() - _EPOCH), float(last.toordinal() - _EPOCH)

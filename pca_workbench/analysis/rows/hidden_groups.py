@@ -6,7 +6,7 @@ from math import ceil
 
 import numpy as np
 
-from pca_engine import Matrix, Vector
+from pca_engine import PCA, Matrix, Vector
 from pca_workbench.analysis.arrays import sample_rows
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.rows.robust_limits import own_limits
@@ -14,7 +14,7 @@ from pca_workbench.analysis.rows.robust_limits import own_limits
 LARGEST_GROUP = 0.065  # of the rows; more are a part of the table's pattern
 LEAST_ROWS = 20
 SEPARATION = 5  # standard deviations, between the group's middle and that of the rest
-MOST_ROWS, MOST_CELLS = 4_000, 4_000_000
+MOST_ROWS, MOST_CELLS = 4_000, 2_000_000
 MOST_COMPONENTS, ROWS_A_COMPONENT = 30, 8
 SEEDS, ROUNDS, MOST_GROUPS = 12, 4, 3
 
@@ -22,37 +22,46 @@ SEEDS, ROUNDS, MOST_GROUPS = 12, 4, 3
 def hidden_groups(fit: Fit, k: int, measured: np.ndarray) -> Matrix:
     """(groups, p): a centred row belongs to a group where its product with the line passes 1.
 
-    `measured` marks the features that are neither a category's value nor a yes-or-no column.
-    A group that only those set apart is a known kind of row, and is not returned.
+    Only the `measured` features count: rows that share a rare category are no spoiled group.
     """
     width = len(fit.features)
     if fit.n_rows < LEAST_ROWS or not measured.any():
         return np.empty((0, width))
-    sample = sample_rows(fit.n_rows, min(MOST_ROWS, max(200, MOST_CELLS // width)))
+    sample = sample_rows(fit.n_rows, min(MOST_ROWS, max(100, MOST_CELLS // width)))
     scaled = fit.model.scaled(fit.values[sample])
-    count = min(fit.rank, MOST_COMPONENTS, len(sample) // ROWS_A_COMPONENT)
-    whitening = fit.model.axes[:count] / np.sqrt(fit.model.variances[:count])[:, None]
-    scores = scaled @ whitening.T
-    lengths = np.einsum("ij,ij->i", scaled, scaled)
-    explained = np.square(scores) @ fit.model.variances[:count]
-    noisiest = own_limits((lengths - explained).clip(min=0), len(sample), width)[1]
-    standard = np.where(measured, 1, -1) / np.sqrt(fit.column_variances).clip(min=1e-300)
+    if not measured.all():
+        scaled = scaled[:, measured]
+    axes, variances = _leading(fit, scaled)
+    whitening = axes / np.sqrt(variances)[:, None]
+    scores, lengths = scaled @ whitening.T, np.einsum("ij,ij->i", scaled, scaled)
+    left_over = (lengths - np.square(scores) @ variances).clip(min=0)
+    # In a wide table any one row has a direction to itself, as long as its noise.
+    noisiest = own_limits(left_over, len(sample), scaled.shape[1])[1]
     found = [
         group
-        for group in _far_ends(scores, k)
-        # In a wide table any one row has a direction to itself.
+        for group in (_far_ends(scores, k) if axes.size else ())
         if group.size * np.square(scaled[group.members].mean(axis=0)).sum() > noisiest
     ]
-    if len(found) > MOST_GROUPS:  # that is how the table is made, unless one is far beyond the rest
-        found = [
-            g for g in found if np.median(lengths[g.members]) > 1.5 * np.quantile(lengths, 0.9)
-        ]
-    lines = []
-    for group in found:
-        shift = np.abs(scaled[group.members].mean(axis=0)) * standard
-        if group.size <= ceil(LARGEST_GROUP * len(sample)) and shift.max() > -shift.min():
-            lines.append(group.line @ whitening / fit.model.scale)
-    return np.reshape(lines, (-1, width))
+    if len(found) > MOST_GROUPS:
+        # That is how the table is made, unless one lies far beyond the others.
+        far = 1.5 * np.quantile(lengths, 0.9)
+        found = [group for group in found if np.median(lengths[group.members]) > far]
+    small = [group for group in found if group.size <= ceil(LARGEST_GROUP * len(sample))]
+    lines = np.zeros((len(small), width))
+    for line, group in zip(lines, small, strict=True):
+        line[measured] = group.line @ whitening
+    return lines / fit.model.scale
+
+
+def _leading(fit: Fit, scaled: Matrix) -> tuple[Matrix, Vector]:
+    """The axes and variances of these columns, as many as the rows can bear."""
+    count = min(MOST_COMPONENTS, len(scaled) // ROWS_A_COMPONENT, scaled.shape[1])
+    if scaled.shape[1] == len(fit.features):
+        return fit.model.axes[:count], fit.model.variances[:count]
+    if not np.ptp(scaled, axis=0).any():
+        return np.empty((0, scaled.shape[1])), np.empty(0)
+    pca = PCA(count).fit(scaled)
+    return pca.components_[: pca.rank_], pca.explained_variance_[: pca.rank_]
 
 
 @dataclass(frozen=True, eq=False)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any
 
 import numpy as np
@@ -229,7 +229,7 @@ def project(reference: Reference, table: Table) -> Projection:
         naming_columns(table, _label_column(reference, table, columns)),
         lambda positions: raw(rows[positions]),
         lambda: reference.expectation or expectation_of_filler(model),
-        lambda: measured_places(model.features),
+        cache(lambda: measured_places(model.features)),
     )
     # A fix would change the analysis, and not how this file is read.
     on_reading = (*table.notes, *(() if measured is table else measured.notes))

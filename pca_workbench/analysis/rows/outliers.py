@@ -23,10 +23,10 @@ from pca_workbench.analysis.rows.control_limits import (
     new_t2_limit,
 )
 from pca_workbench.analysis.rows.hidden_groups import hidden_groups
-from pca_workbench.analysis.rows.robust_limits import long_tail_factors, own_limits
+from pca_workbench.analysis.rows.robust_limits import UPPER, long_tail_factors, own_limits
 from pca_workbench.analysis.settings import OutlierLimits
 
-LEAST_VALUE_LIMIT, WILD_VALUE = 4.5**2, 8**2  # squared standard deviations
+LEAST_VALUE_LIMIT, WILD_VALUE = 4.5**2, 7.5**2  # squared standard deviations
 LEARNING_ROWS = 50_000
 MANY_ROWS_A_FEATURE = 50  # with more, a fitted row is as good as a held-out one
 _CANCELLED = 1e-6  # a Q below this share of the row's squared length has lost digits
@@ -185,10 +185,10 @@ def _robust_limits(
     width = fit.variables.dimensions
     t2_95, t2_99 = own_limits(t2, fit.n_rows, k)
     q_95, q_99 = (None, None) if q is None else own_limits(q, fit.n_rows, max(width - k, 1))
-    # A skewed column would put its limit beyond any slip of the finger.
-    ceiling = max(WILD_VALUE, 2 * float(np.quantile(value, 0.95)))
-    own = own_limits(value, fit.n_rows, 4 * np.log(width + 1))[1]
-    value_limit = max(LEAST_VALUE_LIMIT, min(own, ceiling))
+    value_limit = max(LEAST_VALUE_LIMIT, own_limits(value, fit.n_rows, 4 * np.log(width + 1))[1])
+    if 2 * np.quantile(value, UPPER) < WILD_VALUE:
+        # One skewed column must not put the limit beyond every slip of the finger.
+        value_limit = min(value_limit, WILD_VALUE)
     multiples = [t2 / t2_99, value / value_limit, *([] if q is None or not q_99 else [q / q_99])]
     along, single, *off = long_tail_factors(multiples)
     return ControlLimits(t2_95, t2_99 * along, q_95, q_99 and q_99 * off[0]), value_limit * single
@@ -243,10 +243,16 @@ def _robust_new_row_limits(fit: Fit, k: int) -> ControlLimits:
     t2 = np.concatenate([(f.squares[:, :k] / f.variances[:k]).sum(axis=1) for f in folds(fit)])
     value = fitted.distances.value[np.concatenate([fold.positions for fold in folds(fit)])]
     q = _held_out_q(fit, k)
-    if q is not None and _is_rounding(fit, q):
-        limits, _ = _robust_limits(fit, k, t2, None, value)
-        return replace(limits, q_95=fitted.limits.q_95, q_99=fitted.limits.q_99)
-    return _robust_limits(fit, k, t2, q, value)[0]
+    own = fitted.limits
+    held_out = _robust_limits(fit, k, t2, None if q is None or _is_rounding(fit, q) else q, value)[
+        0
+    ]
+    # A copy of an ordinary fitted row is ordinary too.
+    t2_95, t2_99 = max(own.t2_95, held_out.t2_95), max(own.t2_99, held_out.t2_99)
+    if q is None:
+        return ControlLimits(t2_95, t2_99, None, None)
+    q_95 = max(own.q_95 or 0, held_out.q_95 or 0) or None
+    return ControlLimits(t2_95, t2_99, q_95, max(own.q_99 or 0, held_out.q_99 or 0) or None)
 
 
 def _held_out_q(fit: Fit, k: int) -> Vector | None:

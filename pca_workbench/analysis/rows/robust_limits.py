@@ -12,6 +12,7 @@ FALSE_ALARM = 0.02  # the chance that one distance marks any row of a well-behav
 UPPER = 0.88  # the quantile that gives the spread: high, yet below a spoiled tenth of the rows
 MOST_UNUSUAL = 0.015  # of the rows, unless a clear jump parts more of them from the rest
 JUMP = 1.6
+JUST_UNDER = 0.65  # of a limit; a long tail has about as many rows from here to it as past it
 _SMALL_SAMPLE = 6  # a spread from n rows is widened by this over n
 
 
@@ -40,10 +41,9 @@ def long_tail_factors(multiples: Sequence[Vector]) -> list[float]:
     In a skewed table the distances thin out slowly, and many rows pass any limit drawn from
     the middle. Those are the table's nature, so each distance marks only its furthest few.
     """
-    count = len(multiples[0])
-    allowed = max(2, int(MOST_UNUSUAL * count))
+    allowed = max(2, int(MOST_UNUSUAL * len(multiples[0])))
     ordered = [np.sort(each[each > 1])[::-1] for each in multiples]
-    apart = [_before_jump(each, allowed, count) for each in ordered]
+    apart = [_clear_of_the_rest(*pair) for pair in zip(multiples, ordered, strict=True)]
 
     def factors(most: int) -> list[float]:
         cuts = [max(most, least) for least in apart]
@@ -60,9 +60,11 @@ def long_tail_factors(multiples: Sequence[Vector]) -> list[float]:
     return factors(next((int(most) for most in steps[::-1] if marked(most) <= allowed), steps[0]))
 
 
-def _before_jump(ordered: Vector, allowed: int, count: int) -> int:
-    """How many of the descending multiples lie clear of all the rest; 0 where few or none do."""
-    tail = np.append(ordered, 1)[: int((1 - UPPER) * count) + 1]
-    jumps = np.flatnonzero(tail[:-1] > JUMP * tail[1:]) + 1
-    # Among the very furthest rows of a long tail, a jump is only chance.
-    return int(jumps[-1]) if len(jumps) and jumps[-1] > max(allowed, 4) else 0
+def _clear_of_the_rest(multiples: Vector, past: Vector) -> int:
+    """How many of those past the limit, in descending order, are no part of a slow thinning out."""
+    if np.count_nonzero((multiples > JUST_UNDER) & (multiples <= 1)) < len(past) / 5:
+        return len(past)
+    tail = past[: int((1 - UPPER) * len(multiples)) + 1]
+    # Among the very furthest rows of a long tail, chance alone makes large jumps.
+    needed = np.maximum(JUMP, np.exp(5 / np.arange(1, len(tail))))
+    return int(np.flatnonzero(tail[:-1] > needed * tail[1:]).max(initial=-1)) + 1
