@@ -15,8 +15,10 @@ from pca_workbench.analysis.validation.splits import signs_to_match
 from pca_workbench.figures import theme
 from pca_workbench.figures.points import MOST_VECTOR_POINTS, add_points
 from pca_workbench.figures.view import NONE, View
+from pca_workbench.notes import breadth
 
-DOMAINS = ((0, 0.45), (0.55, 1))
+DOMAINS = ((0, 0.42), (0.58, 1))
+MOST_DETAIL = 24  # letters under a title, which must fit on a phone
 
 
 @dataclass(frozen=True, eq=False)
@@ -53,7 +55,9 @@ def pca_beside_lda(result: Result, view: View, column: str, lda: Discriminant) -
 
 
 def before_beside_after(both: BeforeAfter, view: View) -> go.Figure:
-    sides = zip(("Before", "After"), both.titles, (both.before, both.after), strict=True)
+    brief = max(map(breadth, both.titles)) <= MOST_DETAIL
+    details = both.titles if brief else ("", "")
+    sides = zip(("Before", "After"), details, (both.before, both.after), strict=True)
     panels = tuple(
         Panel(
             when,
@@ -66,12 +70,15 @@ def before_beside_after(both: BeforeAfter, view: View) -> go.Figure:
         for when, detail, result in sides
     )
     figure = _side_by_side(view, panels, shared_axes=both.same_units)
-    theme.set_caption(figure, "The axes of both maps point the same way.")
+    theme.set_caption(figure, "Both point the same way.")
+    for when, words in zip(("Before", "After"), both.titles, strict=True):
+        theme.set_caption(figure, f"{when}: {words}." if words and not brief else "")
     return figure
 
 
 def _side_by_side(view: View, panels: tuple[Panel, ...], shared_axes: bool = False) -> go.Figure:
     figure = theme.canvas(height=400, margin={"t": 50})
+    detailed = any(panel.detail for panel in panels)
     view = replace(view, symbol=NONE, size=NONE, point_labels=False)
     for number, (panel, domain) in enumerate(zip(panels, DOMAINS, strict=True), 1):
         single = panel.points.shape[1] == 1
@@ -90,7 +97,8 @@ def _side_by_side(view: View, panels: tuple[Panel, ...], shared_axes: bool = Fal
         part.update_traces(xaxis=f"x{number}", yaxis=f"y{number}")
         # A filter may leave a group on one side only.
         listed = {trace.legendgroup for trace in figure.data if trace.showlegend}
-        part.update_traces(showlegend=False, selector=lambda trace: trace.legendgroup in listed)  # noqa: B023
+        for trace in part.data:
+            trace.showlegend = bool(trace.showlegend) and trace.legendgroup not in listed
         if number > 1:
             part.update_traces(marker_showscale=False)
         else:
@@ -98,7 +106,7 @@ def _side_by_side(view: View, panels: tuple[Panel, ...], shared_axes: bool = Fal
             scales = "Both maps have one scale." if shared_axes else "Each axis has its own scale."
             theme.set_caption(figure, scales, theme.caption(part))
         figure.add_traces(part.data)
-        across, up = ({"text": theme.plain(t)} for t in [*panel.axis_titles, ""][:2])
+        across, up = ({"text": theme.plain(t), "standoff": 4} for t in [*panel.axis_titles, ""][:2])
         shown = {"showgrid": True, "zeroline": True}
         figure.layout[f"xaxis{number}"] = (
             theme.AXIS | shown | {"title": across, "domain": domain, "anchor": f"y{number}"}
@@ -107,7 +115,8 @@ def _side_by_side(view: View, panels: tuple[Panel, ...], shared_axes: bool = Fal
             theme.AXIS | shown | {"title": up, "anchor": f"x{number}", "visible": not single}
         )
         figure.add_annotation(
-            text=f"<b>{panel.title}</b><br>{theme.plain(panel.detail, 56)}".removesuffix("<br>"),
+            text=f"<b>{panel.title}</b>"
+            + (f"<br>{theme.plain(panel.detail)}\u00a0" if detailed else ""),
             x=sum(domain) / 2,
             y=1,
             xref="paper",

@@ -95,7 +95,8 @@ def _pairs(table: Table, how: Differencing) -> _Pairs:
     times, rows = _times(table, how), data_rows(table)
     undated, rows = rows[np.isnan(times[rows])], rows[~np.isnan(times[rows])]
     entities = [categories(table, _column(table, name)).codes for name in how.entity]
-    rows = rows[np.lexsort([times[rows], *(codes[rows] for codes in entities)])]
+    keys: list[np.ndarray] = [times, *entities]
+    rows = rows[np.lexsort([key[rows] for key in keys])]
     follows = np.arange(len(rows)) > 0
     for codes in entities:
         follows[1:] &= np.diff(codes[rows]) == 0

@@ -208,7 +208,7 @@ def column_words(table: Table, conditions: Sequence[Condition]) -> str:
     parts = [f"{words[c.operator]} {shortened(c.value)}" for c in bounds]
     if [c.operator for c in bounds] == [">=", "<="]:
         parts = [f"from {shortened(bounds[0].value)} to {shortened(bounds[1].value)}"]
-    parts = [_either(equal), *parts, unequal and f"not {_either(unequal)}"]
+    parts = [_either(equal), *parts, f"not {_either(unequal)}" if unequal else ""]
     return f"{shortened(column)} {' and '.join(part for part in parts if part)}"
 
 

@@ -54,4 +54,4 @@ class Step(ABC):
 
 def cached_rows(values: Matrix) -> Iterator[slice]:
     """Blocks of rows that stay in the processor's cache, even in a very wide table."""
-    return blocks(*values.shape, least=8)
+    return blocks(len(values), values.shape[1], least=8)

@@ -28,6 +28,8 @@ def occasions(
     now: Settings, previous: Settings | None
 ) -> dict[Occasion, tuple[Settings, Settings]]:
     """The comparisons worth making, each as the settings before and after."""
+    # Each side would have segments and ranks of its own, under the same names.
+    now = replace(now, segments=None, rank=None)
     plain = now.changed(**steps_for("none"), where=(), excluded=())
     found: dict[Occasion, tuple[Settings, Settings]] = {}
     if previous and previous.for_fit() != now.for_fit():
@@ -75,7 +77,8 @@ class BeforeAfter:
 
 def before_and_after(before: Result, after: Result, shown: Result) -> BeforeAfter:
     """`shown` is the analysis on the other pages, whose directions both sides take."""
-    after = after.unrotated if after.fit is shown.fit else _pointed(after, shown.unrotated)
+    is_shown = after.fit.settings == shown.fit.settings
+    after = after.unrotated if is_shown else _pointed(after, shown.unrotated)
     before = _pointed(before, after)
     return BeforeAfter(before, after, *_likeness(before, after))
 

@@ -55,21 +55,21 @@ def draw(result: Result) -> None:
         return
     with answer:
         show.lead(both.verdict)
-    show.figure(before_beside_after(both, session.view(result)), "compare")
+    show.figure(before_beside_after(both, session.view(both.after)), "compare")
     if len(both.shared_features[0]):
-        show.table(_weights(both))
+        show.table(_correlations(both))
     unrotated = " These are the components before rotation." if result.rotation else ""
     show.caption(
-        f"{ADVICE[occasion]}The table has the weights of the features on both sides, those that "
-        f"moved most on top.{unrotated}"
+        f"{ADVICE[occasion]}The table has each feature's correlation with the components, those "
+        f"that moved most on top.{unrotated}"
     )
 
 
-def _weights(both: BeforeAfter) -> pd.DataFrame:
+def _correlations(both: BeforeAfter) -> pd.DataFrame:
     (earlier, later), columns = both.shared_features, {}
     for component in min(leading(both.before), leading(both.after), key=len):
-        columns[f"PC{component + 1} before"] = both.before.weights([component])[earlier, 0]
-        columns[f"PC{component + 1} after"] = both.after.weights([component])[later, 0]
+        columns[f"PC{component + 1} before"] = both.before.correlations([component])[earlier, 0]
+        columns[f"PC{component + 1} after"] = both.after.correlations([component])[later, 0]
     moved = np.argsort(-np.abs(columns["PC1 after"] - columns["PC1 before"]), kind="stable")
     frame = pd.DataFrame({"Feature": [both.after.fit.features[i] for i in later], **columns})
     return frame.iloc[moved[:MOST_FEATURES]]

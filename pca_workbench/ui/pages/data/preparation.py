@@ -5,6 +5,7 @@ from typing import Any
 import streamlit as st
 
 from pca_workbench.analysis.diagnostics.offers import OFFER_CODES
+from pca_workbench.analysis.diagnostics.spectra import LEAST_POINTS
 from pca_workbench.analysis.preparation.derivative import NARROWEST, WIDEST
 from pca_workbench.analysis.preparation.presets import FIELDS, kind_of, steps_for
 from pca_workbench.analysis.result import Result
@@ -13,6 +14,7 @@ from pca_workbench.notes import shortened
 from pca_workbench.reading import Table
 from pca_workbench.ui import controls, session, show
 
+COLUMN_PIXELS = 285  # three fit on a laptop, and one on a phone
 SCALE_HINTS = {
     "standard": "Every column gets an equal say, whatever its unit. Right for most tables.",
     "center": "Columns that vary more count more. For one shared unit, as in pixels or spectra.",
@@ -51,12 +53,13 @@ def choices(table: Table, result: Result | None) -> None:
     _question(settings)
     if result:
         show.notes((note for note in result.notes if note.code in OFFER_CODES), "offer")
-    first, second, third = st.columns(3, gap="large")
+    steps = st.container(horizontal=True, gap="medium")
+    first, second, third = (steps.container(width=COLUMN_PIXELS) for _ in range(3))
     with first:
         _amounts(table, settings)
     with second:
         gap_method()
-        _curves(settings)
+        _curves(table, settings)
         _most_variable(settings)
     with third:
         _scaling(result)
@@ -117,14 +120,14 @@ def _amounts(table: Table, settings: Settings) -> None:
     )
 
 
-def _curves(settings: Settings) -> None:
+def _curves(table: Table, settings: Settings) -> None:
     st.toggle(
         "Normalise each row (SNV)",
         help="For spectra: removes each sample's own baseline and brightness, so that only the "
         "shape of its curve counts.",
         **controls.setting("snv"),
     )
-    if not (settings.snv or settings.derivative or len(session.table().columns) >= 20):
+    if not (settings.snv or settings.derivative or len(table.columns) >= LEAST_POINTS):
         return
     order = settings.derivative if settings.derivative in DERIVATIVES else 0
     with st.container(horizontal=True, wrap=False):
