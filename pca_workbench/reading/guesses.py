@@ -147,6 +147,11 @@ MISSING_CODES = Guess(
     "missing-codes",
     "Numbers that are codes for a missing value were taken as missing.",
     "Keep them as numbers",
+)
+ZERO_MISSING = Guess(
+    "zero-missing",
+    "Zeros far below their column's other values were taken as missing.",
+    "Keep them as zeros",
     "Take them as missing",
 )
 DASH_ZERO = Guess(

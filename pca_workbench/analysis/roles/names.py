@@ -27,6 +27,7 @@ ID_IF_DISTINCT = re.compile(
 CLASS = _ending_in(
     "^y|p?class|classe|clase|klasse|target|label|group|groupe|grupo|gruppe|category|type|kind|species"
     "|variety|cultivar|cluster|batch|plate|site|region|origin|sex|gender|treatment|condition"
+    "|breed|genotype|strain|habitat|locality|parcela|parcelle"
     "|cohort|diagnosis|outcome|status|segment|channel|类别|分组|性别"
 )
 # Who or what was measured, and on which occasion. Each could name a quantity too.
@@ -35,6 +36,7 @@ DESIGN = re.compile(
     r"|block|bloc|rep|replicate|replication|répétition|session|séance|seance|trial|run|wave"
     r"|station|transect|quadrat|lot|visit)(?: (?:no|nr|num|number))?$"
 )
+PERSON = re.compile(r"^(?:subject|subj|patient|participant|judge|juge|panell?ist|assessor|rater)$")
 # Such a word makes an amount of a name, whatever it ends in: "rainfall per year", "lines of code".
 QUANTITY = re.compile(
     r"\b(?:n|num|number|count|counts|total|mean|average|avg|score|rating|of|per|each|par|pro|por)\b"
@@ -53,15 +55,16 @@ MOMENT = _ending_in("date|time|timestamp|datetime|epoch|created|updated|at|日�
 CLOCK = re.compile(r"^(?:t|time|timestamp|elapsed(?: time)?|zeit|temps)(?: (?:m?s|sec|min|h))?$")
 RANK = re.compile(r"\b(?:rank|ranking|rang|classement)\b|^(?:rk|place|pos)$|排名")
 _DEGREES = r"(?: (?:dd|deg|degrees?|decimal|wgs ?84|[nsew]))*$"
-LATITUDE = re.compile(rf"(?:^| )(?:lat|latitude?|breitengrad){_DEGREES}|纬度")
-LONGITUDE = re.compile(rf"(?:^| )(?:lon|long|lng|longitude?|längengrad){_DEGREES}|经度")
+LATITUDE = re.compile(rf"(?:^| )(?:lati?|latitude?|breitengrad){_DEGREES}|纬度")
+LONGITUDE = re.compile(rf"(?:^| )(?:lon|longi?|lng|longitude?|längengrad){_DEGREES}|经度")
 COORDINATE = re.compile(
     rf"(?:^| )(?:latitude|longitude|easting|northing){_DEGREES}|^(?:utm|coord) ?[xyen]$"
     r"|^[xy] ?(?:utm|coord|coordinate)$"
 )
-AVERAGE = re.compile(r"\b(?:mean|average|avg|moy|moyenne|mittel(?:wert)?|promedio|media)\b|平均")
+AVERAGE = re.compile(r"\b(?:mean|average|avg|moye?|moyenne|mittel(?:wert)?|promedio|media)\b|平均")
 TOTAL = re.compile(r"\b(?:total|tot|sum|overall|gesamt|summe|somme|totale)\b|[合总]计|总分")
 SCORE = re.compile(r"(?:^| )score$|^(?:points|pts)$")
+COMPONENT = re.compile(r"(?:pc|prin|dim|fac|comp|component|rc) ?\d\d?(?: \d)?")
 OUTCOME = _ending_in(
     "^y|class|target|label|outcome|diagnosis|response|result|churn(?:ed)?|attrition|survived|exited"
     "|default|fraud|species|variety|cultivar|cluster|segment"

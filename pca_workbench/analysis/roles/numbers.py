@@ -30,7 +30,7 @@ def _label_or_nothing(column: Column) -> Role:
 
 
 def _code_role(column: Column) -> Role:
-    is_group = column.has_levels(min(5 * FEW_LEVELS, column.count / 2))
+    is_group = column.has_levels(min(5 * FEW_LEVELS, 0.6 * column.count))
     return "group" if is_group else _label_or_nothing(column)
 
 
@@ -50,6 +50,15 @@ def _is_coordinate(column: Column) -> bool:
         and column.within(-180, 360)
         and all(any(map(pattern.search, column.among.leading_words)) for pattern in pair)
     )
+
+
+def _is_earlier_result(column: Column) -> bool:
+    """Scores are centred, as PC1 in a table of lipids or anatomy is not."""
+    if not names.COMPONENT.fullmatch(column.words) or column.whole:
+        return False
+    alike = sum(bool(names.COMPONENT.fullmatch(words)) for words in column.among.leading_words)
+    is_centred = abs(column.values.mean()) < 0.05 * column.values.std()
+    return bool(is_centred) and column.among.width - alike >= max(2, alike)
 
 
 def _is_grid_reference(column: Column) -> bool:
@@ -149,13 +158,27 @@ def _is_design_code(column: Column) -> bool:
     """Judges, plots or replicates, numbered from the start with hardly a number skipped."""
     if not names.DESIGN.search(column.words) or column.distinct or column.within(0, 1):
         return False
+    if names.PERSON.search(column.words) and column.has_levels(column.count / 2):
+        return True
     return column.low in (0, 1) and column.within(0, 1.2 * len(column.level_sizes))
+
+
+def _is_occasion(column: Column) -> bool:
+    """Times 1, 2, 3, each of about as many rows."""
+    if not (names.CLOCK.search(column.words) and column.low in (0, 1) and _has_few_codes(column)):
+        return False
+    sizes = column.level_sizes
+    return column.span == len(sizes) - 1 and sizes.max() <= 1.5 * sizes.min()
 
 
 def _may_be_identifier(column: Column) -> bool:
     if names.NUMBERED.search(column.words):
         return not column.is_amount
-    return bool(column.first and names.ID_IF_DISTINCT.search(column.words)) and column.distinct
+    # Long numbers that differ only in their last digits.
+    is_long = column.count >= 12 and column.low >= max(1e5, 20 * column.span)
+    is_long = is_long and _alone_between(column, column.low, column.low + column.span)
+    is_named = column.first and names.ID_IF_DISTINCT.search(column.words)
+    return bool(is_long or is_named) and column.distinct
 
 
 def _is_named_as_class(column: Column) -> bool:
@@ -187,6 +210,17 @@ def _is_listed_in_blocks(column: Column) -> bool:
     sizes = column.level_sizes
     in_blocks = np.count_nonzero(np.diff(column.values)) == len(sizes) - 1
     return bool(in_blocks and sizes.min() >= 3 and column.within(0, len(sizes) + column.at_edge))
+
+
+def _leads_blocks(column: Column) -> bool:
+    """A first column that numbers plots or genotypes, with their replicates side by side."""
+    if not (column.first and column.at_edge and column.count >= 12) or column.is_amount:
+        return False
+    if column.on_shared_scale or not column.has_levels(column.count / 1.5):
+        return False
+    sizes = column.level_sizes
+    is_even = len(sizes) > 2 and np.mean(sizes == np.median(sizes)) >= 0.7
+    return bool(is_even and np.count_nonzero(np.diff(column.values)) == len(sizes) - 1)
 
 
 def _stands_as_class(column: Column) -> bool:
@@ -226,6 +260,7 @@ RULES = (
     Rule(Reason.SURVEY_TOOL, "ignore", lambda column: column.name in column.among.survey_fields),
     Rule(Reason.CONSTANT, "ignore", lambda column: column.among.constant[column.index]),
     Rule(Reason.MOSTLY_EMPTY, "ignore", lambda column: column.among.mostly_empty[column.index]),
+    Rule(Reason.EARLIER_RESULT, "supplementary", _is_earlier_result),
     Rule(Reason.COORDINATE, "supplementary", _is_coordinate),
     Rule(Reason.MAYBE_COORDINATE, "supplementary", _is_grid_reference),
     Rule(Reason.ROW_NAMES, "label", _whole(_holds_row_names)),
@@ -241,12 +276,14 @@ RULES = (
     Rule(Reason.SERIAL_NUMBER, "label", _whole(_is_serial_number)),
     Rule(Reason.NAMED_AS_CODE, _code_role, _whole(_is_named_as_code)),
     Rule(Reason.NAMED_AS_CODE, _code_role, _whole(_is_design_code)),
+    Rule(Reason.NAMED_AS_CODE, "group", _whole(_is_occasion)),
     Rule(Reason.NAMED_AS_CODE, "ignore", lambda column: column.words == "id"),  # 6.1 after 6
     Rule(Reason.CLASS_CODE, "group", _whole(_is_named_as_class)),
     Rule(Reason.CLASS_CODE, "group", _whole(_is_unnamed_class)),
     Rule(Reason.ANNOTATION, _annotation_role, lambda c: c.name in c.among.table.annotations),
     Rule(Reason.MAYBE_ID, _code_role, _whole(_may_be_identifier)),
     Rule(Reason.MAYBE_CLASS_BY_ORDER, "group", _whole(_is_listed_in_blocks)),
+    Rule(Reason.MAYBE_CLASS_BY_ORDER, _code_role, _whole(_leads_blocks)),
     Rule(Reason.MAYBE_CLASS_BY_PLACE, "group", _whole(_stands_as_class)),
     Rule(Reason.MAYBE_YEARS, _group_or_label, _whole(_may_be_years)),
     Rule(Reason.MAYBE_DAYS, _days_role, _whole(_may_be_days)),

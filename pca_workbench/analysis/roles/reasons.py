@@ -27,6 +27,7 @@ class Reason(StrEnum):
     COORDINATE = "a map coordinate"
     SUM = "the sum of other columns, which would count twice"
     AVERAGE = "the average of other columns, which would count twice"
+    EARLIER_RESULT = "the scores of an earlier analysis"
     FEW_VALUES = "text with few different values"
     MANY_VALUES = "text with too many different values for a group"
     TELLS_APART = "text that tells the rows apart"
@@ -35,8 +36,8 @@ class Reason(StrEnum):
 
     # The evidence falls short of proof, so the user is asked.
     MAYBE_COUNTER = "it rises from row to row, as a counter or a clock does"
-    MAYBE_ID = "it is named like a serial number"
-    MAYBE_CLASS_BY_ORDER = "its few whole numbers are listed in blocks, as classes are"
+    MAYBE_ID = "it looks like a serial number"
+    MAYBE_CLASS_BY_ORDER = "its whole numbers come in blocks, as classes are"
     MAYBE_CLASS_BY_PLACE = "its few whole numbers stand first or last, as class codes do"
     MAYBE_YEARS = "its numbers look like years"
     MAYBE_DAYS = "its numbers look like a spreadsheet's dates"

@@ -40,8 +40,8 @@ def _left_out(reason: Reason, names: list[str]) -> Note:
     one = len(names) == 1
     fix = Fix(f"Analyse {'it' if one else 'them'}", {"roles": dict.fromkeys(names, "feature")})
     if reason.is_doubtful:
-        question = f"Is {listed(names)}" if one else f"Is each of {listed(names, 8)}"
-        text = f"{question} a measurement? It was left out of the PCA, because {reason}."
+        question = "Is {} a measurement? It" if one else "Are {} measurements? Each"
+        text = f"{question.format(listed(names, 8))} was left out of the PCA, because {reason}."
         return Note("doubtful-column", text, warning=True, fix=fix)
     text = f"Left out of the PCA: {listed(names, 8)} ({reason})."
     code = _CODES.get(reason, "not-a-measurement")

@@ -1,6 +1,7 @@
 """Columns that follow from the others: sums, averages, overall scores and ranks."""
 
 from collections.abc import Iterator, Sequence
+from itertools import product
 
 import numpy as np
 
@@ -47,8 +48,9 @@ def _exact(values: Matrix, words: dict[int, str]) -> Iterator[tuple[int, Reason]
     averages = [index for index, text in words.items() if names.AVERAGE.search(text)]
     named = [*averages, *(index for index, text in words.items() if names.TOTAL.search(text))]
     rest = np.delete(np.arange(values.shape[1]), named)
-    # Too few rows to find a relation are still enough to check the obvious one.
-    for total, parts in (*((index, rest) for index in named), *_relations(values, averages)):
+    # Too few rows to find a relation are still enough to check all the others, or all but one.
+    obvious = [rest, *(np.delete(rest, odd) for odd in range(len(rest) if len(rest) < 30 else 0))]
+    for total, parts in (*product(named[:5], obvious), *_relations(values, averages)):
         if len(parts) < 2:
             continue
         if _adds_up(values[:, total], values[:, parts], 1):

@@ -125,6 +125,7 @@ def _number_columns(
     numeric = 2 * rich.sum(axis=0) > len(rich)
     worded = holds_words(word[:, numeric].sum(axis=1), number[:, numeric].sum(axis=1))
     word[np.ix_(worded, numeric)] = False
+    is_number &= number.any(axis=0) | ~word.any(axis=0)
     for column in np.flatnonzero(word.any(axis=0) & is_number):
         words = cells[np.flatnonzero(word[:, column]) * values.shape[1] + column]
         is_number[column] = holds_numbers(values[number[:, column], column], words)

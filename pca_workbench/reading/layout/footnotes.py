@@ -1,6 +1,7 @@
 """Titles and notes around a table."""
 
 import re
+from itertools import islice
 
 import numpy as np
 from numpy.typing import NDArray
@@ -42,7 +43,7 @@ def footer_start(tail: Sample, measured: NDArray[np.bool_]) -> int:
 
 
 def quoted(row: Row) -> str:
-    return "“" + shortened(", ".join(cell.strip() for cell in row[:20] if cell.strip())) + "”"
+    return "“" + shortened(", ".join(islice(filter(None, map(str.strip, row)), 20))) + "”"
 
 
 def left_out(place: str, rows: list[Row]) -> str | None:

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from pca_workbench.notes import Note, counted, listed, remark, shortened
 from pca_workbench.reading.cells.head_sample import Row
 from pca_workbench.reading.cells.numerals import DASH_CELL
-from pca_workbench.reading.cells.text_columns import encode, unique_names
+from pca_workbench.reading.cells.text_columns import encode_columns, unique_names
 from pca_workbench.reading.guesses import LONG_ROWS, STRAY_WORDS
 from pca_workbench.reading.parsing.blocks import NO_ROWS
 from pca_workbench.reading.parsing.parsed_rows import Body, compacted
@@ -38,10 +38,10 @@ def assemble(draft: Draft, options: ReadOptions, learnt: Learnt) -> Table:
     body = draft.body
     names, notes = unique_names(draft.names)
     text: dict[str, Text] = {}
-    for column, cells in body.text.items():
-        encoded, text_notes = encode(names[column], cells, draft.gaps)
+    written = {names[column]: cells for column, cells in body.text.items()}
+    for name, encoded, text_notes in encode_columns(written, draft.gaps):
         if len(encoded.levels):
-            text[names[column]] = encoded
+            text[name] = encoded
             notes += text_notes
     number_columns = tuple(names[column] for column in body.number_columns.tolist())
     notes += _infinity_note(_clear_infinities(body.numbers), number_columns)

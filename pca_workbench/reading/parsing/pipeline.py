@@ -24,6 +24,7 @@ from pca_workbench.reading.table import Learnt, ReadOptions, Table
 
 _SAMPLE_CELLS = 60_000
 _RECHECKED_ROWS = 500
+_LEAST_RECHECKED_ROWS = 20
 _TEXT_CELL_BYTES = 40
 
 
@@ -113,11 +114,8 @@ def _number_columns(body: Body, plan: Plan) -> NDArray[np.bool_]:
     """Which columns hold numbers, now that all rows are known."""
     is_number = plan.is_number.copy()
     if body.text:
-        spread = [_spread(cells) for cells in body.text.values()]
-        by_row = np.arange(len(spread) * _RECHECKED_ROWS).reshape(len(spread), -1).T.ravel()
-        cells = pl.concat(spread)[by_row]
-        filled = np.array([cells.null_count() < len(cells) for cells in spread])
-        is_number[list(body.text)] = examine(cells, len(spread)).is_number & filled
+        cells, filled = _spread(list(body.text.values()))
+        is_number[list(body.text)] = examine(cells, len(filled)).is_number & filled
     rows, counts = np.unique(body.strays["row"].to_numpy(), return_counts=True)
     suspects = np.flatnonzero(body.stray_counts[body.number_columns] > 1)
     if len(suspects):
@@ -130,12 +128,13 @@ def _number_columns(body: Body, plan: Plan) -> NDArray[np.bool_]:
     return is_number
 
 
-def _spread(cells: pl.Series) -> pl.Series:
-    """A fixed count of filled cells from all along a column."""
-    filled = cells.drop_nulls()
-    if not len(filled):
-        return cells.clear(_RECHECKED_ROWS)
-    return filled[np.linspace(0, len(filled) - 1, _RECHECKED_ROWS).astype(np.intp)]
+def _spread(columns: list[pl.Series]) -> tuple[pl.Series, NDArray[np.bool_]]:
+    """Filled cells from all along each column, row after row, and which columns have any."""
+    count = min(_RECHECKED_ROWS, max(_LEAST_RECHECKED_ROWS, _SAMPLE_CELLS // len(columns)))
+    sizes = np.array([cells.count() for cells in columns])
+    places = np.cumsum(sizes) - sizes + np.linspace(0, sizes - 1, count).astype(np.intp)
+    filled = pl.concat([*columns, pl.Series([""])]).drop_nulls()
+    return filled[np.where(sizes > 0, places, len(filled) - 1).ravel()], sizes > 0
 
 
 def _affix_note(body: Body, names: Row) -> list[Note]:

@@ -8,7 +8,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 _ACCESSION = (
-    r"^(?:ENS[A-Z]{0,6}[GTP]\d{9,}|[NX][MRP]_\d{4,}|AT[1-5CM]G\d{5}|FB(?:gn|tr)\d{7}|WBGene\d{8}"
+    r"(?:^|\()(?:ENS[A-Z]{0,6}[GTP]\d{9,}|[NX][MRP]_\d{4,}|AT[1-5CM]G\d{5}|FB(?:gn|tr)\d{7}|WBGene\d{8}"
     r"|Y[A-P][LR]\d{3}[WC]|ILMN_\d+|A_\d\d_P\d+|cg\d{8}|LOC_Os\d\dg\d+|Solyc\d\dg\d+|Zm\d{5}\w\d+"
     r"|\d+(?:_[a-z])?_at$|AFFX-|[a-z]{3}-(?:mi[rR]|let)-|HMDB\d{5,}|TRINITY_DN|[MX](?:STRG\.|LOC_)\d"
     r"|(?:(?:sp|tr)\|)?(?:[OPQ]\d[A-Z0-9]{3}\d|A0A[A-Z0-9]{7})(?:$|[-;|_])"
@@ -89,8 +89,8 @@ def are_samples(values: NDArray[np.float64]) -> bool:
     means = np.nansum(sizes.clip(max=1e300), axis=0) / np.count_nonzero(sizes > 0, axis=0).clip(
         min=1
     )
-    middle = np.median(means)
-    return bool(np.mean((means > middle / 10) & (means < middle * 10)) > 0.8)
+    means = means[means > 0]  # a sample may have failed
+    return len(means) > 1 and bool(np.mean(np.abs(np.log10(means / np.median(means))) < 1) > 0.8)
 
 
 def is_no_variable(labels: pl.Series, flags: dict[str, pl.Series]) -> NDArray[np.bool_]:

@@ -10,6 +10,7 @@ from pca_workbench.reading.recoding.missing_codes import read_missing_codes
 from pca_workbench.reading.recoding.recoder import Recoder
 from pca_workbench.reading.recoding.worded_answers import read_worded_answers
 from pca_workbench.reading.recoding.written_numbers import read_strays, read_text_columns
+from pca_workbench.reading.recoding.zeros import read_zeros
 from pca_workbench.reading.table import ReadOptions, Table
 
 
@@ -23,6 +24,7 @@ def recoded(table: Table, options: ReadOptions, labels: Collection[str], has_das
     if has_dashes:
         read_dashes(recoder)
     read_missing_codes(recoder)
+    read_zeros(recoder)
     read_worded_answers(recoder)
     if worded:
         recoder.learn(STRAY_WORDS, worded)

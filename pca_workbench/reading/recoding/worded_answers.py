@@ -52,9 +52,11 @@ def _batteries(recoder: Recoder, text: Mapping[str, Text]) -> list[tuple[list[st
     known = set(chain.from_iterable(scales())) if len(text) > 1 else set()
     items: dict[int, dict[str, set[float]]] = {}
     for name, column in text.items():
-        if len(column.levels) <= _MOST_LEVELS:
+        if len(column.levels) <= _MOST_LEVELS and any(
+            phrase_of(level) in known for level in column.levels[:5]
+        ):
             phrases = [phrase_of(level) for level in column.levels]
-            if known.intersection(phrases) and (index := _scale_of(column, phrases)) is not None:
+            if (index := _scale_of(column, phrases)) is not None:
                 scale = scales()[index]
                 items.setdefault(index, {})[name] = {scale[p] for p in phrases if p in scale}
     # Two values may be a flag, such as true and false.
