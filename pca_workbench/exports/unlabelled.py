@@ -14,19 +14,22 @@ from pca_workbench.notes import Note
 class _Unlabelled(Result):
     @property
     def notes(self) -> tuple[Note, ...]:
-        # A note on the file, or on a saved analysis, is withheld unless it says how it reads
-        # without cells, so a new one cannot leak. The others name rows through the fit.
-        quoting = {id(note) for note in (*self.fit.table.notes, *self.origin_notes)}
+        table = self.fit.table
+        # The others name rows through the fit, which has no names to give.
+        quoting = {id(note) for note in (*table.notes, *self.origin_notes)}
+        # In a turned file even a column's name is a row's.
         return tuple(
-            replace(note, text=note.without_cells or _withheld(note))
-            if note.without_cells or id(note) in quoting
-            else note
+            _without_cells(note, id(note) in quoting, bool(table.assumed.transpose))
             for note in super().notes
         )
 
 
-def _withheld(note: Note) -> str:
-    return f"A note on the file ({note.code}) is left out, since it may name rows."
+def _without_cells(note: Note, on_file: bool, turned: bool) -> Note:
+    """A note on the file is withheld unless it says how, so that a new one cannot leak."""
+    if on_file and (turned or not note.without_cells):
+        text = f"A note on the file ({note.code}) is left out, since it may name rows."
+        return replace(note, text=text)
+    return replace(note, text=note.without_cells or note.text)
 
 
 def without_labels(result: Result, view: View) -> tuple[Result, View]:

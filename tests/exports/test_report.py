@@ -8,16 +8,19 @@ import pytest
 from plotly.offline import get_plotlyjs
 
 from pca_workbench.analysis.data.examples import EXAMPLES
+from pca_workbench.analysis.diagnostics.kmo_bartlett import adequacy
+from pca_workbench.analysis.findings import findings
 from pca_workbench.analysis.result import analyze
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source
 from pca_workbench.exports.methods import methods_paragraph
 from pca_workbench.exports.report import report_html, row_level_contents
 from pca_workbench.exports.report_options import ReportOptions
+from pca_workbench.exports.tables import scores_frame
 from pca_workbench.figures.theme import browser_script
 from pca_workbench.figures.view import View
 from pca_workbench.reading import ReadOptions
-from tests.exports.cases import analysed, hostile, measurements
+from tests.exports.cases import analysed, hostile, measurements, mixed
 
 PLOTLY = get_plotlyjs()
 
@@ -138,3 +141,86 @@ def test_without_labels_a_turned_table_does_not_name_its_samples(tmp_path):
     result, source = analysed(tmp_path, content, reading=ReadOptions(transpose=True))
     assert "mixed-decimals" in {note.code for note in result.notes}
     assert "Secret" not in report(result, source, labels=False)
+
+
+def pages_of(page):
+    """The first page, and the headings after it."""
+    first, rest = re.search(r"<main.*?>(.*?)</section>(.*)</main>", page, re.S).groups()
+    return html.unescape(first), re.findall(r"<h2>(.*?)</h2>", rest)
+
+
+def test_the_first_page_holds_findings_map_segments_and_ranking(tmp_path):
+    choices = {"segments": 3, "segment_names": ("Core",), "rank": "weights", "excluded": (4,)}
+    result, source = analysed(tmp_path, measurements(), **choices)
+    first, _ = pages_of(report(result, source))
+    leader = scores_frame(result).set_index("Rank")["name"][1]
+    for expected in (findings(result)[0].text, 'data-chart="map"', "Core", f"1. {leader}"):
+        assert expected in first
+    assert "1 row excluded by the analyst (Secret004x)" in first
+    assert "Principal component analysis (PCA) was performed" not in first
+
+
+def test_the_user_picks_the_sections_and_methods_and_notes_come_last(tmp_path):
+    result, source = analysed(tmp_path, measurements(), rank="pc1")
+    last = ["Methods", "What was assumed, left out or filled"]
+    assert pages_of(report(result, source, sections=("none",)))[1] == last
+    page = report(result, source, sections=("variance", "ranking", "segments"))
+    assert pages_of(page)[1] == ["Ranking", "How much the components keep", *last]
+    found = adequacy(result.fit)
+    assert f"{found.kmo:.3f}" in page
+    assert f"{found.bartlett_chi2:,.2f}" in page
+    assert "loadings" not in charts(page)
+
+
+def test_each_finding_has_a_slide_with_its_chart(tmp_path):
+    result, source = analysed(tmp_path, measurements(), segments=2, rank="weights")
+    page = report(result, source)
+    slides = re.findall(r'<section class="slide">\s*<h2.*?>(.*?)</h2>(.*?)</section>', page, re.S)
+    shown = {html.unescape(words): re.findall('data-chart="(.*?)"', rest) for words, rest in slides}
+    for finding in findings(result):
+        (name,) = shown[finding.text]
+        assert name in charts(page)
+        if finding.component is not None:
+            assert name == f"component-{finding.component + 1}"
+
+
+def test_it_speaks_to_its_reader(tmp_path):
+    choices = {"excluded": (1, 2), "where": ("site!=east",), "roles": (("v1", "ignore"),)}
+    page = report(*analysed(tmp_path, measurements(gaps=0.02), missing="drop", **choices))
+    assert not re.findall(r"\byour?\b", page, re.I)
+
+
+def test_labels_stay_out_of_panels_rankings_segments_and_filters(tmp_path):
+    frame = measurements(96).drop(columns="name")
+    frame["country"] = np.repeat([f"Secret{letter}" for letter in "abcdefghijkl"], 8)
+    frame["year"] = np.tile(np.arange(2001, 2009), 12)
+    frame.loc[frame["country"] == "Secretc", ["v0", "v1"]] += 30
+    frame.loc[20, "v4"] += 50
+    choices = {"segments": 3, "rank": "weights", "where": ("country!=Secreta",), "excluded": (50,)}
+    result, source = analysed(tmp_path, frame, **choices)
+    assert "Secretc, 2005" in report(result, source)
+    for view in (View(), View(colour="country", find="Secretc")):
+        assert "secret" not in report(result, source, view, labels=False).lower()
+
+
+def test_the_methods_claim_no_share_that_was_not_reached(tmp_path):
+    noise = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 120))).add_prefix("m")
+    result, _ = analysed(tmp_path, noise, solver="arpack")
+    assert result.kept_share < 0.8
+    assert "85%" not in methods_paragraph(result)
+
+
+def test_only_the_users_own_flips_are_called_reversed(tmp_path):
+    aligned, _ = analysed(tmp_path, measurements(), aligned=(0,), convention="factominer")
+    assert "reversed" not in methods_paragraph(aligned)
+    choices = {"components": 2, "rotation": "promax", "rotated_flipped": (1,)}
+    assert "reversed for RC2" in methods_paragraph(analysed(tmp_path, measurements(), **choices)[0])
+
+
+def test_the_methods_cover_filters_categories_segments_and_ranks(tmp_path):
+    choices = {"where": ("site=north", "site=south"), "segments": 2}
+    words = methods_paragraph(
+        analysed(tmp_path, mixed(), roles=(("plan", "feature"),), **choices)[0]
+    )
+    for part in ("7 variables and 80", "site north or south", "mixed data", "k-means"):
+        assert part in words

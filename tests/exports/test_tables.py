@@ -102,9 +102,9 @@ def test_new_rows_carry_their_columns_and_name_the_cause(tmp_path):
 
 def test_every_word_among_numbers_is_exported(tmp_path):
     frame = measurements(4000, 3).astype({"v1": object})
-    frame.loc[::3, "v1"] = "<LOD"
+    frame.loc[::3, "v1"] = "broken"
     exported = tables.scores_frame(analysed(tmp_path, frame)[0])["v1"]
-    assert (exported == "<LOD").tolist() == (frame["v1"] == "<LOD").tolist()
+    assert (exported == "broken").tolist() == (frame["v1"] == "broken").tolist()
 
 
 def test_blocks_of_rows_make_the_same_file_as_one_frame(tmp_path):

@@ -69,3 +69,15 @@ def test_a_large_table_keeps_every_row_and_fewer_columns(tmp_path, monkeypatch):
     header, *rows = book["Scores"].values
     assert (header, len(rows)) == (("name", "site", "PC1", "PC2", "PC3", "PC4"), 60)
     assert "the first 4 of 6 components" in words(book["Summary"])
+
+
+def test_segments_and_the_ranking_have_their_sheets(tmp_path):
+    choices = {"segments": 3, "rank": "weights", "where": ("site!=east",)}
+    book = opened(analysed(tmp_path, measurements(), **choices)[0])
+    header, *rows = book["Scores"].values
+    scores = pd.DataFrame(rows, columns=header)
+    sizes = {name: size for name, size, *_ in list(book["Segments"].values)[1:]}
+    assert sizes == scores["Segment"].value_counts().to_dict()
+    assert list(book["Ranking"].values)[1][1] == scores.set_index("Rank")["name"][1]
+    assert {"Profiles", "Weights"} <= set(book.sheetnames)
+    assert dict(book["Settings"].values)["Filter"] == "site not east"
