@@ -58,10 +58,12 @@ def _data(result: Result) -> Iterator[str]:
         yield f"Supplementary variables ({listed(names)}) did not enter the fit."
 
 
-def _filter(result: Result) -> str:
+def filter_text(result: Result) -> str:
+    """Where rows go unnamed, without the values of a column that would name them."""
     fit, where = result.fit, result.settings.where
-    if where and fit.anonymous:  # a value in a filter can name a row
-        return f"on {listed(list(by_column(fit.table, where)))}"
+    columns = list(by_column(fit.table, where))
+    if fit.anonymous and any(fit.selection.roles[name].role == "ignore" for name in columns):
+        return f"a condition on {listed(columns)}"
     return filter_words(fit.table, where)
 
 
@@ -70,7 +72,7 @@ def row_choice(result: Result) -> Iterator[str]:
     fit = result.fit
     if changes := differencing(fit.table, fit.settings):
         yield changes.sentence()
-    if words := _filter(result):
+    if words := filter_text(result):
         yield f"The rows were filtered ({words})."
     if left_out := fit.selection.left_out:
         causes = [f"{len(rows):,} {left_out_words(why)}" for why, rows in left_out.items()]
@@ -133,10 +135,14 @@ def _flipped(result: Result) -> list[str]:
 
 
 def _screening(result: Result) -> Iterator[str]:
-    yield (
-        "Observations were screened with Hotelling's T² and the squared residual Q against "
-        "their 99% limits."
-    )
+    start = "Observations were screened with Hotelling's T² and the squared residual Q"
+    if result.settings.limits == "classical":
+        yield f"{start} against their classical 99% limits."
+    else:
+        yield (
+            f"{start}, against limits set from the median and 88th percentile of each distance's "
+            "cube root, and for single extreme values and small groups apart."
+        )
 
 
 def settings_list(result: Result, data_name: str) -> list[tuple[str, str]]:
@@ -148,7 +154,7 @@ def settings_list(result: Result, data_name: str) -> list[tuple[str, str]]:
         "Sheet": read.sheet,
         "Encoding": read.encoding,
         "Transposed": read.transpose and "yes",
-        "Filter": _filter(result),
+        "Filter": filter_text(result),
         "Rows used": f"{fit.n_rows:,} of {fit.table.n_rows:,}",
         "Rows excluded": listed([f"{row + 1}" for row in settings.excluded], 200),
         "Features": f"{len(fit.variables):,}",

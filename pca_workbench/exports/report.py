@@ -17,7 +17,6 @@ from pca_workbench.analysis.findings import (
     how_many,
     is_noise,
     map_verdict,
-    unusual_rows,
 )
 from pca_workbench.analysis.fitting.selection import EXCLUDED
 from pca_workbench.analysis.preparation.filters import OUTSIDE
@@ -30,6 +29,7 @@ from pca_workbench.analysis.rows.derived import (
     derived_notes,
     with_derived,
 )
+from pca_workbench.analysis.rows.unusual import unusual_rows
 from pca_workbench.analysis.source import Source
 from pca_workbench.exports import report_tables
 from pca_workbench.exports.methods import left_out_words, methods_paragraph

@@ -11,10 +11,12 @@ from pca_workbench.analysis.diagnostics.spectra import is_spectrum
 from pca_workbench.analysis.findings import Finding
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.derived import SEGMENT, derived_name
+from pca_workbench.analysis.rows.inspection import inspect
 from pca_workbench.analysis.rows.ranking import ranking
 from pca_workbench.analysis.rows.segments import segments
 from pca_workbench.figures import loadings
 from pca_workbench.figures.outliers import outlier_map
+from pca_workbench.figures.over_time import control_chart
 from pca_workbench.figures.points import MOST_LEGEND_GROUPS
 from pca_workbench.figures.ranking import ranking_chart, weights_chart
 from pca_workbench.figures.scores import score_map
@@ -60,6 +62,7 @@ class Charts:
             "cumulative": lambda: cumulative_variance(result.unrotated, 290),
             "scree": lambda: scree(result.unrotated, 290),
             "outliers": lambda: outlier_map(result, view, 380),
+            "control": self._control_chart,
             "loadings": self._loadings,
             "profiles": lambda: profile_heat_map(segments(result)),
             "ranking": lambda: ranking_chart(ranking(result)),
@@ -68,6 +71,11 @@ class Charts:
         if name not in self.figures and (figure := draw()) is not None:
             self.figures[name] = figure
         return name if name in self.figures else None
+
+    def _control_chart(self) -> go.Figure | None:
+        rows = inspect(self.result)
+        # Its axis would give each row's date, which is a label.
+        return control_chart(rows, self.view) if rows.timeline and self.result.fit.naming else None
 
     def _loadings(self) -> go.Figure | None:
         result, view = self.result, self.view
@@ -96,7 +104,9 @@ class Charts:
         if finding.page == "scores":
             many = column and fit.is_categorical(column) and fit.group_count(column)
             return self.map(None if (many or 0) > MOST_LEGEND_GROUPS else column)
-        return self.named({"outliers": "outliers", "ranking": "ranking"}.get(finding.page, "scree"))
+        if finding.page == "outliers":
+            return self.named("control") or self.named("outliers")
+        return self.named("ranking" if finding.page == "ranking" else "scree")
 
 
 def _as_vectors(figure: go.Figure) -> str:

@@ -10,11 +10,11 @@ from pca_workbench.analysis.components.loadings import loadings
 from pca_workbench.analysis.diagnostics.kmo_bartlett import Adequacy
 from pca_workbench.analysis.findings import group_ends
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.rows.outlier_causes import row_cause
-from pca_workbench.analysis.rows.outliers import outliers
+from pca_workbench.analysis.rows.inspection import inspect
 from pca_workbench.analysis.rows.profiles import share_text
 from pca_workbench.analysis.rows.ranking import Ranking
 from pca_workbench.analysis.rows.segments import Segments
+from pca_workbench.analysis.rows.unusual import limits_in_words, unusual_table
 from pca_workbench.exports.decision_tables import ranking_frame, segments_frame
 from pca_workbench.exports.tables import variance_frame
 from pca_workbench.figures import theme
@@ -89,23 +89,22 @@ def _shade(colour: str, share: float) -> str:
 
 
 def unusual_grid(result: Result) -> Grid:
-    found = outliers(result.fit, result.k)
-    shown, limits = found.ranked[:MOST_UNUSUAL], found.limits
-    rows = []
-    for position, label in zip(shown.tolist(), result.fit.labels(shown), strict=True):
-        t2, q, cause = found.t2[position], found.q[position], row_cause(result, position)
-        rows.append(
-            [
-                Cell(shortened(label, 60)),
-                _amount(t2, strong=t2 > limits.t2_99),
-                _amount(q, strong=q > (limits.q_99 or np.inf)),
-                Cell(cause[0].upper() + cause[1:]),
-            ]
-        )
-    remark = f"In bold: past the 99% limit, which is {_amount(limits.t2_99).text} for T²"
-    remark += f" and {_amount(limits.q_99).text} for Q." if limits.q_99 else "."
-    if len(shown) < len(found.ranked):
-        remark += f" These are the {len(shown)} most unusual of {len(found.ranked):,}."
+    found = inspect(result)
+    ranked, limits = found.outliers.ranked, found.outliers.limits
+    table = unusual_table(found, ranked[:MOST_UNUSUAL])
+    columns = ("label", "T2", "Q", "why")
+    rows = [
+        [
+            Cell(shortened(label, 60)),
+            _amount(t2, strong=t2 > limits.t2_99),
+            _amount(q, strong=q > (limits.q_99 or np.inf)),
+            Cell(why[:1].upper() + why[1:]),
+        ]
+        for label, t2, q, why in zip(*(table[key] for key in columns), strict=True)
+    ]
+    remark = limits_in_words(found)
+    if len(rows) < len(ranked):
+        remark = f"These are the {len(rows)} most unusual of {len(ranked):,}. {remark}"
     return Grid(["Row", "T²", "Q", "Why it stands out"], rows, remark)
 
 

@@ -11,7 +11,7 @@ from pca_workbench.exports.json_tree import Fault
 from pca_workbench.figures.view import View
 from pca_workbench.notes import Refusal
 
-MOST_STEPS = 30
+MOST_STEPS, MOST_EXPECTED_FACTORS = 30, 100
 _BY_FEATURE = "does not hold one number for each feature"
 _BY_COMPONENT = "does not hold one number for each component"
 _RANGE = "is out of range"
@@ -25,6 +25,7 @@ def check(reference: Reference, view: View) -> None:
         with np.errstate(all="ignore"):
             _check_steps(reference)
             _check_model(reference)
+            _check_new_rows(reference)
     except (ArithmeticError, LookupError, ValueError, TypeError, MemoryError, Refusal):
         raise Fault("has parts that do not fit together", "model") from None
 
@@ -84,3 +85,30 @@ def _check_model(reference: Reference) -> None:
     if turn is not None:
         _require(turn.shape == (len(turn),) * 2 and len(turn) <= k, _BY_COMPONENT, "rotation")
         _require(np.isfinite(turn).all(), _RANGE, "rotation")
+
+
+def _check_new_rows(reference: Reference) -> None:
+    model, derived = reference.model, reference.derivation
+    width = len(model.features)
+    if screen := reference.screen:
+        _require_numbers("screen", screen.weights, (width,))
+        _require_numbers("screen", screen.groups, (len(screen.groups), width))
+        _require(screen.value_limit > 0 and (screen.weights >= 0).all(), _RANGE, "screen")
+    if usual := reference.expectation:
+        factors = min(len(usual.loadings), MOST_EXPECTED_FACTORS)
+        for part, lines in ((usual.bounds, 2), (usual.loadings, factors)):
+            _require_numbers("expectation", part, (lines, width))
+        for part in (usual.centre, usual.spread, usual.noise):
+            _require_numbers("expectation", part, (width,))
+        _require(_positive(usual.spread) and _positive(usual.noise), _RANGE, "expectation")
+        numbers = len(model.variables.numbers)
+        _require(usual.logarithm.offsets.shape == (numbers,), _BY_FEATURE, "expectation")
+    if derived.centres:
+        count, used = len(derived.centres.names), len(derived.centres.axes)
+        _require_numbers("centres", derived.centres.centres, (count, used))
+    derived.columns(model, model.mean[None])
+
+
+def _require_numbers(name: str, values: np.ndarray, shape: tuple[int, ...]) -> None:
+    _require(values.shape == shape, _BY_FEATURE, name)
+    _require(np.isfinite(values).all(), _RANGE, name)

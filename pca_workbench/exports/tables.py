@@ -11,10 +11,9 @@ import pyarrow.compute as pc
 from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.conventions import TOOLS
 from pca_workbench.analysis.fitting.selection import EXCLUDED
-from pca_workbench.analysis.result import Result, component_name
+from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.derived import Derived, derived_columns
-from pca_workbench.analysis.rows.new_rows import Projection
-from pca_workbench.analysis.settings import Settings
+from pca_workbench.analysis.rows.new_rows import Projection, added_columns
 from pca_workbench.analysis.validation.reconstruction import rebuild
 from pca_workbench.cancelling import checkpoint
 from pca_workbench.reading import Table
@@ -85,13 +84,9 @@ def rotated_components(result: Result) -> range:
     return range(result.rotation.count if result.rotation else 0)
 
 
-def _rotated_title(name: str, settings: Settings) -> str:
-    return f"{name} ({settings.rotation})"
-
-
 def rotated_titles(result: Result) -> list[str]:
     """`RC1 Size (varimax)`, and so on."""
-    return [_rotated_title(result.name(c), result.settings) for c in rotated_components(result)]
+    return [f"{result.name(c)} ({result.settings.rotation})" for c in rotated_components(result)]
 
 
 def block_rows(result: Result) -> int:
@@ -215,23 +210,11 @@ def reconstructed_blocks(result: Result, size: int | None) -> Iterator[pd.DataFr
 
 def projection_frame(projection: Projection) -> pd.DataFrame:
     """Every row of a new file, in its order, with its scores, T², Q and what is to blame."""
-    fitted, rows, n_rows = projection.reference, projection.rows, projection.table.n_rows
-    settings = fitted.settings
-    names = [component_name(settings, c) for c in range(fitted.k)]
-    added = _spread_out(names, projection.scores, rows, n_rows)
-    if (scores := projection.rotated_scores) is not None:
-        names = [component_name(settings, c, rotated=True) for c in range(scores.shape[1])]
-        added |= _spread_out([_rotated_title(n, settings) for n in names], scores, rows, n_rows)
-    added |= _spread_out(["T2", "Q"], np.column_stack([projection.t2, projection.q]), rows, n_rows)
-    past, causes, shares = np.full(n_rows, -1), np.full(n_rows, -1), np.full(n_rows, np.nan)
-    past[rows] = projection.past_t2 + 2 * projection.past_q
-    unusual = rows[projection.ranked]
-    causes[unusual], shares[unusual] = projection.causes(projection.ranked)
-    added |= {
-        "Past 99% limit": pd.Categorical.from_codes(past, ["no", "T2", "Q", "T2 and Q"]),
-        "Main cause": pd.Categorical.from_codes(causes, list(fitted.model.features)),
-        "Share of cause": shares,
-        **_spread_out(["Gaps filled"], projection.gaps[:, None], rows, n_rows),
-        **_reasons_column(projection.left_out, n_rows),
+    n_rows = projection.table.n_rows
+    added = {
+        name: _spread(values, projection.rows, n_rows)
+        for name, values in added_columns(projection).items()
     }
-    return beside(rows_frame(projection.table), added)
+    return beside(
+        rows_frame(projection.table), added | _reasons_column(projection.left_out, n_rows)
+    )

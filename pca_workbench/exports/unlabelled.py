@@ -4,14 +4,21 @@ from dataclasses import replace
 
 from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.analysis.preparation.filters import filter_words
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.roles.reasons import Assignment
 from pca_workbench.analysis.rows.derived import with_derived
+from pca_workbench.exports.methods import filter_text
 from pca_workbench.figures.view import NONE, View
 from pca_workbench.notes import Note
 
 
 class _Unlabelled(Result):
+    @property
+    def basis(self) -> str:
+        words = filter_words(self.fit.table, self.settings.where)
+        return super().basis.replace(words, filter_text(self)) if words else super().basis
+
     @property
     def notes(self) -> tuple[Note, ...]:
         table = self.fit.table

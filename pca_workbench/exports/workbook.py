@@ -191,7 +191,7 @@ class _Writer:
             for index, cell in enumerate(cells):
                 if isinstance(cell, str):
                     _write_text(sheet, row, index, cell)
-                elif math.isfinite(cell):
+                elif cell is not pd.NA and math.isfinite(cell):
                     sheet.write_number(row, index, cell)
         sheet.freeze_panes(1, 1)
         sheet.autofilter(0, 0, len(frame), frame.shape[1] - 1)

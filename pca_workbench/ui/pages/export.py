@@ -15,7 +15,9 @@ from pca_workbench.exports.files import (
 from pca_workbench.exports.methods import methods_paragraph
 from pca_workbench.exports.report import row_level_contents, sections_of
 from pca_workbench.exports.report_options import DEFAULT_TITLE, NONE, SECTIONS
+from pca_workbench.notes import Refusal
 from pca_workbench.ui import controls, downloads, session, show
+from pca_workbench.ui.pages.project import saved
 
 
 def download(
@@ -105,7 +107,13 @@ def saved_analysis(result: Result) -> None:
         "The settings, names and fitted model, with no rows: to resume, or to check new rows."
     )
     download("Save the analysis", "analysis.json", result)
-    show.caption("To resume it, or to apply it to other data, drop it on the sidebar's upload box.")
+    show.caption("To resume it, drop it on the sidebar's upload box.")
+    if analysis := saved.box("Apply a saved analysis to this data"):
+        try:
+            saved.apply(analysis)
+            st.rerun()
+        except Refusal as refusal:
+            show.problem(f"The saved analysis was not applied. {refusal}")
 
 
 def methods(result: Result) -> None:
