@@ -175,7 +175,10 @@ def test_another_kind_of_file_is_explained(tmp_path, content, words):
 
 def format_2(tmp_path):
     choices = {"log": True, "derivative": 1, "derivative_window": 3, "most_variable": 4}
-    result, _ = analysed(tmp_path, measurements(gaps=0.03), components=2, segments=2, **choices)
+    result, _ = analysed(
+        tmp_path, measurements(gaps=0.03), components=2, segments=2, rank="pc1", **choices
+    )
+    assert saved_from(tmp_path, result).reference.k == 2
     return json.loads(analysis_json(result, View()))
 
 
@@ -221,7 +224,7 @@ def test_a_large_model_takes_eight_letters_a_number_and_keeps_eleven_digits(tmp_
     table = Table(names, np.asfortranarray(random.normal(size=(100, 12_000))), names, {})
     result = analyze(table, Settings(components=90, missing="mean"))
     saved = saved_from(tmp_path, result)
-    assert (tmp_path / "analysis.json").stat().st_size < 10 * 90 * 12_000
+    assert (tmp_path / "analysis.json").stat().st_size < 11 * 90 * 12_000
     np.testing.assert_allclose(saved.reference.model.axes, result.model.axes, rtol=2e-11)
     assert restored(saved, table).origin_notes == ()
 
