@@ -8,7 +8,7 @@ from typing import Self
 from pca_workbench.analysis.preparation.carry_over import Outline, carried_over
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source
-from pca_workbench.exports.report import ReportOptions
+from pca_workbench.exports.report_options import ReportOptions
 from pca_workbench.figures.view import View
 from pca_workbench.notes import listed
 from pca_workbench.reading import Table

@@ -15,7 +15,7 @@ from pca_workbench.analysis.result import Result, pointing_like
 from pca_workbench.analysis.rows.derived import with_derived
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source
-from pca_workbench.exports.report import ReportOptions
+from pca_workbench.exports.report_options import ReportOptions
 from pca_workbench.figures.view import View
 from pca_workbench.notes import Refusal
 from pca_workbench.reading import Table
