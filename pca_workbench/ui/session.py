@@ -69,7 +69,7 @@ def stop_if_superseded() -> None:
         context.yield_check()
 
 
-def reserve(size: int) -> AbstractContextManager[None]:
+def reserve(size: int) -> AbstractContextManager[int]:
     """`with session.reserve(bytes):` around heavy work. Raises `Refusal` if there is no room."""
     return BUDGET.reserve(size)
 

@@ -40,15 +40,3 @@ def file_box(label: str, name: str, **options: Any) -> File | None:
         show.problem(str(arrived))
         return None
     return arrived
-
-
-def offer_text(text: str) -> None:
-    from pca_workbench.ui import opening
-
-    opening.offer_text(text)
-
-
-def load_example(key: str) -> None:
-    from pca_workbench.ui import opening
-
-    opening.example(key)

@@ -93,7 +93,8 @@ def test_a_cut_upload_changes_nothing_and_can_be_repeated(visit, impatient, tmp_
         expect(user.sidebar.get_by_role("alert")).to_be_visible()
         expect(basis(user.settle())).to_contain_text("spring.csv")
         network.longest_request = float("inf")
-        expect(basis(user.upload(large))).to_contain_text("20,000 rows")
+        again = large.rename(tmp_path / "again.csv")
+        expect(basis(user.upload(again))).to_contain_text("20,000 rows")
     assert "Traceback" not in impatient.log.read_text()
 
 

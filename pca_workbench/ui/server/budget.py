@@ -52,19 +52,20 @@ class Budget:
     def _free(self) -> int:
         return budget_bytes() - used_bytes() - self._promised_to_others()
 
-    def has_room(self, size: int) -> bool:
+    def _has_room(self, size: int) -> bool:
         if size <= ALWAYS_GRANTED or size <= self._free():
             return True
         self._make_room()
         return size <= self._free()
 
     @contextmanager
-    def reserve(self, size: int) -> Iterator[None]:
-        """Hold `size` bytes for a job, after others that are in the way."""
+    def reserve(self, size: int) -> Iterator[int]:
+        """Hold `size` bytes for a job, after others that are in the way. Yields the bytes free."""
         deadline, job = time.monotonic() + PATIENCE_SECONDS, threading.get_ident()
         while True:
             with self._changed:
-                if self.has_room(size):
+                if self._has_room(size):
+                    room = max(self._free(), 8 * ALWAYS_GRANTED)
                     self._promised += Counter({job: size})
                     break
                 if not self._promised_to_others() or time.monotonic() > deadline:
@@ -76,13 +77,8 @@ class Budget:
                 self._changed.wait(GLANCE_SECONDS)
             checkpoint()
         try:
-            yield
+            yield room
         finally:
             with self._changed:
                 self._promised -= Counter({job: size})
                 self._changed.notify_all()
-
-    def room(self) -> int:
-        """How much this thread's job may take in all."""
-        with self._changed:
-            return max(self._free(), 8 * ALWAYS_GRANTED)

@@ -92,7 +92,7 @@ class Workspace:
         """A second file, whose rows are to be projected."""
 
         def read() -> Table:
-            self.forget_new_rows()
+            self._forget_new_rows()
             with _room_to_read(file) as limits:
                 return read_alike(file.path, features, options, limits, learnt)
 
@@ -100,7 +100,7 @@ class Workspace:
 
     def projection(self, table: Table, fitted: Reference) -> Projection:
         def projected() -> Projection:
-            with BUDGET.reserve(2 * 8 * table.n_rows * (fitted.k + 4)):
+            with BUDGET.reserve(8 * table.n_rows * (2 * fitted.k + 14)):
                 return project(fitted, table)
 
         return self._answer("projection", (table, fitted), projected)
@@ -167,7 +167,7 @@ class Workspace:
     def is_idle(self) -> bool:
         return time.monotonic() - self.used_at > IDLE_SECONDS
 
-    def forget_new_rows(self) -> None:
+    def _forget_new_rows(self) -> None:
         self._trim("new table", 0)
         self._trim("projection", 0)
 
@@ -178,7 +178,7 @@ class Workspace:
     def forget(self) -> None:
         for kind in ("table", "fit"):
             self._trim(kind, 0)
-        self.forget_new_rows()
+        self._forget_new_rows()
 
     def leave(self) -> None:
         self._kept = {}
@@ -193,8 +193,8 @@ def _check_present(data: object) -> None:
 @contextmanager
 def _room_to_read(data: object) -> Iterator[Limits]:
     _check_present(data)
-    with BUDGET.reserve(data.path.stat().st_size if isinstance(data, File) else 0):
-        yield replace(Limits.from_environment(), memory_bytes=BUDGET.room())
+    with BUDGET.reserve(data.path.stat().st_size if isinstance(data, File) else 0) as room:
+        yield replace(Limits.from_environment(), memory_bytes=room)
 
 
 WORKSPACES: dict[str, Workspace] = {}  # by session id

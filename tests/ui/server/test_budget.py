@@ -35,8 +35,8 @@ def test_a_job_waits_for_room_and_is_refused_when_there_can_be_none():
 
 def test_a_job_does_not_wait_for_itself():
     memory = budget.Budget(make_room=lambda: None)
-    with memory.reserve(2 * GIGABYTE), memory.reserve(2 * GIGABYTE):
-        assert memory.room() == 3 * GIGABYTE
+    with memory.reserve(2 * GIGABYTE), memory.reserve(2 * GIGABYTE) as room:
+        assert room == 3 * GIGABYTE
 
 
 def linux(root, membership, files):
