@@ -77,7 +77,7 @@ def before_beside_after(both: BeforeAfter, view: View) -> go.Figure:
 
 
 def _side_by_side(view: View, panels: tuple[Panel, ...], shared_axes: bool = False) -> go.Figure:
-    figure = theme.canvas(height=400, margin={"t": 50})
+    figure = theme.canvas(height=430, margin={"t": 50})
     detailed = any(panel.detail for panel in panels)
     view = replace(view, symbol=NONE, size=NONE, point_labels=False)
     for number, (panel, domain) in enumerate(zip(panels, DOMAINS, strict=True), 1):
@@ -103,6 +103,8 @@ def _side_by_side(view: View, panels: tuple[Panel, ...], shared_axes: bool = Fal
             part.update_traces(marker_showscale=False)
         else:
             figure.layout.legend.title = part.layout.legend.title
+            if part.layout.legend.orientation == "h":
+                figure.layout.legend.update(orientation="h", x=0, y=-0.18, yanchor="top")
             scales = "Both maps have one scale." if shared_axes else "Each axis has its own scale."
             theme.set_caption(figure, scales, theme.caption(part))
         figure.add_traces(part.data)

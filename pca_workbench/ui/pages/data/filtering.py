@@ -45,8 +45,9 @@ def editor(table: Table) -> None:
         except Refusal as refusal:
             outside, trouble = None, str(refusal)
         pending = set(wanted) != set(session.settings().where)
-        clicked = st.button("Apply", type="primary", disabled=bool(trouble) or not pending)
-    if clicked and not (trouble := session.try_change(where=wanted)):
+        # Never disabled beside a box: what is typed there arrives only with this click.
+        clicked = st.button("Apply", type="primary", disabled=not (column or pending))
+    if clicked and pending and not (trouble := session.try_change(where=wanted)):
         st.rerun()
     if trouble or outside is None:
         show.problem(f"{trouble} Nothing has changed.")

@@ -87,7 +87,10 @@ def covariance(result: Result) -> None:
     style = _digits(walk.covariance, 8)
     _matrix("C: the covariance matrix", walk.covariance, walk.features, walk.features, style)
     _cut(walk.covariance, len(fit.features), len(fit.features))
-    show.notice(_about_the_diagonal(result, walk))
+    if fit.variables.categories or not fit.uncertainty:
+        show.notice(_about_the_diagonal(result, walk))
+    if fit.uncertainty:
+        show.notice(_about_the_gaps(result))
 
 
 def eigenvectors(result: Result) -> None:
@@ -211,8 +214,6 @@ def _walk(result: Result) -> Walkthrough:
 
 def _about_the_diagonal(result: Result, walk: Walkthrough) -> str:
     n = result.fit.n_rows
-    if result.fit.uncertainty:
-        return _about_the_gaps(result)
     if result.fit.variables.categories:
         return (
             "On the diagonal, a number has about 1, and a category's value about 1 less its share "
@@ -236,8 +237,8 @@ def _about_the_diagonal(result: Result, walk: Walkthrough) -> str:
 def _about_the_gaps(result: Result) -> str:
     return (
         "Filled cells vary less than real ones would. The analysis adds what they lack "
-        f"({1 - result.fit.known_share:.2%} of the variance) to C, so its eigenvalues are a little "
-        "larger than the filled table alone gives."
+        f"({100 * (1 - result.fit.known_share):.2g}% of the variance) to C, so its eigenvalues "
+        "are a little larger than the filled table alone gives."
     )
 
 
