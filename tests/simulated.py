@@ -4,6 +4,7 @@ import numpy as np
 
 from pca_workbench.analysis.result import analyze
 from pca_workbench.analysis.settings import Settings
+from pca_workbench.reading import Table, Text
 from tests.tables import table_of
 
 
@@ -39,3 +40,33 @@ def awkward_tables():
         "one odd row": np.vstack([np.zeros((11, 3)), [1, 2, 3]]),
         "wide": rng.normal(size=(12, 90)),
     }
+
+
+def mixed_result(numbers, codes, **settings):
+    """Number columns v0, v1, ... and categories c0, c1, ..., whose code -1 is a gap."""
+    names = tuple(f"v{index}" for index in range(numbers.shape[1]))
+    text = {
+        f"c{index}": Text(
+            column.astype(np.int32), np.array([f"L{i}" for i in range(column.max() + 1)], object)
+        )
+        for index, column in enumerate(codes)
+    }
+    table = Table(names + tuple(text), np.asfortranarray(numbers), names, text)
+    return analyze(table, Settings(roles=tuple((c, "feature") for c in table.columns), **settings))
+
+
+def unrelated_codes(rng, rows, values, steepness=1.0):
+    """The k-th value is k to the power of `steepness` times rarer than the first."""
+    weights = np.arange(1.0, values + 1) ** -steepness
+    return rng.choice(values, rows, p=weights / weights.sum())
+
+
+def one_factor_mixed(rng, rows, values, categories):
+    """Two numbers, and categories cut into uneven bands, all from one factor."""
+    measured = draw(rng, rows, np.ones((1, 2 + categories)))
+    cuts = np.linspace(-1.8, 1.2, values + 1)[1:-1]
+    return mixed_result(measured[:, :2], np.searchsorted(cuts, measured[:, 2:].T))
+
+
+def with_gaps(rng, values, share):
+    return np.where(rng.random(values.shape) < share, np.nan, values)

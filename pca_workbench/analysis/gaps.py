@@ -103,6 +103,11 @@ class Filler:
         return products
 
 
+def learning_rows(width: int) -> int:
+    """How many rows are enough to learn a fill from."""
+    return max(LEAST_LEARNING_ROWS, LEARNING_CELLS // max(width, 1))
+
+
 def is_narrow(values: Matrix) -> bool:
     """Whether the covariance of every pair of columns is cheap, and well determined."""
     return values.shape[1] < min(len(values), WIDEST_NARROW)
@@ -125,7 +130,7 @@ def learn_filler(values: Matrix, method: Missing) -> Filler:
     by_centre = Filler(centre, spread, np.empty((0, width)), 1.0, bounds)
     if method in ("mean", "median") or len(values) < 4:
         return by_centre
-    rows = sample_rows(len(values), max(LEAST_LEARNING_ROWS, LEARNING_CELLS // width))
+    rows = sample_rows(len(values), learning_rows(width))
     return _iterate((values[rows] - centre) / spread, by_centre)
 
 

@@ -39,6 +39,7 @@ class Selection:
     left_out: Mapping[str, Rows]  # reason -> rows of the table
     gaps: int  # cells, among the numbers selected
     measured: Table  # whose numbers enter the PCA: the table itself, or its changes over time
+    notes: tuple[Note, ...] = ()  # on the categories
 
 
 def columns_of(table: Table, names: Sequence[str]) -> Rows:
@@ -66,7 +67,20 @@ def select(table: Table, settings: Settings) -> tuple[Selection, Matrix]:
     inputs = [*varying, *(category.name for category in categories)]
     roles |= dict.fromkeys({*numbers, *worded} - set(inputs), CONSTANT)
     _require_two(table, inputs, roles)
-    return Selection(roles, varying, categories, codes, rows, left_out, gaps, measured), raw
+    uniform = [name for name in worded if roles[name] == CONSTANT and name in table.text]
+    overruled = bool(categories and varying) and settings.scale != "standard"
+    notes = tuple(_category_notes(uniform, overruled))
+    return Selection(roles, varying, categories, codes, rows, left_out, gaps, measured, notes), raw
+
+
+def _category_notes(uniform: Sequence[str], scaling_overruled: bool) -> Iterator[Note]:
+    if uniform:
+        yield Note(
+            "constant-column", f"Left out of the PCA: {listed(uniform)} ({CONSTANT.reason})."
+        )
+    if scaling_overruled:
+        text = "Beside categories, numbers are always standardised: the scaling chosen is not used."
+        yield Note("scaling-overruled", text)
 
 
 def taking_part(
@@ -157,6 +171,7 @@ def rows_without(
 
 def selection_notes(table: Table, selection: Selection) -> Iterator[Note]:
     yield from role_notes(table, selection.roles)
+    yield from selection.notes
     for code, reason, cause, fix in (
         ("empty-rows", EMPTY, "with no measurement", None),
         (

@@ -6,7 +6,7 @@ import numpy as np
 
 from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import Rows, sample_rows
-from pca_workbench.analysis.gaps import LEARNING_CELLS, LEAST_LEARNING_ROWS, is_narrow
+from pca_workbench.analysis.gaps import is_narrow, learning_rows
 from pca_workbench.analysis.preparation.filling import Filling
 from pca_workbench.analysis.preparation.recipe import Recipe
 
@@ -45,8 +45,7 @@ def _gappy_rows(raw: Matrix) -> tuple[Rows, float]:
     rows = np.flatnonzero(np.isnan(raw.sum(axis=1)))
     if not len(rows):  # a step made the gaps
         rows = np.arange(len(raw))
-    most = max(LEAST_LEARNING_ROWS, LEARNING_CELLS // raw.shape[1])
-    return rows[sample_rows(len(rows), most)], len(rows) / len(raw)
+    return rows[sample_rows(len(rows), learning_rows(raw.shape[1]))], len(rows) / len(raw)
 
 
 def _through(later: Recipe, filling: Filling, values: Matrix, narrow: bool) -> Matrix:

@@ -12,14 +12,13 @@ from pca_engine import PCA, Matrix, Vector
 from pca_engine.spectrum import descending_eigh
 from pca_workbench.analysis.arrays import sample_rows
 from pca_workbench.analysis.gaps import (
-    LEARNING_CELLS,
-    LEAST_LEARNING_ROWS,
     LEAST_NOISE,
     MOST_FACTORS,
     MOST_ROUNDS,
     Filler,
     is_narrow,
     learn_filler,
+    learning_rows,
     signal_to_noise,
 )
 from pca_workbench.cancelling import checkpoint
@@ -34,7 +33,7 @@ def learn_em_filler(values: Matrix) -> Filler:
     start = learn_filler(values, "mean")
     if len(values) < 4 or values.shape[1] < 2:
         return start
-    rows = sample_rows(len(values), max(LEAST_LEARNING_ROWS, LEARNING_CELLS // values.shape[1]))
+    rows = sample_rows(len(values), learning_rows(values.shape[1]))
     standardised = (values[rows] - start.centre) / start.spread
     gaps, width = np.isnan(standardised), values.shape[1]
     affordable = np.clip(np.sqrt(FILL_BUDGET / values.size), MOST_FACTORS, MOST_EM_FACTORS)

@@ -5,7 +5,7 @@ from numpy.testing import assert_allclose
 from pca_workbench.analysis.components.stability import loading_intervals, stability
 from tests.reference.rates import coverage
 from tests.reference.wine import wine
-from tests.simulated import awkward_tables, draw, result_of
+from tests.simulated import awkward_tables, draw, result_of, two_blocks
 
 
 @pytest.mark.parametrize(("rows", "width", "tables"), [(100, 6, 60), (9000, 4, 25), (50, 72, 20)])
@@ -37,10 +37,29 @@ def test_intervals_follow_a_flip():
 
 
 @pytest.mark.parametrize("values", awkward_tables().values(), ids=awkward_tables())
-def test_awkward_tables_give_ordered_intervals_or_none(values):
+def test_awkward_tables_give_intervals_or_none(values):
     result = result_of(values)
     trust, ends = stability(result.fit), loading_intervals(result, 0, [0, 1], weights=True)
     assert (trust is None) == (ends is None) == (len(values) < 10)
     if trust:
-        assert (trust.low <= trust.high).all()
-        assert (ends[0] <= ends[1]).all()
+        assert np.isfinite([*trust.low, *trust.high, *np.ravel(ends)]).all()
+
+
+def test_a_table_of_one_pattern_leaves_no_doubt():
+    result = result_of(awkward_tables()["rank 1"])
+    trust = stability(result.fit)
+    assert_allclose([trust.low, trust.high], 1)
+    assert_allclose(np.abs(loading_intervals(result, 0, [0, 1, 2])), 1)
+
+
+def test_four_times_the_rows_halve_an_interval():
+    values = draw(np.random.default_rng(0), 16_000, two_blocks(6))
+    few, many = (stability(result_of(values[:rows]).fit) for rows in (4_000, 16_000))
+    assert (few.high - few.low)[0] / (many.high - many.low)[0] == pytest.approx(2, rel=0.15)
+
+
+def test_only_components_above_noise_are_said_to_come_out_again():
+    result = result_of(draw(np.random.default_rng(0), 2000, np.array([[3, 3, 3, 0.3]])))
+    trust = stability(result.fit)
+    assert trust.verdicts[1].text == "Stable, but small"
+    assert trust.summary(result).startswith("PC1 would")

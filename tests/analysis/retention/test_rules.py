@@ -5,10 +5,14 @@ from sklearn.decomposition import PCA
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
+from pca_workbench.analysis.findings.purposes import to_interpret, to_keep
 from pca_workbench.analysis.fitting.holdout import folds
+from pca_workbench.analysis.retention import parallel_analysis
 from pca_workbench.analysis.retention.parallel_analysis import noise
 from pca_workbench.analysis.retention.rules import METHODS, advice, held_out_likelihood
 from pca_workbench.analysis.settings import Share
+from pca_workbench.figures.variance import cumulative_variance
+from tests.reference.fitting_rates import on_skewed_noise
 from tests.reference.wine import from_r, wine
 from tests.simulated import awkward_tables, draw, result_of, two_blocks
 
@@ -53,13 +57,18 @@ def test_the_noise_line_matches_shuffling_in_r(scale):
 @pytest.mark.parametrize(
     ("rows", "width", "scale"), [(130, 110, "standard"), (20, 400, "standard"), (20, 400, "center")]
 )
-def test_the_noise_line_of_larger_tables_matches_shuffling(rows, width, scale):
+@pytest.mark.parametrize("shuffled", [True, False])
+def test_the_noise_line_of_larger_tables_matches_shuffling(
+    rows, width, scale, shuffled, monkeypatch
+):
+    if not shuffled:
+        monkeypatch.setattr(parallel_analysis, "LEAST_SHUFFLES", np.inf)
     rng = np.random.default_rng(0)
     values = rng.normal(size=(rows, width)) * rng.lognormal(0, 0.6, width)
     fit = result_of(values, scale=scale).fit
     scaled = fit.model.scaled(values)
-    shuffled = [np.linalg.svdvals(rng.permuted(scaled, axis=0))[:10] ** 2 for _ in range(100)]
-    expected = np.quantile(shuffled, 0.95, axis=0) / np.square(scaled).sum()
+    spectra = [np.linalg.svdvals(rng.permuted(scaled, axis=0))[:10] ** 2 for _ in range(100)]
+    expected = np.quantile(spectra, 0.95, axis=0) / np.square(scaled).sum()
     assert_allclose(noise(fit).ratios[:10], expected, rtol=0.05)
 
 
@@ -92,3 +101,23 @@ def test_rules_work_from_the_leading_components_alone():
 def test_every_rule_answers_on_awkward_tables(values):
     fit = result_of(values).fit
     assert all(0 <= advice(fit, rule).count <= fit.rank for rule in METHODS)
+
+
+def test_skewed_noise_seldom_gives_a_component():
+    assert on_skewed_noise(40, 60, 20) <= 0.15
+
+
+def test_each_number_of_components_has_its_purpose():
+    assert (to_interpret(wine()).heading, to_keep(wine()).heading) == (
+        "To interpret: 3",
+        "To keep: 6 (85.1%)",
+    )
+
+
+def test_a_share_is_shown_only_while_it_is_kept():
+    values = draw(np.random.default_rng(0), 300, two_blocks(200) / 3)
+    short = result_of(values, solver="arpack")
+    assert short.kept_share < 0.8
+    assert "fall short of 85%" in to_keep(short).text
+    charts = map(cumulative_variance, (wine(), wine(components=3), short))
+    assert [[line.y0 for line in chart.layout.shapes] for chart in charts] == [[0.85], [], []]
