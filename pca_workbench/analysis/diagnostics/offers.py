@@ -38,5 +38,5 @@ def offers(fit: Fit) -> Iterator[Note]:
             "kind-of-table",
             f"This looks like {field.name.lower()}: {found.evidence}. {field.why}",
             warning=found.kind == "counts" and not found.beyond_doubt and not fit.settings.log,
-            fix=Fix(field.action, steps_for(found.kind)),
+            fix=Fix(field.action, steps_for(found.kind, fit.table)),
         )

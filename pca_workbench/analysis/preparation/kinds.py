@@ -10,6 +10,7 @@ from pca_workbench.analysis.arrays import Rows, sample_rows
 from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.data.profile import data_rows
 from pca_workbench.analysis.data.timeline import time_columns
+from pca_workbench.analysis.preparation.normalising import totals_mislead
 from pca_workbench.analysis.roles.assign import suggested_roles
 from pca_workbench.reading import Table
 
@@ -28,6 +29,7 @@ class Likeness:
     kind: Kind = "none"
     evidence: str = ""
     beyond_doubt: bool = False
+    totals_mislead: bool = False  # as a measure of depth
 
 
 @once
@@ -55,9 +57,8 @@ def _kind_of_amounts(sample: Matrix, n_rows: int, was_turned: bool) -> Likeness:
         if _are_counts(known):
             evidence = f"{width:,} features hold whole numbers, from a few to very many"
             # Gene tables come with their features in rows, and few others do.
-            return Likeness(
-                "counts", evidence, width >= n_rows and (was_turned or width >= VERY_WIDE)
-            )
+            sure = width >= n_rows and (was_turned or width >= VERY_WIDE)
+            return Likeness("counts", evidence, sure, totals_mislead(known))
         if whole == WHOLES[-1]:
             return Likeness("counts", "each row adds up to a million")
         if not whole and 2 * width >= n_rows:

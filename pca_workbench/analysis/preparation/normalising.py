@@ -13,6 +13,9 @@ from pca_workbench.notes import Note, Refusal, counted
 
 LEARNING_ROWS = 10_000
 ROUNDS = 10
+WELL_COUNTED = 20  # reads
+LEAST_COUNTED = 50  # features
+MOST_SWELLING = 1.5
 _LABELS = {
     "total": "rows scaled to one total",
     "median": "rows scaled to one median",
@@ -61,7 +64,10 @@ class Normalising(Step):
         return _LABELS[self.method]
 
     def sentence(self, names: Names) -> str:
-        return f"Each observation was {_WAYS[self.method]}."
+        used = np.count_nonzero(self.typical > 0)
+        some = self.method == "quotient" and used < len(names)
+        among = f", taken over the {used:,} best-measured variables" if some else ""
+        return f"Each observation was {_WAYS[self.method]}{among}."
 
     def notes(self, names: Names) -> Iterator[Note]:
         if self.blank_rows:
@@ -116,4 +122,22 @@ def learn_normalising(values: Matrix, names: Names, settings: Settings) -> Norma
         raise Refusal("Normalising is for amounts, and most rows here have no value above zero.")
     whole = len(values) <= LEARNING_ROWS
     sample = values if whole else values[sample_rows(len(values), LEARNING_ROWS)]
-    return Normalising(settings.normalise, _typical_row(sample, settings.normalise), blank)
+    typical = _typical_row(sample, settings.normalise)
+    if settings.normalise == "quotient" and settings.log and settings.log_kind == "counts":
+        typical = _well_counted(typical)
+    return Normalising(settings.normalise, typical, blank)
+
+
+def _well_counted(typical: Vector) -> Vector:
+    """Without the low counts, whose ratios are 1 whatever the depth."""
+    least = min(WELL_COUNTED, np.sort(np.nan_to_num(typical))[-LEAST_COUNTED:][0])
+    return np.where(typical >= least, typical, 0)
+
+
+def totals_mislead(counts: Matrix) -> bool:
+    """Whether a few features, such as ribosomal RNA, swell some rows' totals and not others'."""
+    common = counts[:, (counts.min(axis=0) > 0) & (np.median(counts, axis=0) >= WELL_COUNTED)]
+    if common.shape[1] < LEAST_COUNTED:
+        return False
+    swelling = counts.sum(axis=1) / np.median(common / np.median(common, axis=0), axis=1)
+    return bool(swelling.max() > MOST_SWELLING * swelling.min())

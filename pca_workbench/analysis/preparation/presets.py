@@ -74,10 +74,13 @@ FIELDS: Mapping[Kind, Field] = {
 }
 
 
-def steps_for(kind: Kind) -> dict[str, Any]:
+def steps_for(kind: Kind, table: Table | None = None) -> dict[str, Any]:
     """Changes for `Settings.changed`, which switch off every other kind's steps."""
     plain = Settings()
-    return {name: getattr(plain, name) for name in PREPARATION_FIELDS} | dict(FIELDS[kind].steps)
+    steps = {name: getattr(plain, name) for name in PREPARATION_FIELDS} | dict(FIELDS[kind].steps)
+    if kind == "counts" and table and likeness(table).totals_mislead:
+        steps["normalise"] = "quotient"
+    return steps
 
 
 def kind_of(settings: Settings) -> Kind:
@@ -98,6 +101,6 @@ def starting_settings(table: Table, settings: Settings, preset: Preset = "auto")
     `auto` changes nothing, unless the table is of one kind beyond doubt.
     """
     if preset != "auto":
-        return settings.changed(**steps_for(preset))
+        return settings.changed(**steps_for(preset, table))
     found = likeness(table)
-    return settings.changed(**steps_for(found.kind)) if found.beyond_doubt else settings
+    return settings.changed(**steps_for(found.kind, table)) if found.beyond_doubt else settings

@@ -29,6 +29,16 @@ def test_counts_are_prepared_unasked_with_a_note_and_a_way_back(options):
     assert starting_settings(table, Settings(), "none") == Settings()
 
 
+@pytest.mark.parametrize("reads", [3e4, 2e7])
+def test_a_contaminant_that_swells_some_totals_does_not_become_pc1(reads):
+    values = kinds.counts(reads=reads)
+    assert starting_settings(table_of(named(values)), Settings()).normalise == "total"
+    values[:, 0] = np.round(values.sum(axis=1) * [0.05, 3, 2, 0.1, 0.1, 0.3, 4, 0.2])
+    table = table_of(named(values))
+    pc1 = fit_table(table, starting_settings(table, Settings())).scores([0])[:, 0]
+    assert np.corrcoef(pc1, np.arange(8) % 2)[0, 1] ** 2 > 0.8
+
+
 def test_counts_sorted_by_abundance_are_still_counts():
     values = kinds.counts()
     table = table_of(named(values[:, np.argsort(-values.sum(axis=0))], "OTU_{}", 1))

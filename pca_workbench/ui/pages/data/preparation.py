@@ -50,7 +50,7 @@ def gap_method(**options: Any) -> None:
 
 def choices(table: Table, result: Result | None) -> None:
     settings = session.settings()
-    _question(settings)
+    _question(table, settings)
     if result:
         show.notes((note for note in result.notes if note.code in OFFER_CODES), "offer")
     steps = st.container(horizontal=True, gap="medium")
@@ -70,7 +70,7 @@ def choices(table: Table, result: Result | None) -> None:
         show.notes(note for note in result.notes if note.code in codes)
 
 
-def _question(settings: Settings) -> None:
+def _question(table: Table, settings: Settings) -> None:
     kind = kind_of(settings)
     st.radio(
         "**What kind of table is this?**",
@@ -78,9 +78,9 @@ def _question(settings: Settings) -> None:
         format_func=lambda kind: FIELDS[kind].name,
         horizontal=True,
         help="The answer sets the steps below, which you can then change one by one.",
-        **controls.bound("kind", kind, lambda new: session.change(**steps_for(new))),
+        **controls.bound("kind", kind, lambda new: session.change(**steps_for(new, table))),
     )
-    as_set = settings == settings.changed(**steps_for(kind))
+    as_set = settings == settings.changed(**steps_for(kind, table))
     show.caption(FIELDS[kind].about if as_set else "The steps are as set below, in this order.")
 
 
