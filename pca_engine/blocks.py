@@ -34,8 +34,17 @@ class Shifted:
     ready: bool  # `table` is already float64 and already shifted
 
     def blocks(self) -> Iterator[Table]:
-        """Yield the rows in blocks. Each block is valid until the next is asked for."""
-        slices = row_slices(self.table.shape)
+        """The rows in blocks. Each block is valid until the next is asked for."""
+        return self._in_slices(row_slices(self.table.shape))
+
+    def cached_blocks(self) -> Iterator[Table]:
+        """As `blocks`, but small enough to stay in the cache between light passes."""
+        n, p = self.table.shape
+        # A column-major block of few rows would be read a cache line at a time.
+        length = max(_CACHED_CELLS // p, 32 if self.table.flags.c_contiguous else 256)
+        return self._in_slices([slice(start, start + length) for start in range(0, n, length)])
+
+    def _in_slices(self, slices: list[slice]) -> Iterator[Table]:
         if self.ready:
             yield from (self.table[rows] for rows in slices)
             return

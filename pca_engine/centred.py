@@ -75,6 +75,13 @@ class Centred:
             total += images
         return products, total
 
+    def scatter_of_scores(self, axes: Matrix) -> Matrix:
+        """`(axes @ A.T) @ (axes @ A.T).T`, in one pass."""
+        weighted = axes * self.columns.weights
+        scores = np.hstack([weighted @ block.T for block in self.rows.cached_blocks()])
+        scores -= (weighted @ self.offset)[:, np.newaxis]
+        return scores @ scores.T
+
     def _round_trips(self, axes: Matrix) -> Iterator[tuple[Matrix, Matrix]]:
         """For each block B of A, `axes @ B.T` and `axes @ B.T @ B`."""
         weighted = axes * self.columns.weights
@@ -151,7 +158,7 @@ def _moments(rows: Shifted, cross: bool) -> tuple[Vector, Matrix]:
     """Column means, and sums about them of squares (p,) or of all cross products (p, p)."""
     n, p = rows.table.shape
     sums, products = np.zeros(p), np.zeros((p, p) if cross else p)
-    for block in rows.largest_blocks():
+    for block in rows.largest_blocks() if cross or rows.ready else rows.cached_blocks():
         products += _cross_products(block) if cross else _column_squares(block)
         sums += _column_sums(block)
     mean = sums / n

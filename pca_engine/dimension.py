@@ -12,7 +12,11 @@ _TIE = 1e-9
 
 
 def components_for_share(ratios: Vector | Sequence[float], share: float) -> int:
-    """The fewest leading components whose ratios reach `share`; all of them for a share of 1."""
+    """The fewest leading components whose ratios reach `share`; all of them for a share of 1.
+
+    >>> components_for_share([0.6, 0.3, 0.1], 0.85)
+    2
+    """
     if not 0 < share <= 1:
         raise ValueError(f"The share of variance must be above 0 and at most 1. Got {share!r}.")
     if share == 1:
@@ -29,6 +33,9 @@ def minka_dimension(variances: Vector | Sequence[float], n_samples: int) -> int:
     are zero, the data lie exactly in fewer dimensions, and that number is the answer.
 
     Minka (2000), "Automatic choice of dimensionality for PCA", equation 30.
+
+    >>> minka_dimension([9.0, 4.0, 1.1, 1.0, 0.9], n_samples=200)
+    2
     """
     values = np.asarray(variances, dtype=np.float64)
     positive = int(np.count_nonzero(values > 0))

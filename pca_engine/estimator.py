@@ -20,13 +20,13 @@ from pca_engine.blocks import row_slices
 from pca_engine.centred import Columns
 from pca_engine.dimension import components_for_share, minka_dimension
 from pca_engine.full import solve_full
-from pca_engine.iterative import DEFAULT_TOLERANCE
+from pca_engine.iterative import AUTO_TOLERANCE, FULL_TOLERANCE
 from pca_engine.options import Iteration, check_parameters, is_share
 from pca_engine.probabilistic import Gaussian
-from pca_engine.projection import project
+from pca_engine.projection import project, project_in_float32
 from pca_engine.protocol import Transformer
 from pca_engine.routes import decompose
-from pca_engine.spectrum import Spectrum, count_real, mean_discarded, with_fixed_signs
+from pca_engine.spectrum import Spectrum, count_real, mean_discarded, padded, with_fixed_signs
 from pca_engine.streaming import RunningSummary, with_rows
 
 # Variances above this share of the largest are reported as measured, even past `rank_`.
@@ -49,7 +49,7 @@ class PCA(Transformer):
     random_state : int, Generator, RandomState or None
         Seeds the starting vectors of "randomized" and "arpack".
     tol : float
-        Residual, relative to each eigenvalue, at which those two stop. 0 means 1e-9.
+        Residual, relative to each eigenvalue, at which those two stop. 0 means to rounding.
     iterated_power, n_oversamples
         A fixed number of power steps for "randomized", and its spare vectors.
     copy, power_iteration_normalizer
@@ -69,7 +69,20 @@ class PCA(Transformer):
         How many of the k components are more than rounding noise.
     svd_solver_ : str
         The route that ran.
+
+    Examples
+    --------
+    >>> import numpy as np
+    >>> from pca_engine import PCA
+    >>> table = np.array([[1.0, 10], [2, 30], [3, 20], [4, 40]])
+    >>> pca = PCA(1, scale=True)
+    >>> pca.fit_transform(table)[[0, 3]].round(2).tolist()
+    [[-1.9], [1.9]]
+    >>> pca.explained_variance_ratio_.round(2).tolist()
+    [0.9]
     """
+
+    _in_float32 = False
 
     def __init__(
         self,
@@ -106,7 +119,14 @@ class PCA(Transformer):
         return self._in_container(self._scores(self._fit(X)), X)
 
     def partial_fit(self, X: Any, y: Any = None) -> Self:
-        """Add rows. The result is that of `fit` on all rows so far, once there are enough."""
+        """Add rows. The result is that of `fit` on all rows so far, once there are enough.
+
+        >>> import numpy as np
+        >>> table = np.random.default_rng(0).normal(size=(100, 4))
+        >>> chunked = PCA(2).partial_fit(table[:30]).partial_fit(table[30:])
+        >>> np.allclose(chunked.components_, PCA(2).fit(table).components_)
+        True
+        """
         check_parameters(vars(self))
         started = hasattr(self, "n_features_in_")
         table = self._matching_table(X) if started else as_table(X)
@@ -130,17 +150,21 @@ class PCA(Transformer):
         return self._in_container(self._scores(self._new_rows(X)), X)
 
     def inverse_transform(self, X: Any) -> Matrix:
-        """Rows of shape (n, p), in the original units, from scores of shape (n, k)."""
+        """Rows of shape (n, p), in the original units, from scores of shape (n, k).
+
+        >>> pca = PCA(1).fit([[0, 0], [1, 2], [2, 4]])
+        >>> pca.inverse_transform(pca.transform([[3, 6]])).round(9).tolist()
+        [[3.0, 6.0]]
+        """
         self._require_fit()
-        scores = as_table(X) if self.n_components_ else np.asarray(X)
+        k = len(self.components_)
+        scores = as_table(X) if k else np.asarray(X)
         require_finite(scores)
-        if scores.shape[1] != self.n_components_:
-            raise ValueError(
-                f"X has {scores.shape[1]} columns, but there are {self.n_components_} components."
-            )
+        if scores.shape[1] != k:
+            raise ValueError(f"X has {scores.shape[1]} columns, but there are {k} components.")
         axes = self.components_ * self._units()
         if self.whiten:
-            axes *= np.sqrt(self.explained_variance_)[:, np.newaxis]
+            axes *= self._spreads()[:, np.newaxis]
         rows = scores @ axes
         rows += self.mean_
         return rows.astype(output_type(scores), copy=False)
@@ -180,12 +204,12 @@ class PCA(Transformer):
         if shortfall := self._shortfall(*table.shape):
             raise ValueError(shortfall)
         iteration = Iteration(
-            tolerance=self.tol or DEFAULT_TOLERANCE,
+            tolerance=self.tol or (AUTO_TOLERANCE if self.svd_solver == "auto" else FULL_TOLERANCE),
             power_steps=None if self.iterated_power == "auto" else int(self.iterated_power),
             oversamples=self.n_oversamples,
             seed=self.random_state,
         )
-        k = self._components_to_solve(*table.shape)
+        k = self._components_to_solve(*table.shape, sparse=is_sparse(table))
         columns, spectrum = decompose(
             table, k, scale=self.scale, solver=self.svd_solver, iteration=iteration
         )
@@ -208,10 +232,11 @@ class PCA(Transformer):
             )
         return None
 
-    def _components_to_solve(self, n: int, p: int) -> int:
+    def _components_to_solve(self, n: int, p: int, sparse: bool = False) -> int:
         if isinstance(self.n_components, Integral):
             return max(1, int(self.n_components))
-        if self.n_components is None and self.svd_solver == "arpack":
+        truncated = self.svd_solver == "arpack" or (sparse and self.svd_solver == "auto")
+        if self.n_components is None and truncated:
             return max(1, min(n, p) - 1)  # as in scikit-learn
         return min(n, p)
 
@@ -239,7 +264,7 @@ class PCA(Transformer):
         self.total_variance_ = total / (n - 1)
         self.noise_variance_ = mean_discarded(squares, k, columns) / (n - 1)
         self.n_samples_, self.n_components_, self.rank_ = n, k, min(rank, k)
-        self.svd_solver_ = spectrum.solver
+        self.svd_solver_, self._in_float32 = spectrum.solver, spectrum.single
         self._constant = columns.weighted_squares == 0
 
     def _rows_so_far(self) -> RunningSummary | None:
@@ -263,16 +288,25 @@ class PCA(Transformer):
         return table
 
     def _units(self) -> Vector | float:
-        return 1.0 if self.scale_ is None else self.scale_
+        scale = getattr(self, "scale_", None)
+        return 1.0 if scale is None else scale
 
     def _scores(self, table: Table) -> Matrix:
         directions = self.components_ / self._units()
-        spreads = np.sqrt(self.explained_variance_)
+        spreads = self._spreads()
         if self.whiten:
-            directions[: self.rank_] /= spreads[: self.rank_, np.newaxis]
-            directions[self.rank_ :] = 0.0
+            real = getattr(self, "rank_", len(spreads))
+            directions[:real] /= spreads[:real, np.newaxis]
+            directions[real:] = 0.0
             spreads = np.ones_like(spreads)
+        if self._in_float32 and table.dtype == np.float32 and not is_sparse(table):
+            return project_in_float32(table, self.mean_, directions)
         return project(table, self.mean_, directions, spreads)
+
+    def _spreads(self) -> Vector:
+        """One for each row of `components_`, which a caller may have cut or assigned."""
+        known = np.sqrt(getattr(self, "explained_variance_", np.empty(0)))
+        return padded(known, len(self.components_))
 
     def _gaussian(self) -> Gaussian:
         self._require_fit()

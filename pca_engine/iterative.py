@@ -15,7 +15,8 @@ from pca_engine.spectrum import descending_eigh
 
 Operator: TypeAlias = Callable[[Matrix], Matrix]
 
-DEFAULT_TOLERANCE = 1e-9
+# Of the residual: "auto" needs exact variances, and a solver asked for by name exact axes too.
+AUTO_TOLERANCE, FULL_TOLERANCE = 1e-9, 1e-13
 _ATTAINABLE_RESIDUAL = 3e-14
 _BLOCKS_BEFORE_RESTART = 10
 _BLOCKS_KEPT = 3

@@ -9,6 +9,18 @@ from pca_engine.blocks import row_slices, shift_by
 _HARMLESS_CANCELLATION = 1e3
 
 
+def project_in_float32(table: Table, mean: Vector, directions: Matrix) -> Matrix:
+    """For a float32 table whose components are all large enough for it."""
+    shift, rounded = mean.astype(np.float32), directions.astype(np.float32)
+    slices, scores = row_slices(table.shape), np.empty((len(rounded), len(table)), np.float32)
+    buffer = np.empty_like(table[slices[0]])
+    for rows in slices:
+        block = np.subtract(table[rows], shift, out=buffer[: len(table[rows])])
+        scores[:, rows] = rounded @ block.T
+    scores -= (directions @ (mean - shift)).astype(np.float32)[:, np.newaxis]
+    return scores.T  # type: ignore[return-value]
+
+
 def project(table: Table, mean: Vector, directions: Matrix, spreads: Vector) -> Matrix:
     """`(table - mean) @ directions.T`, without a centred copy of the table.
 

@@ -3,6 +3,7 @@
 import importlib
 import inspect
 import sys
+import warnings
 from typing import Any, Self
 
 import numpy as np
@@ -23,10 +24,10 @@ def _defaults(estimator: type) -> dict[str, Any]:
 class Transformer:
     """Parameters, column names and output containers."""
 
-    n_components_: int
+    components_: Matrix
     n_features_in_: int
     feature_names_in_: np.ndarray
-    _column_labels: list[Any] | None
+    _column_labels: list[Any] | None = None
 
     def get_params(self, deep: bool = True) -> dict[str, Any]:
         return {name: getattr(self, name) for name in _defaults(type(self))}
@@ -47,7 +48,7 @@ class Transformer:
         return f"{type(self).__name__}({', '.join(changed)})"
 
     def __sklearn_is_fitted__(self) -> bool:
-        return hasattr(self, "n_components_")
+        return hasattr(self, "components_")
 
     def _require_fit(self) -> None:
         if not self.__sklearn_is_fitted__():
@@ -68,18 +69,36 @@ class Transformer:
     def _matching_table(self, data: Any) -> Table:
         """The data with its columns in the fitted order, matched by name where both have names."""
         table, given, fitted = as_table(data), _labels(data), self._column_labels
+        if _are_names(given) != _are_names(fitted) and hasattr(self, "n_features_in_"):
+            self._warn_of_names(fitted_with=_are_names(fitted))
         if given is not None and fitted is not None and given != fitted:
             position = {label: index for index, label in enumerate(given)}
             if len(given) == len(fitted) == len(position) and position.keys() == set(fitted):
                 return table[:, [position[label] for label in fitted]]
             if _are_names(given) and _are_names(fitted):
                 raise ValueError(_describe_mismatch(given, fitted))
-        if table.shape[1] != self.n_features_in_:
+        width = getattr(self, "n_features_in_", None) or self.components_.shape[1]
+        if table.shape[1] != width:
             raise ValueError(
                 f"X has {table.shape[1]} features, but {type(self).__name__} is expecting "
-                f"{self.n_features_in_} features as input."
+                f"{width} features as input."
             )
         return table
+
+    def _warn_of_names(self, fitted_with: bool) -> None:
+        name = type(self).__name__
+        warnings.warn(
+            f"X does not have valid feature names, but {name} was fitted with feature names"
+            if fitted_with
+            else f"X has feature names, but {name} was fitted without feature names",
+            stacklevel=5,
+        )
+
+    def get_metadata_routing(self) -> Any:
+        """No method takes metadata, such as sample weights."""
+        from sklearn.utils.metadata_routing import MetadataRequest
+
+        return MetadataRequest(owner=self)
 
     def get_feature_names_out(self, input_features: Any = None) -> np.ndarray:
         """The output columns' names: pca0, pca1 and so on."""
@@ -92,7 +111,9 @@ class Transformer:
                     f"input_features should have length equal to {self.n_features_in_}."
                 )
         prefix = type(self).__name__.lower()
-        return np.array([f"{prefix}{index}" for index in range(self.n_components_)], dtype=object)
+        return np.array(
+            [f"{prefix}{index}" for index in range(len(self.components_))], dtype=object
+        )
 
     def set_output(self, *, transform: str | None = None) -> Self:
         """Have scores returned as a "pandas" or "polars" frame, or by "default" as an array."""

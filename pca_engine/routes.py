@@ -1,5 +1,6 @@
 """Which solver a table gets."""
 
+from pca_engine import single
 from pca_engine.arrays import Table, is_sparse
 from pca_engine.centred import Centred, Columns, centre, centre_with_scatter
 from pca_engine.covariance import solve_covariance
@@ -21,6 +22,12 @@ def decompose(
 ) -> tuple[Columns, Spectrum]:
     """Measure the columns and find the first k principal axes."""
     n, p = table.shape
+    if (
+        solver == "auto"
+        and single.suits(table, k)
+        and (found := _in_float32(table, k, scale, iteration))
+    ):
+        return found
     if solver == "auto" and is_sparse(table):
         solver = "arpack" if min(n, p) > max(_SMALL_SIDE, 20 * k) else solver
     elif solver == "auto" and (steps := _affordable_steps(n, p, k)) >= _WORTHWHILE_STEPS:
@@ -40,6 +47,22 @@ def decompose(
     if solver == "gram":
         return data.columns, solve_gram(data, k, iteration)
     return data.columns, solve_truncated(data, k, solver, iteration)
+
+
+def _in_float32(
+    table: Table, k: int, scale: bool, iteration: Iteration
+) -> tuple[Columns, Spectrum] | None:
+    n, p = table.shape
+    steps = _affordable_steps(n, p, k)
+    if steps < _WORTHWHILE_STEPS and n < p:
+        return None
+    data = centre(table, scale, in_memory=False)
+    require_variation(data.columns)
+    if steps < _WORTHWHILE_STEPS:
+        spectrum = single.by_covariance(table, data, k)
+    else:
+        spectrum = single.by_lanczos(table, data, k, iteration, steps)
+    return (data.columns, spectrum) if spectrum else None
 
 
 def require_variation(columns: Columns) -> None:

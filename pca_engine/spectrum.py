@@ -24,6 +24,7 @@ class Spectrum:
     axes: Matrix  # (k, p), orthonormal rows
     squares: Vector  # squared singular values: at least k, and all of them where they are known
     solver: str
+    single: bool = False  # float32 products resolve every one of these axes
 
 
 def descending_eigh(symmetric: Matrix) -> tuple[Vector, Matrix]:

@@ -169,7 +169,7 @@ def test_out_writes_every_file_and_the_script_runs_from_anywhere(run, tmp_path):
     before = (out / "scores.csv").read_bytes()
     python(out / "reproduce.py", cwd=tmp_path.parent)
     again = pd.read_csv(out / "reproduced_scores.csv", index_col="row")
-    assert list(again.columns[:3]) == ["PC1", "PC2 =1+1", "PC3"]
+    assert list(again.columns[2:5]) == ["PC3", "RC1 (promax)", "RC2 =1+1 (promax)"]
     np.testing.assert_allclose(again, pd.read_csv(out / "scores.csv")[again.columns], atol=1e-8)
     assert (out / "scores.csv").read_bytes() == before
 
@@ -239,7 +239,7 @@ def test_project_needs_only_the_saved_analysis(run, tmp_path):
     row = pd.read_csv(io.StringIO(done.out)).iloc[0]
     assert (round(row["T2"], 2), round(row["Q"], 1)) == (377.84, 5791.0)
     assert (row["Main cause"], row["NOTE"]) == ("magnesium", "'=产量")
-    assert "87% of its Q comes from magnesium" in done.err
+    assert "its magnesium is 1,270, where its other values suggest about 104" in done.err
 
     batch.drop(columns="HUE").to_csv("new.csv", index=False)
     assert "needs: hue" in run("project out/analysis.json new.csv").refusal

@@ -3,9 +3,11 @@
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
+import numpy as np
+
 from pca_workbench.analysis.components.associations import telling
 from pca_workbench.analysis.components.loadings import Kind
-from pca_workbench.analysis.data.timeline import time_columns
+from pca_workbench.analysis.data.timeline import time_columns, timeline
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.derived import derived_columns
@@ -83,9 +85,13 @@ def _telling_colour(result: Result) -> str:
     for track in telling(result):
         if track.kind == "number" or fit.group_count(track.column) <= MOST_DEFAULT_GROUPS:
             return track.column
-    groups = [name for name in fit.columns("group") if fit.group_count(name) <= MOST_DEFAULT_GROUPS]
+    groups = [
+        name
+        for name in fit.columns("group")
+        if fit.group_count(name) <= MOST_DEFAULT_GROUPS and np.ptp(fit.groups(name).codes)
+    ]
     # Where a table has one grouping, that it does not show is itself the answer.
     if len(groups) == 1 or (groups and fit.n_rows < TOO_FEW_TO_TELL):
         return groups[0]
-    when = time_columns(fit.table)
-    return when[0] if len(when) == 1 else NONE
+    when = timeline(fit.table) if len(time_columns(fit.table)) == 1 else None
+    return when.column if when and np.ptp(np.nan_to_num(when.times[fit.rows])) else NONE

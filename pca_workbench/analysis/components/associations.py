@@ -74,7 +74,10 @@ def told_tracks(result: Result) -> tuple[Track, ...]:
 def telling(result: Result) -> list[Track]:
     """The columns that the leading components clearly follow, the most telling first."""
     tracks = [track for track in told_tracks(result) if track.followed.any()]
-    return sorted(tracks, key=lambda t: -t.followed @ np.sqrt(result.ratios[: len(t.followed)]))
+    # Many groups can each take a small component; the one that holds a large one says more.
+    return sorted(
+        tracks, key=lambda t: -(t.followed * np.sqrt(result.ratios[: len(t.followed)])).max()
+    )
 
 
 def tracking(result: Result, count: int) -> tuple[Track, ...]:
