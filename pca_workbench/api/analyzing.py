@@ -89,7 +89,7 @@ def _result(source: Source, saved: "Saved | None", given: dict[str, Any]) -> Res
     if saved:
         from pca_workbench.exports.restoring import restore
 
-        changes = ({} if preset == "auto" else steps_for(preset)) | changes
+        changes = ({} if preset == "auto" else steps_for(preset, table)) | changes
         changes["annotation_reading"] = start.annotation_reading
         result = restore(saved, table, start.reading, partial(_fit, table), **changes)
     else:

@@ -7,7 +7,7 @@ from typing import Any, get_args
 
 from pca_engine import SOLVERS
 from pca_workbench.analysis import settings as kinds
-from pca_workbench.analysis.preparation.presets import steps_for
+from pca_workbench.analysis.preparation.presets import kind_of, steps_for
 from pca_workbench.api import values
 from pca_workbench.exports.report_options import ALL, NONE, SECTIONS
 from pca_workbench.notes import Fix, Refusal, shortened
@@ -151,16 +151,15 @@ def reading_with(reading: ReadOptions, options: Mapping[str, Any]) -> ReadOption
 
 def flags_for(fix: Fix) -> list[str]:
     """The command-line arguments that do what a note's button does; none where none can."""
-    presets = [name for name in get_args(kinds.Preset) if name != "auto"]
-    if preset := next((name for name in presets if steps_for(name) == fix.changes), None):
-        return ["--preset", preset]
+    changes, words = dict(fix.changes), []
+    if changes.keys() == set(kinds.PREPARATION_FIELDS):
+        kind = kind_of(kinds.Settings().changed(**changes))
+        kind = kind if kind in get_args(kinds.Preset) else "none"
+        changes = {name: new for name, new in changes.items() if new != steps_for(kind)[name]}
+        words = ["--preset", kind]
     known = {option.name: option for option in EVERY}
-    plain = kinds.Settings()
-    return [
-        word
-        for name, value in fix.changes.items()
-        if name in known and not (len(fix.changes) > 3 and value == getattr(plain, name, None))
-        for word in _words(known[name], value)
+    return words + [
+        w for name in changes if name in known for w in _words(known[name], changes[name])
     ]
 
 
