@@ -1,6 +1,6 @@
 """How often limits are passed and intervals cover, on tables from a known population.
 
-Run as a module, prints the figures in docs/methods.md.
+Run as a module, prints the figures in docs/outliers.md and docs/fitting.md.
 """
 
 import numpy as np
@@ -16,8 +16,10 @@ def false_alarms(rows, width, tables, **settings):
     rng, loadings, rates = np.random.default_rng(1), two_blocks(width), []
     for _ in range(tables):
         fit = result_of(draw(rng, rows, loadings), **settings).fit
-        old, new = outliers(fit, 2), distances(fit.model.keep(2), draw(rng, 500, loadings))
-        for (t2, q), limits in (((old.t2, old.q), old.limits), (new, new_row_limits(fit, 2))):
+        old = outliers(fit, 2, "classical")
+        new = distances(fit.model.keep(2), draw(rng, 500, loadings))
+        for found, limits in ((old, old.limits), (new, new_row_limits(fit, 2, "classical"))):
+            t2, q = found.t2, found.q
             rates += [np.mean(t2 > limits.t2_95), np.mean(t2 > limits.t2_99)]
             rates += [np.mean(q > limits.q_95), np.mean(q > limits.q_99)]
     return np.reshape(rates, (tables, 4, 2)).mean(axis=0)

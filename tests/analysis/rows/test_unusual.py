@@ -1,0 +1,166 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+
+from pca_workbench.analysis.result import analyze
+from pca_workbench.analysis.rows.inspection import inspect
+from pca_workbench.analysis.rows.new_rows import added_columns, project, reference
+from pca_workbench.analysis.rows.outlier_causes import cause_of, value_text
+from pca_workbench.analysis.rows.unusual import row_verdict, unusual_rows, unusual_table
+from pca_workbench.analysis.settings import Settings
+from pca_workbench.figures.outliers import cause_bars, outlier_map
+from pca_workbench.figures.view import View
+from tests.reference.unusual_rates import as_table, fitted, normal, rates, uneven_noise
+from tests.simulated import awkward_tables, result_of
+from tests.tables import table_of
+
+
+@pytest.mark.parametrize(
+    "kind", ["normal", "skewed", "Likert", "clustered", "gaps", "flags", "categories"]
+)
+def test_few_ordinary_rows_are_marked_and_faults_are_found_and_blamed(kind):
+    shares = rates(kind, 300, 12, tables=6)
+    assert max(shares["marked"], shares["new marked"]) <= 0.03
+    assert min(shares["found"], shares["new found"]) >= 0.9
+    assert min(shares["blamed"], shares["new blamed"]) >= 0.95
+    assert shares["group found"] >= 0.75
+
+
+def test_a_wide_table_with_noisier_and_quieter_rows():
+    shares = rates("uneven noise", 40, 500, tables=4)
+    assert max(shares["marked"], shares["new marked"]) <= 0.03
+    assert min(shares["found"], shares["new found"], shares["group found"]) >= 0.9
+    values = uneven_noise(np.random.default_rng(0), 40, 2_000)
+    assert len(inspect(fitted(values, limits="classical")).outliers.ranked) > 10
+
+
+@pytest.mark.parametrize("count", [3, 8])
+def test_scattered_faults_are_not_taken_for_a_long_tail(count):
+    rng = np.random.default_rng(0)
+    values = normal(rng, 120, 10)
+    values[np.arange(count), np.arange(count)] = rng.uniform(8, 30, count)
+    assert sorted(inspect(fitted(values)).outliers.ranked) == list(range(count))
+
+
+def test_twenty_small_clusters_are_how_a_table_is_made():
+    rng = np.random.default_rng(0)
+    values = np.repeat(4 * rng.normal(size=(20, 25)), 20, axis=0) + rng.normal(size=(400, 25))
+    assert len(inspect(fitted(values)).outliers.ranked) <= 12
+
+
+def test_new_rows_like_a_spoiled_group_are_marked_too():
+    rng = np.random.default_rng(0)
+    values = normal(rng, 420, 10)
+    values[:22, :2] += 9
+    result = fitted(values[2:402])
+    assert "20 of the 400 rows stand out, as a group apart" in unusual_rows(result)
+    found = project(reference(result), as_table(values[[0, 1, *range(402, 420)]]))
+    assert sorted(found.outliers.ranked) == [0, 1]
+
+
+def test_when_nothing_stands_out_that_is_all_it_says():
+    values = normal(np.random.default_rng(0), 3_000, 10)
+    assert unusual_rows(fitted(values)) == "No row stands out."
+    assert unusual_rows(fitted(values, row_noun="shops")) == "None of the shops stands out."
+    assert "where chance would give about 60" in unusual_rows(fitted(values, limits="classical"))
+
+
+def birds(rows=200):
+    rng = np.random.default_rng(0)
+    size = rng.normal(size=rows)
+    return {
+        "name": [f"bird {index}" for index in range(rows)],
+        "flipper": 200 + 14 * size + 4 * rng.normal(size=rows),
+        "mass": 4200 + 800 * size + 250 * rng.normal(size=rows),
+        "bill": 44 + 3 * size + 3 * rng.normal(size=rows),
+        "depth": 17 - size + 1.5 * rng.normal(size=rows),
+    }
+
+
+@pytest.mark.parametrize(
+    "settings", [{}, {"scale": "center"}, {"log": True, "snv": True}, {"rotation": "varimax"}]
+)
+def test_a_slip_is_blamed_with_its_own_and_the_expected_value(settings):
+    columns = birds()
+    truth, clean = columns["flipper"][30], analyze(table_of(columns), Settings(**settings))
+    columns["flipper"][30] = 17.8
+    result = analyze(table_of(columns), Settings(**settings))
+    table = unusual_table(inspect(result))
+    assert (table["label"][0], table["cause"][0], table["value"][0]) == ("bird 30", "flipper", 17.8)
+    assert table["expected"][0] == pytest.approx(truth, abs=12)
+    assert "bird 30" in unusual_rows(result)
+    assert "its flipper is 17.8, where its other values suggest about" in unusual_rows(result)
+    added = added_columns(project(reference(clean), table_of(columns)))
+    assert added["Main cause"][30] == "flipper"
+    assert added["Expected value"][30] == pytest.approx(truth, abs=12)
+
+
+def test_the_expected_value_is_a_regression_on_the_rows_known_cells():
+    from sklearn.linear_model import LinearRegression
+
+    values = normal(np.random.default_rng(0), 2_000, 6)
+    row = values[:1].copy()
+    row[0, [0, 3]] = 9, np.nan
+    found = project(reference(fitted(values)), as_table(np.vstack([row, values[:9]])))
+    line = LinearRegression().fit(values[:, [1, 2, 4, 5]], values[:, 0])
+    expected = cause_of(found.inspection, 0).first.expected
+    assert expected == pytest.approx(line.predict(row[:, [1, 2, 4, 5]])[0], abs=0.02)
+
+
+def test_an_estimate_is_never_given_as_a_cause():
+    columns = birds()
+    columns["flipper"][5], columns["mass"][5] = 420, np.nan
+    rows = inspect(analyze(table_of(columns), Settings()))
+    assert "mass" not in [each.column for each in cause_of(rows, 5, most=4).departures]
+    assert "It has 1 gap" in row_verdict(rows, 5)
+
+
+def test_a_row_that_is_large_throughout_is_set_against_typical_values():
+    columns = birds()
+    for name, value in {"flipper": 298, "mass": 9800, "bill": 65, "depth": 10}.items():
+        columns[name][0] = value
+    verdict = row_verdict(inspect(analyze(table_of(columns), Settings())), 0)
+    assert "unusual: among other things" in verdict
+    assert "against a typical" in verdict
+
+
+def test_a_category_that_contradicts_its_row_is_named_by_its_value():
+    columns = birds()
+    labels = np.where(columns["flipper"] > 200, "large", "small")
+    columns |= {name: labels.tolist() for name in ("class", "band", "ring")}
+    columns["band"][int(columns["flipper"].argmax())] = "small"
+    roles = tuple((name, "feature") for name in ("class", "band", "ring"))
+    rows = inspect(analyze(table_of(columns), Settings(roles=roles)))
+    first = cause_of(rows, int(columns["flipper"].argmax())).first
+    assert (first.column, first.value, first.expected) == ("band", "small", "large")
+
+
+def test_a_report_without_names_gets_row_numbers():
+    columns = birds()
+    columns["mass"][7] = 40_000
+    result = analyze(table_of(columns), Settings())
+    assert unusual_rows(replace(result, fit=replace(result.fit, anonymous=True))).startswith(
+        "Row 8 "
+    )
+
+
+@pytest.mark.parametrize("values", awkward_tables().values(), ids=awkward_tables())
+@pytest.mark.parametrize("components", [1, 50])
+def test_every_row_of_an_awkward_table_has_a_verdict_and_a_picture(values, components):
+    result = result_of(values, components=components)
+    again = project(reference(result), result.fit.table)
+    for rows in (inspect(result), again.inspection):
+        assert np.isfinite(rows.outliers.excess).all()
+        assert rows.outliers.limits.t2_95 < rows.outliers.limits.t2_99 * (1 + 1e-9)
+        assert "nan" not in " ".join(row_verdict(rows, row) for row in range(len(rows)))
+        assert len(cause_bars(cause_of(rows, 0, 5)).data[0].x) == min(5, values.shape[1])
+    drawn = outlier_map(result, View().fitted_to(result), new=again.inspection, ringed=0)
+    assert [len(trace.x) for trace in drawn.data[:2]] == [len(values)] * 2
+
+
+def test_values_are_written_as_a_reader_would():
+    assert value_text(113523.1329, 6) == "113,523"
+    assert value_text(1318683096, 6) == "1,318,683,096"
+    assert value_text(6221.7, 3) == "6,220"
+    assert value_text(0.000123456, 3) == "0.000123"
