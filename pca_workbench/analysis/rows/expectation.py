@@ -85,12 +85,17 @@ class Expectation:
         extreme[:, :count] = np.where(known, standard, np.nan)[:, :count]
         for variable in range(count, len(variables)):
             features = variables.features(variable)
-            chances = self._chances(standard, pulls, features)
+            chances, squares = self._chances(standard, pulls, features)
             rows = np.flatnonzero(~np.isnan(own[:, variable]))
             codes = own[rows, variable].astype(np.intp)
             expected[rows, variable] = chances[rows].argmax(axis=1)
-            unexpected[rows, variable] = _as_deviations(chances[rows, codes])
-            extreme[rows, variable] = _as_deviations(self.centre[features][codes])
+            shares = self.centre[features][codes]
+            # A value's 0/1 column lies far out merely for being rare, which is discounted.
+            contradiction = np.sqrt(shares * squares[rows].clip(min=0))
+            unexpected[rows, variable] = np.fmax(
+                _as_deviations(chances[rows, codes]), contradiction
+            )
+            extreme[rows, variable] = _as_deviations(shares)
         return Surprises(own, expected, unexpected, extreme, (pulls * standard).sum(axis=1))
 
     def _pulls(self, standard: Matrix, known: np.ndarray) -> tuple[Matrix, Matrix]:
@@ -107,13 +112,17 @@ class Expectation:
             leverage[row] = (self.loadings * solved).sum(axis=0)
         return weights * (standard - factors @ self.loadings), weights - weights**2 * leverage
 
-    def _chances(self, standard: Matrix, pulls: Matrix, features: slice) -> Matrix:
-        """How likely each value of a category is, given the row's other variables."""
+    def _chances(self, standard: Matrix, pulls: Matrix, features: slice) -> tuple[Matrix, Vector]:
+        """Given a row's other variables, how likely each value of a category is, and how much of
+        the row's squared distance is due to its own value."""
         weighted = self.loadings[:, features] / self.noise[features]
         inverse = np.diag(1 / self.noise[features])
         inverse -= weighted.T @ np.linalg.solve(self._precision, weighted)
-        expected = standard[:, features] - np.linalg.solve(inverse, pulls[:, features].T).T
-        return expected * self.spread[features] + self.centre[features]
+        residuals = np.linalg.solve(inverse, pulls[:, features].T).T
+        chances = (standard[:, features] - residuals) * self.spread[features] + self.centre[
+            features
+        ]
+        return chances, (residuals * pulls[:, features]).sum(axis=1)
 
 
 def _as_deviations(chances: Vector) -> Vector:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import product
 from math import ceil
 
 import numpy as np
@@ -13,10 +14,11 @@ from pca_workbench.analysis.rows.robust_limits import own_limits
 
 LARGEST_GROUP = 0.065  # of the rows; more are a part of the table's pattern
 LEAST_ROWS = 20
+LEAST_SHIFT = 1.5  # in standard deviations of the columns
 SEPARATION = 5  # standard deviations, between the group's middle and that of the rest
 MOST_ROWS, MOST_CELLS = 4_000, 2_000_000
 MOST_COMPONENTS, ROWS_A_COMPONENT = 30, 8
-SEEDS, ROUNDS, MOST_GROUPS = 12, 4, 3
+SEEDS, MOST_GROUPS = 12, 3
 
 
 def hidden_groups(fit: Fit, k: int, measured: np.ndarray) -> Matrix:
@@ -46,11 +48,25 @@ def hidden_groups(fit: Fit, k: int, measured: np.ndarray) -> Matrix:
         # That is how the table is made, unless one lies far beyond the others.
         far = 1.5 * np.quantile(lengths, 0.9)
         found = [group for group in found if np.median(lengths[group.members]) > far]
-    small = [group for group in found if group.size <= ceil(LARGEST_GROUP * len(sample))]
+    small = [
+        group
+        for group in found
+        if group.size <= ceil(LARGEST_GROUP * len(sample))
+        and _is_sizeable(scaled, group.members, group.line @ whitening)
+    ]
     lines = np.zeros((len(small), width))
     for line, group in zip(lines, small, strict=True):
         line[measured] = group.line @ whitening
     return lines / fit.model.scale
+
+
+def _is_sizeable(scaled: Matrix, members: np.ndarray, line: Vector) -> bool:
+    """Among columns that move in step, rows can be clearly apart by an amount that is trifling."""
+    shift = scaled[members].mean(axis=0)
+    if shift @ line > LEAST_SHIFT * np.linalg.norm(line * scaled.std(axis=0)):
+        return True
+    along = scaled @ shift
+    return bool(along[members].mean() > SEPARATION * along[~members].std())
 
 
 def _leading(fit: Fit, scaled: Matrix) -> tuple[Matrix, Vector]:
@@ -78,32 +94,37 @@ def _far_ends(scores: Matrix, k: int) -> Iterator[_Group]:
     """Sets of rows that a clear space parts from the rest, along some direction of these scores."""
     rows, count = scores.shape
     # Fewer rows than this cannot hide from T².
-    sizes = np.arange(ceil(rows / (40 + 5 * k)), ceil(2 * LARGEST_GROUP * rows) + 1)
+    least = max(ceil(rows / (40 + 5 * k)), 1 if 4 * k > rows else 2)
+    sizes = np.arange(least, ceil(2 * LARGEST_GROUP * rows) + 1)
     furthest = np.argsort(-np.square(scores).sum(axis=1))[: sizes[-1]]
     seeds = scores[furthest[:: max(1, len(furthest) // SEEDS)]]
+    # A group of mixed rows is found whole only if the search begins at about its size.
+    widest = sizes[sizes <= ceil(LARGEST_GROUP * rows)][-1:]
+    starts = product(np.vstack([np.eye(count), -np.eye(count), seeds]), (sizes, widest))
+    found = filter(None, (_settled(scores, seed, first, sizes) for seed, first in starts))
     taken = np.zeros(rows, dtype=bool)
-    for seed in np.vstack([np.eye(count), -np.eye(count), seeds]):
-        direction, members, separation = _settled(scores, seed, sizes)
-        along, size = scores @ direction, members.sum()
-        inside, outside, strays = np.sort(along[members]), np.sort(along[~members]), size // 10
-        first, last, middle = inside[strays], outside[-1 - strays], outside.mean()
-        # The fewer they are, the wider the space that chance or a long tail leaves before them.
-        if (
-            separation**2 > SEPARATION**2 + (SEPARATION**2 + 6 * count) / size
-            and first - middle > (1 + 4 / size) * (last - middle)
-            and not (members & taken).any()
-        ):
-            taken |= members
-            yield _Group(members, 2 * direction / (first + last))
+    for group in sorted(found, key=lambda group: (group.size > widest[0], -group.size)):
+        if not (group.members & taken).any():
+            taken |= group.members
+            yield group
 
 
-def _settled(scores: Matrix, seed: Vector, sizes: np.ndarray) -> tuple[Vector, np.ndarray, float]:
-    """Turn a direction towards the rows at its far end: it, they, and how far apart they lie."""
+def _settled(scores: Matrix, seed: Vector, first: np.ndarray, sizes: np.ndarray) -> _Group | None:
+    """Turn a direction towards the rows at its far end, and see whether they lie apart."""
     direction = seed
-    for _ in range(ROUNDS):
-        members, _ = _best_split(scores @ direction, sizes)
-        direction = scores[members].mean(axis=0)
-    return direction, *_best_split(scores @ direction, sizes)
+    for allowed in (first, first, sizes):
+        direction = scores[_best_split(scores @ direction, allowed)[0]].mean(axis=0)
+    along = scores @ direction
+    members, separation = _best_split(along, sizes)
+    # The fewer they are, the wider the space that chance or a long tail leaves before them.
+    size = int(members.sum())
+    if separation**2 < SEPARATION**2 + (SEPARATION**2 + 6 * len(direction)) / size:
+        return None
+    inside, outside, strays = np.sort(along[members]), np.sort(along[~members]), size // 10
+    nearest, last, middle = inside[strays], outside[-1 - strays], outside.mean()
+    if nearest - middle < (1 + 4 / size) * (last - middle):
+        return None
+    return _Group(members, 2 * direction / (nearest + last))
 
 
 def _best_split(along: Vector, sizes: np.ndarray) -> tuple[np.ndarray, float]:

@@ -41,14 +41,17 @@ def runs(rows: Inspection) -> list[Run]:
     marked = found.ranked if found.screen is None else np.flatnonzero(found.noticeable)
     if len(marked) < LEAST_LENGTH or (order := time_order(rows)) is None:
         return []
-    out = np.isin(order, marked)
-    same = np.diff(rows.entities[order]) == 0
-    follows = np.append(False, out[1:] & out[:-1] & same)
-    starts = np.flatnonzero(out & ~follows)
-    ends = np.flatnonzero(out & ~np.append(follows[1:], False)) + 1
+    out, entities = np.flatnonzero(np.isin(order, marked)), rows.entities[order]
+    same = np.diff(entities) == 0
+    # One row that dips under the line does not end a run, but it takes one more to make up for it.
+    ended = (np.diff(out) > 2) | (np.diff(entities[out]) != 0)
+    firsts = np.flatnonzero(np.append(True, ended)[: len(out)])
+    counts = np.diff(firsts, append=len(out))
+    starts, ends = out[firsts], out[firsts + counts - 1] + 1
     # A batch that has gone wrong is mostly past the limits, which must not excuse its run.
-    rate = float(np.clip(out.mean(), 0.01, 0.15))
-    long = ends - starts >= max(LEAST_LENGTH, ceil(log(BY_CHANCE / len(order)) / log(rate)))
+    rate = float(np.clip(len(out) / len(order), 0.01, 0.15))
+    least = max(LEAST_LENGTH, ceil(log(BY_CHANCE / len(order)) / log(rate)))
+    long = counts - (ends - starts > counts) >= least
     breaks = np.concatenate([[True], ~same, [True]])
     stretches = [
         Run(order[start:end], bool(breaks[start]), bool(breaks[end]))
