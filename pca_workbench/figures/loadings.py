@@ -171,7 +171,7 @@ def variable_shares(result: Result, view: View) -> go.Figure:
     names = [variables.names[index] for index in order]
     figure = theme.canvas(f"Share of {title}", showlegend=False, bargap=0.25)
     figure.update_layout(_listing(names, 200, 24 if len(names) <= 15 else 18))
-    figure.update_xaxes(tickformat=".0%", showgrid=True)
+    figure.update_xaxes(tickformat=".0%", showgrid=True, range=[0, 1.12 * shares.max()])
     figure.add_bar(
         x=shares[order],
         y=np.arange(len(names)),
@@ -179,7 +179,8 @@ def variable_shares(result: Result, view: View) -> go.Figure:
         name="shares",
         marker={"color": theme.PRIMARY},
         texttemplate="%{x:.1%}",
-        textangle=0,
+        textposition="outside",
+        cliponaxis=False,
         constraintext="none",
         hovertext=[theme.plain(name, 120) for name in names],
         hovertemplate="%{hovertext}: %{x:.1%}<extra></extra>",

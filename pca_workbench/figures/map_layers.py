@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from pca_engine import Matrix
 from pca_workbench.analysis.arrays import Rows
-from pca_workbench.analysis.components.interpretation import ends
+from pca_workbench.analysis.components.interpretation import brief_name, ends
 from pca_workbench.analysis.components.outside import outside_scores
 from pca_workbench.analysis.data.labels import categories, row_names
 from pca_workbench.analysis.data.timeline import entity_column, timeline
@@ -20,7 +20,7 @@ from pca_workbench.figures.points import MOST_LEGEND_GROUPS, colour_groups, grou
 from pca_workbench.figures.view import View
 from pca_workbench.notes import counted, listed, shortened
 
-MOST_ARROWS, MOST_VALUES = 14, 20
+MOST_ARROWS, MOST_VALUES = 14, 14
 MOST_OUTSIDE = 2_000
 MOST_FOUND = 200
 MOST_FOUND_NAMES = 12
@@ -86,11 +86,12 @@ def _add_values(
     if not fit.variables.categories:
         return np.empty((0, len(components))), []
     strengths = np.linalg.norm(result.weights(components)[first:], axis=1)
-    chosen = first + np.argsort(-strengths.round(12), kind="stable")[:MOST_VALUES]
-    centres, names = (
-        fit.centres(result.scores(components))[chosen],
-        [fit.features[i] for i in chosen],
-    )
+    order = first + np.argsort(-strengths.round(12), kind="stable")
+    centres = fit.centres(result.scores(components))[order]
+    # Values that the same rows have, such as "no internet" in several columns, share one mark.
+    distinct = np.sort(np.unique(centres.round(9), axis=0, return_index=True)[1])[:MOST_VALUES]
+    chosen, centres = order[distinct], centres[distinct]
+    names = [brief_name(fit.variables, int(index), fit.features[index]) for index in chosen]
     figure.add_trace(
         {
             "type": "scatter3d" if len(components) == 3 else "scatter",
@@ -103,15 +104,15 @@ def _add_values(
                 "color": theme.ALERT,
             },
             "showlegend": False,
-            "hovertext": [theme.plain(name) for name in names],
+            "hovertext": [theme.plain(fit.features[index]) for index in chosen],
             "hoverinfo": "text",
         }
     )
     theme.set_caption(
         figure,
         "A diamond is the centre of the rows that have that value.",
-        f"The {MOST_VALUES} most telling of {len(strengths):,} are drawn."
-        if len(strengths) > MOST_VALUES
+        f"The {len(chosen)} most telling of {len(strengths):,} are drawn."
+        if len(chosen) < len(strengths)
         else "",
     )
     return centres, names
@@ -257,7 +258,7 @@ def add_ends(figure: go.Figure, result: Result, view: View) -> None:
                 "name": f"end:{axis}",
                 "text": "<br>".join(lines),
                 "align": ("left", "right")[place],
-                "font": {"size": 11, "shadow": "auto"},
+                "font": {"size": 11, "shadow": "0 0 transparent"},
                 "showarrow": False,
                 "xref": "paper",
                 "yref": "paper",

@@ -89,17 +89,19 @@ def add_points(
     axis_names: Sequence[str] = (),
     budget: int | None = None,
     shade_all: bool = False,
+    beneath: bool = False,
 ) -> Rows:
     """Draw (n, 2) or (n, 3) points, one for each row used or for each of `positions`.
 
-    Returns the positions drawn, which are also each trace's `customdata`.
+    Returns the positions drawn, which are also each trace's `customdata`. WebGL paints over all
+    else, so say if the points must lie `beneath` other marks.
     """
     everyone = np.arange(fit.n_rows) if positions is None else positions
     is_3d = points.shape[1] == 3
     groups = colour_groups(fit, view)
     chosen = representative_rows(
         points,
-        budget or (BUDGET_3D if is_3d else BUDGET_2D),
+        budget or (BUDGET_3D if is_3d or beneath else BUDGET_2D),
         groups.codes[everyone] if groups else None,
     )
     drawn, shown = everyone[chosen], points[chosen].astype(np.float32)
@@ -113,7 +115,7 @@ def add_points(
             add_density(figure, points)
             theme.set_caption(figure, "The grey shading shows them all.")
 
-    vector = len(drawn) <= MOST_VECTOR_POINTS
+    vector = len(drawn) <= MOST_VECTOR_POINTS or beneath
     kind = "scatter3d" if is_3d else "scatter" if vector else "scattergl"
     labels = np.array([theme.plain(label) for label in fit.labels(drawn)])
     coordinates = "".join(

@@ -1,6 +1,7 @@
 """Maps of the rows."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -60,7 +61,8 @@ def score_map(
     names = [result.name(component) for component in components]
     faint = view.outside and fit.settings.where and result.available > 1
     outside = layers.add_outside(figure, result, components) if faint else points[:0]
-    drawn = add_points(figure, fit, points, view, axis_names=names, shade_all=True)
+    marked = view.biplot or bool(view.find) or view.ellipses != "none"
+    drawn = add_points(figure, fit, points, view, axis_names=names, shade_all=True, beneath=marked)
     layers.add_ends(figure, result, view)
     if view.ellipses != "none":
         layers.add_ellipses(figure, result, view, points)
@@ -79,8 +81,8 @@ def score_map(
         found = fit.find(view.find)
         layers.add_rings(figure, result, points, found)
         called = layers.add_paths(figure, result, points, found)
-        marked = {"bgcolor": theme.ALERT, "font": {"color": "white", "size": 11}}
-        add_names(figure, sheet, points[called], fit.labels(called), **marked)
+        style: dict[str, Any] = {"bgcolor": theme.ALERT, "font": {"color": "white", "size": 11}}
+        add_names(figure, sheet, points[called], fit.labels(called), **style)
         drawn = np.setdiff1d(drawn, called)
     add_names(figure, sheet, tips, variables, outward=True)
     if named and len(drawn) and view.names_rows(fit):

@@ -50,6 +50,7 @@ class View:
     sort_features: bool = True
     intervals: bool = False
 
+    ranked_row: int | None = None  # of the table; the one that the Ranking page explains
     log_distances: bool | None = None  # on the outlier map; None where the distances call for it
 
     def fitted_to(self, result: Result) -> Self:

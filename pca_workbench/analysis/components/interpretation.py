@@ -10,6 +10,7 @@ from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.diagnostics.images import pixel_grid
 from pca_workbench.analysis.diagnostics.ordered import is_ordered
 from pca_workbench.analysis.diagnostics.spectra import axis_places, stretches, whole_span
+from pca_workbench.analysis.fitting.variables import Variables
 from pca_workbench.analysis.result import Result
 from pca_workbench.notes import listed, shortened, shortened_apart
 
@@ -174,9 +175,18 @@ def _end(one: _Component, end: int) -> list[str]:
     order = one.strongest_first(told)[:2]
     names = [one.fit.features[index] for index in order]
     return [
-        name if one.is_value[index] else f"{level(one.weights[index])} {short}"
+        brief_name(one.fit.variables, index, name)
+        if one.is_value[index]
+        else f"{level(one.weights[index])} {short}"
         for index, name, short in zip(order, names, shortened_apart(names, END_WIDTH), strict=True)
     ]
+
+
+def brief_name(variables: Variables, feature: int, name: str) -> str:
+    """Where room is short, a category's value stands alone if it is long enough to speak."""
+    value = variables.values[feature] or ""
+    speaks = len(name) > END_WIDTH and len(value) > 5 and not value[0].isdigit()
+    return value if speaks else name
 
 
 def suggested_name(result: Result, component: int) -> str:
