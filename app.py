@@ -133,6 +133,7 @@ def _options() -> None:
     sidebar.analysis_options(result)
 
 
+lifecycle.check_environment()
 # Run as a plain script, a first deep link would skip this file.
 app = st.App(
     main,

@@ -18,7 +18,13 @@ def bound(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]
     """Arguments that make any widget show `value` and pass a new one to `store`."""
     key = session.key(name)
     st.session_state[key] = value
-    return {"key": key, "on_change": lambda: store(st.session_state[key])}
+
+    def pass_on() -> None:
+        # While another table is being read, the controls of the last one are still on the screen.
+        if key == session.key(name):
+            store(st.session_state[key])
+
+    return {"key": key, "on_change": pass_on}
 
 
 def setting(field: str) -> dict[str, Any]:

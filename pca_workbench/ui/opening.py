@@ -120,6 +120,10 @@ def _explain(opening: Opening) -> None:
     with st.container(horizontal=True):
         st.button("Keep the current data", on_click=_call_off)
         if opening.rejected and st.button("Choose how to read it", type="tertiary"):
-            session.turn_to(session.start(opening.rejected))
+            try:
+                session.turn_to(session.start(opening.rejected))
+            except Refusal as refusal:
+                opening.reason = str(refusal)
+                st.rerun()
             _call_off()
             st.switch_page("pages/data.py")

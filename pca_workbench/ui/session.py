@@ -114,7 +114,9 @@ def delete(id: str) -> None:
     here, space = tab(), workspace()
     if here.shown and here.shown.id == id:
         here.shown = Absent(id, "This analysis has been deleted from the server, with its files.")
-        space.forget()
+    for other in list(WORKSPACES.values()):
+        if (other.folder, other.showing) == (space.folder, id):
+            other.leave()
     store().delete(space.folder, id)
 
 
@@ -167,7 +169,8 @@ def attachment(name: str) -> File | None:
 
 def key(name: str) -> str:
     """A widget key that lasts as long as the table does."""
-    return f"{name}@{inputs().id}-{inputs().turn}"
+    shown = tab().shown
+    return f"{name}@{shown.id}-{shown.turn}" if isinstance(shown, Inputs) else name
 
 
 # What they give. Each may raise `Refusal`, which the app shows in place of the rest of the page.
@@ -220,7 +223,7 @@ def result_for(other: Settings) -> Result:
 def is_counting() -> bool:
     """Whether the page was drawn from the first components alone."""
     with suppress(Refusal):
-        return result_for(settings()).fit.pending
+        return tab().leading_will_do and result_for(settings()).fit.pending
     return False
 
 

@@ -4,6 +4,7 @@ import asyncio
 import contextlib
 import gc
 import logging
+import sys
 import threading
 from collections.abc import AsyncIterator
 from typing import Any
@@ -13,6 +14,8 @@ from streamlit import runtime
 
 from pca_workbench.analysis.data.examples import FIRST_EXAMPLE, example_table
 from pca_workbench.figures import theme
+from pca_workbench.notes import Refusal
+from pca_workbench.reading import Limits
 from pca_workbench.ui.server.store import store
 from pca_workbench.ui.server.threads import use_one_thread
 from pca_workbench.ui.server.workspace import WORKSPACES, sweep
@@ -29,6 +32,15 @@ def _load_slow_libraries() -> None:
 
 
 _WARM_UP = threading.Thread(target=_load_slow_libraries, daemon=True)
+
+
+def check_environment() -> None:
+    """A bad setting stops the server with one sentence."""
+    try:
+        Limits.from_environment()
+        store()
+    except Refusal as refusal:
+        sys.exit(str(refusal))
 
 
 def wait_until_warm() -> None:

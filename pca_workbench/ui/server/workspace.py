@@ -151,14 +151,16 @@ class Workspace:
     def _keep(self, kind: str, key: Hashable, answer: Value, most: int) -> Value:
         with self._lock:
             if kind == "table" and key not in self._kept.get(kind, {}):
-                self._kept.pop("fit", None)
+                self._kept.pop("fit", None)  # they would keep the table before it alive
             others = [pair for pair in self._kept.get(kind, {}).items() if pair[0] != key]
             self._kept[kind] = dict([*others, (key, answer)][-most:])
         return answer
 
     def _trim(self, kind: str, most: int) -> None:
         with self._lock:
-            pairs = list(self._kept.get(kind, {}).items())
+            # A fit that was left before it was finished goes first.
+            kept = self._kept.get(kind, {}).items()
+            pairs = sorted(kept, key=lambda pair: not getattr(pair[1], "pending", False))
             self._kept[kind] = dict(pairs[-most:] if most else [])
 
     def _is_alone(self) -> bool:
