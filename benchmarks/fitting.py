@@ -47,7 +47,7 @@ def categories(rows: int = 300_000) -> None:
     roles = dict.fromkeys(frame.columns, "feature")
     sides = (
         lambda: pca_workbench.analyze(frame, components=COMPONENTS, roles=roles).scores,
-        lambda: prince.FAMD(COMPONENTS, random_state=0).fit(frame).row_coordinates(frame),
+        lambda: prince.FAMD(n_components=COMPONENTS).fit(frame).row_coordinates(frame),
     )
     rounds = [[_timed(side) for side in sides] for _ in range(ROUNDS)]
     ours, theirs = (median(seconds for seconds, _ in side) for side in zip(*rounds, strict=True))
