@@ -56,9 +56,17 @@ def _refuse_many(name: str, values: int | np.integer) -> None:
         )
 
 
+def _unsorted(table: Table, name: str) -> Text:
+    return table.text.get(name) or categories(table, name)
+
+
+def value_count(table: Table, name: str) -> int:
+    return len(_unsorted(table, name).levels)
+
+
 def category_gaps(table: Table, name: str) -> NDArray[np.bool_]:
     """The rows without a value. In a column of ticks, an empty cell is one."""
-    column = table.text.get(name) or categories(table, name)
+    column = _unsorted(table, name)
     return (column.codes < 0) & (len(column.levels) > 1)
 
 
@@ -73,7 +81,7 @@ def offered(table: Table, roles: Mapping[str, Assignment]) -> dict[str, Role]:
         if assigned.role == "group"
         and name not in table.annotations
         and not OUTCOME.search(words_of(name))
-        and len(categories(table, name).levels) <= MOST_OFFERED_VALUES
+        and value_count(table, name) <= MOST_OFFERED_VALUES
     }
 
 

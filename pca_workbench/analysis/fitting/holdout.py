@@ -12,6 +12,7 @@ from pca_workbench.analysis.fitting.mixed import take_rows
 
 LEAST_ROWS = 5
 MOST_ROWS = 200_000
+MOST_SPELT_OUT = 5_000_000  # cells
 LEAST_PARTS, MOST_PARTS = 10, 50
 ENOUGH_HELD_OUT = 5_000
 # What all the refits together may cost: cells read, and multiplications.
@@ -36,7 +37,10 @@ def folds(fit: Fit) -> tuple[Fold, ...]:
     """Scaling and axes are learnt again for each fold. Empty for a tiny table."""
     if fit.n_rows < LEAST_ROWS:
         return ()
-    used, width = sample_rows(fit.n_rows, MOST_ROWS), len(fit.features)
+    width = len(fit.features)
+    # The held-out rows of categories are spelt out, which the table itself never is.
+    most = MOST_SPELT_OUT * LEAST_PARTS // width if fit.variables.categories else MOST_ROWS
+    used = sample_rows(fit.n_rows, min(most, MOST_ROWS))
     cells = len(used) * width
     # The smaller a part, the more the refit resembles the fit itself.
     parts = min(len(used), int(np.clip(CELL_BUDGET // cells, LEAST_PARTS, MOST_PARTS)))

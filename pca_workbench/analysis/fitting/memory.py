@@ -1,9 +1,8 @@
 """How much memory a fit needs beside its table, known before it starts."""
 
 from pca_workbench.analysis.arrays import BLOCK_CELLS
-from pca_workbench.analysis.data.labels import categories
 from pca_workbench.analysis.data.profile import table_profile
-from pca_workbench.analysis.fitting.categories import MOST_CELLS, MOST_VALUES
+from pca_workbench.analysis.fitting.categories import MOST_CELLS, MOST_VALUES, value_count
 from pca_workbench.analysis.fitting.model import LARGEST_COMPLETE
 from pca_workbench.analysis.fitting.selection import columns_of, taking_part
 from pca_workbench.analysis.gaps import learning_rows
@@ -32,7 +31,7 @@ def bytes_to_fit(table: Table, settings: Settings) -> int:
         settings.solver == "full",
     )
     learning = gappy * LEARNING_COPIES * min(rows, learning_rows(width)) * width
-    values = sum(min(len(categories(table, name).levels), MOST_VALUES) for name in worded)
+    values = sum(min(value_count(table, name), MOST_VALUES) for name in worded)
     side = min(rows, width + values)
     square = min(side * (side + values), max(LARGEST_COMPLETE**2, MOST_CELLS))
     # A category's small codes, as learnt, stored and packed, take the room of one number.

@@ -61,18 +61,21 @@ class Mixed:
     def _dense(self, rows: Rows) -> Matrix:
         return side_by_side(self.numbers[rows], self.categories, self.codes[rows])
 
-    def take(self, rows: Rows) -> Self:
+    def take(self, rows: Rows | slice) -> Self:
+        if isinstance(rows, slice):
+            return replace(self, numbers=self.numbers[rows], codes=self.codes[rows])
         numbers = gather(self.numbers, rows, np.arange(self.numbers.shape[1]))
         return replace(self, numbers=numbers, codes=self.codes.T.take(rows, axis=1).T)
 
     @cached_property
     def moments(self) -> tuple[Vector, Vector]:
         """Each feature's mean and divisor: a number's deviation, or the root of a value's share."""
-        means, spreads = [self.numbers.mean(axis=0)], [self.numbers.std(axis=0)]
-        for category, codes in zip(self.categories, self.codes.T, strict=True):
-            shares = np.bincount(codes + 1, minlength=len(category.values) + 1) / len(self)
-            means.append(shares[1:] + shares[0] * category.shares)
-            spreads.append(np.sqrt(shares[1:]))
+        means = [self.numbers.mean(axis=0)]
+        spreads = [np.array([column.std() for column in self.numbers.T])]
+        for pack in self._packs:
+            shares = np.bincount(pack.codes, minlength=len(pack.rows)) / len(self)
+            means.append(shares @ pack.rows)
+            spreads.append(np.sqrt(shares @ (pack.rows == 1)))
         spread = np.concatenate(spreads)
         return np.concatenate(means), np.where(spread > 0, spread, 1.0)
 
@@ -116,7 +119,7 @@ class Mixed:
         start, pack = self.numbers.shape[1], None
         for category, column in zip(self.categories, self.codes.T, strict=True):
             rows, codes = category.indicators[:-1], column
-            if column.min() < 0:
+            if column.min(initial=0) < 0:
                 rows, codes = category.indicators, column % np.int16(len(rows) + 1)
             features = slice(start, start := start + len(category.values))
             if pack and len(pack.rows) * len(rows) <= most:
@@ -142,8 +145,10 @@ def _listed(index: Any, length: int) -> Rows:
     return np.flatnonzero(index) if index.dtype == bool else index.astype(np.intp)
 
 
-def take_rows(values: Prepared, rows: Rows) -> Prepared:
+def take_rows(values: Prepared, rows: Rows | slice) -> Prepared:
     """The ascending rows, in the same form."""
     if isinstance(values, Mixed):
         return values.take(rows)
+    if isinstance(rows, slice):
+        return values[rows]
     return gather(values, rows, np.arange(values.shape[1]))
