@@ -50,6 +50,13 @@ def with_percent_signs(frame: pl.DataFrame) -> pl.DataFrame:
     return frame.select((pl.all() * 10).round(2).cast(pl.String) + "%")
 
 
+def with_words(frame: pl.DataFrame) -> pl.DataFrame:
+    """All but five columns become one of four words."""
+    words = np.array(["alpha", "beta", "gamma", "delta"])
+    text = pl.DataFrame(words[np.digitize(frame[:, 5:].to_numpy(), [-1, 0, 1])], frame.columns[5:])
+    return frame[:, :5].hstack(text)
+
+
 @dataclass(frozen=True)
 class Case:
     name: str
@@ -87,6 +94,9 @@ CASES = [
     *european(WIDE),
     Case("one dirty cell", WIDE, with_dirty_cell, for_pandas={"low_memory": False}),
     Case("clean", (5_000, 5_000)),
+    Case("clean", (200, 5_000)),
+    Case("text columns", (200, 5_000), with_words),
+    Case("clean", (100_000, 50)),
     Case("percent signs (text to pandas)", (100_000, 50), with_percent_signs),
     Case(
         "transposed", (5_000, 48), with_labels(5_000), for_pandas={"index_col": 0}, transpose=True

@@ -68,7 +68,8 @@ class _Child:
         self._process = psutil.Process(self._launched.pid)
         self._messages: SimpleQueue[Any] = SimpleQueue()
         self._retirement: threading.Timer | None = None
-        self.memory = 0
+        self._resting_bytes = 0
+        self.grown = 0  # in bytes, for the file in hand
         _in_background(_forward, self._launched.stdout, self._messages)
 
     def run(self, job: object, size: int, limits: Limits) -> tuple[Any, BaseException | None]:
@@ -76,6 +77,7 @@ class _Child:
         with suppress(OSError):  # a child that has died says so below
             _send(self._launched.stdin, job)
         start: tuple[float, float] | None = None
+        has_started = False
         need, allowed = 0, BASE_BYTES + BYTES_A_BYTE * size
         while True:
             checkpoint()
@@ -86,12 +88,15 @@ class _Child:
                         with suppress(psutil.Error):
                             self._process = psutil.Process(pid)
                             start = self._clocks()
+                        has_started = True
                     case ("needs", table_bytes):
                         if table_bytes > allowed + TABLE_BYTES_A_BYTE * size:
                             raise _unfolds(allowed)
                         need = max(need, table_bytes)
                     case ("done", value, error):
                         return value, error
+                    case None if not has_started:
+                        raise Refusal("The reader for this format did not start; save it as CSV.")
                     case None:
                         raise OverLimit(f"The file is damaged, or too large to unfold; {_ADVICE}.")
             if start:
@@ -101,16 +106,16 @@ class _Child:
                     self._check_time(start, BASE_SECONDS + seconds / MEGABYTE)
 
     def _check_memory(self, allowed: int, limits: Limits) -> None:
-        self.memory = self._process.memory_info().rss
+        self.grown = self._process.memory_info().rss - self._resting_bytes
         # Files that are read at the same time share what is free, and the largest gives way.
-        taken = [child.memory for child in _BUSY.copy()]
+        taken = [child.grown for child in _BUSY.copy()]
         free = limits.memory_bytes
-        if self.memory > allowed:
+        if self.grown > allowed:
             raise _unfolds(allowed)
-        if free is not None and sum(taken) > free and self.memory == max(taken):
+        if free is not None and sum(taken) > free and self.grown == max(taken):
             raise OverLimit(
                 f"There is not enough free memory now for this file, which unfolds to more than "
-                f"{self.memory // MEGABYTE:,} MB; try again later, or {_ADVICE}."
+                f"{self.grown // MEGABYTE:,} MB; try again later, or {_ADVICE}."
             )
 
     def _check_time(self, start: tuple[float, float], allowed: float) -> None:
@@ -129,8 +134,8 @@ class _Child:
         self._retirement = threading.Timer(_IDLE_SECONDS, _retire)
         self._retirement.daemon = True
         with suppress(psutil.Error):
-            self.memory = self._process.memory_info().rss
-        if self.memory < _MOST_IDLE_BYTES and _IDLE.setdefault(os.getpid(), self) is self:
+            self._resting_bytes, self.grown = self._process.memory_info().rss, 0
+        if self._resting_bytes < _MOST_IDLE_BYTES and _IDLE.setdefault(os.getpid(), self) is self:
             self._retirement.start()
         else:
             self.stop()
@@ -194,13 +199,16 @@ class _Declaring(Limits):
 
 def serve() -> None:
     """The child's life. It ends with its parent's, even in the middle of a file."""
-    pipe = os.fdopen(os.dup(sys.stdout.fileno()), "wb")
-    os.dup2(sys.stderr.fileno(), sys.stdout.fileno())  # what a library prints is no message
+    # The pipes move off the standard streams: what a library prints is no message, and on
+    # Windows a library cannot load while a thread waits on standard input.
+    requests, pipe = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
+    for stream in (0, 1):
+        os.dup2(os.open(os.devnull, os.O_RDWR), stream)
     jobs: SimpleQueue[Any] = SimpleQueue()
 
     def listen() -> None:
         try:
-            _forward(sys.stdin.buffer, jobs)
+            _forward(requests, jobs)
         finally:
             os._exit(0)
 

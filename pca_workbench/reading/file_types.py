@@ -13,7 +13,7 @@ from pca_workbench.notes import Refusal
 Source = Path | bytes
 Format = Literal[
     "text", "workbook", "parquet", "zip", "gzip", "bz2", "lzma",
-    "sav", "dta", "sas7bdat", "xport", "arff", "json",
+    "sav", "por", "dta", "sas7bdat", "xport", "arff", "json",
 ]  # fmt: skip
 
 _START_BYTES = 1 << 16  # an ARFF file may open with pages of comments
@@ -26,6 +26,7 @@ _SIGNATURES: dict[Format, bytes] = {
     "bz2": rb"BZh\d1AY",
     "lzma": rb"\xfd7zXZ",
     "sav": rb"\$FL[23]@",
+    "por": rb"(?s).{40}ASCII SPSS PORT FILE",
     "dta": rb"<stata_dta>|[h-s][\x01\x02]\x01",
     "sas7bdat": rb"\0{12}\xc2\xea\x81\x60",
     "xport": rb"HEADER RECORD\*{7}LIB",
@@ -54,7 +55,8 @@ _NOT_TABLES = (
     (
         _TEXT_START + rb'\{\s*"format"\s*:\s*"pca-workbench-analysis"',
         "a saved analysis",
-        "give the data file that it was made from, and open this one beside it (--settings)",
+        "choose the data file that it was made from (on the command line, this one goes after "
+        "--settings)",
     ),
 )
 

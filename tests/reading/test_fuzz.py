@@ -1,9 +1,13 @@
 """Seeded damage to files of every format yields only sound tables or clear refusals."""
 
+import gzip
+import io
+import json
 import os
 import random
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from pca_workbench.notes import Refusal
@@ -78,6 +82,25 @@ def binary_file(chance):
     return damaged(files.parquet(files.known_columns(chance.choice([0, 1, 20]))), chance)
 
 
+def other_file(chance):
+    cells = chance.choice([scribbled, edited])(chance)
+    frame = pd.DataFrame(files.known_columns(chance.choice([1, 20])))
+    match chance.randrange(5):
+        case 0:
+            return damaged(gzip.compress(csv(cells), mtime=0), chance)
+        case 1:
+            return damaged(files.zipped({"a.csv": csv(cells), "b.csv": csv(rows(3))}), chance)
+        case 2:
+            records = [{str(key): cell for key, cell in enumerate(row)} for row in cells]
+            return damaged(json.dumps(records).encode(), chance)
+        case 3:
+            header = "".join(f"@attribute {name} real\n" for name in files.NAMES)
+            return damaged(f"@relation r\n{header}@data\n".encode() + csv(cells), chance)
+    stata = io.BytesIO()
+    frame.astype({"kind": "category"}).to_stata(stata, time_stamp=pd.Timestamp("2020"))
+    return damaged(stata.getvalue(), chance)
+
+
 def check(file, chance):
     """Whether the file gave a table."""
     options = ReadOptions(
@@ -105,7 +128,8 @@ def check(file, chance):
 
 @pytest.mark.filterwarnings("error")
 @pytest.mark.parametrize(
-    ("make", "chunked"), [(text_file, False), (text_file, True), (binary_file, False)]
+    ("make", "chunked"),
+    [(text_file, False), (text_file, True), (binary_file, False), (other_file, False)],
 )
 def test_only_tables_or_refusals(make, chunked, request):
     if chunked:

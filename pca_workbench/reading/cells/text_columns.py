@@ -47,10 +47,6 @@ def encode_columns(
             yield name, *_encoded(name, spelt, words)
 
 
-def encode(name: str, cells: pl.Series, gaps: Collection[str]) -> tuple[Text, list[Note]]:
-    return next(encode_columns({name: cells}, gaps))[1:]
-
-
 @dataclass(frozen=True, eq=False)
 class _Spellings:
     """The different ways in which some cells are written."""

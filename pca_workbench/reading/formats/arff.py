@@ -1,4 +1,4 @@
-"""Weka's ARFF files: a list of attributes, then comma-separated rows.
+"""Weka's ARFF files: a list of attributes, then rows separated by commas or tabs.
 
 scipy's reader refuses string attributes and any label that is not ASCII.
 """
@@ -32,12 +32,15 @@ def arff_columns(source: Source, options: ReadOptions, limits: Limits) -> TypedC
         header = takewhile(lambda line: not line.lower().startswith("@data"), lines)
         attributes = [match.groups("") for line in header if (match := _ATTRIBUTE.match(line))]
         limits.check_shape(found.lines - len(attributes), len(attributes))
-        body = list(lines)
+        body = [line.rstrip(",") for line in lines]
     quote = '"' if any(re.search(r'(?:^|,) *"', line) for line in body if '"' in line) else "'"
     with library_errors(_UNEVEN):
-        rows = csv.reader(body, quotechar=quote, escapechar="\\", skipinitialspace=True)
+        mark = "," if "," in body[0] else "\t"
+        rows = csv.reader(
+            body, delimiter=mark, quotechar=quote, escapechar="\\", skipinitialspace=True
+        )
         columns = [pl.Series(cells, dtype=pl.String) for cells in zip(*rows, strict=True)]
-    if len(columns) != len(attributes) or any(line[0] == "{" for line in body):
+    if len(columns) != len(attributes) or any(line.startswith("{") for line in body):
         raise Refusal(_UNEVEN)
     labels = [not kind.lower().startswith(_NUMBER_TYPES) for *_, kind in attributes]
     return TypedColumns.of(

@@ -10,8 +10,13 @@ import pyarrow.parquet as pq
 
 from pca_workbench.reading.file_types import Source, library_errors, open_source
 from pca_workbench.reading.formats.arrow import from_arrow
-from pca_workbench.reading.formats.frame import INDEX
-from pca_workbench.reading.formats.typed import TypedColumns, nested_note, numbers_or_strings
+from pca_workbench.reading.formats.typed import (
+    INDEX,
+    TypedColumns,
+    index_labels,
+    nested_note,
+    numbers_or_strings,
+)
 from pca_workbench.reading.guesses import PANDAS_INDEX
 from pca_workbench.reading.limits import Limits
 from pca_workbench.reading.table import ReadOptions
@@ -40,7 +45,7 @@ def parquet_columns(source: Source, options: ReadOptions, limits: Limits) -> Typ
         names=[re.sub(r"^__index_level_\d+__$", unnamed, plain[place].name) for place in order],
         height=facts.num_rows,
         batches=partial(_batches, source, plain, len(plain) < len(fields), order),
-        labels=frozenset(range(len(index))),
+        labels=index_labels(index),
         notes=tuple(notes),
         held_bytes=2 * max(sizes, default=0),
     )

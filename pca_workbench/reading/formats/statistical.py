@@ -16,7 +16,7 @@ from pca_workbench.reading.guesses import DECLARED_MISSING, RATING_CODES, VALUE_
 from pca_workbench.reading.limits import Limits
 from pca_workbench.reading.table import ReadOptions
 
-PROGRAMS = {"sav": "SPSS", "dta": "Stata", "sas7bdat": "SAS", "xport": "SAS"}
+PROGRAMS = {"sav": "SPSS", "por": "SPSS", "dta": "Stata", "sas7bdat": "SAS", "xport": "SAS"}
 _BATTERY = 3  # this many columns with the same labels are items of one questionnaire
 _CELL_BYTES = 48  # pyreadstat holds each cell as a Python object
 _NO_ANSWER = re.compile(

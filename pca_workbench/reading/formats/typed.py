@@ -19,6 +19,7 @@ from pca_workbench.reading.table import ReadOptions, Table
 _BLOCK_CELLS = 2_000_000
 _SAMPLE_ROWS = 500
 _EXACT_INTEGERS = 2**53
+INDEX = "index"  # the name of a pandas index that has none
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,7 +50,7 @@ class TypedColumns:
 
         def batches(rows: int) -> Iterator[list[pl.Series]]:
             for start in range(0, height, rows):
-                yield [column.slice(start, rows) for column in plain]
+                yield [cells if rows >= height else cells.slice(start, rows) for cells in plain]
 
         return cls(
             [names[place] for place in kept],
@@ -113,6 +114,12 @@ def numbers_or_strings(series: pl.Series) -> pl.Series:
         len(ends) and max(-float(np.fmin.reduce(ends)), np.fmax.reduce(ends)) >= _EXACT_INTEGERS
     )
     return series.cast(pl.String) if inexact else series
+
+
+def index_labels(names: Sequence[object]) -> frozenset[int]:
+    """The levels of a pandas index that become text: all but a panel's year, which is its time."""
+    is_time = [len(names) > 1 and str(name).lower() == "year" for name in names]
+    return frozenset(place for place in range(len(names)) if not is_time[place])
 
 
 def nested_note(names: list[str]) -> list[Note]:

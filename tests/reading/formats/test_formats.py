@@ -47,6 +47,7 @@ FORMATS = {
     "json split": lambda: FRAME.to_json(orient="split").encode(),
     "gzipped json": lambda: gzip.compress(FRAME.to_json(orient="records").encode()),
     "arff": lambda: ARFF_HEADER + csv(rows()[1:]),
+    "arff with tabs": lambda: ARFF_HEADER + csv(rows()[1:], "\t"),
 }
 
 

@@ -115,3 +115,21 @@ def test_a_frame_can_be_turned_and_annotated_by_a_frame():
 def test_what_is_no_table_is_refused(wrong):
     with pytest.raises(Refusal):
         read_frame(wrong)
+
+
+def test_a_declared_category_of_numbers_is_no_measurement():
+    doses = [0, 2.5, 10] * 10
+    for frame in (
+        KNOWN.assign(dose=pd.Categorical(doses)),
+        pl.DataFrame({"dose": [f"{dose:g}" for dose in doses]}).cast(pl.Categorical),
+    ):
+        assert list(read_frame(frame).text["dose"].levels) == ["0", "2.5", "10"]
+
+
+@pytest.mark.parametrize("read", [read_frame, through_parquet])
+def test_a_panel_keeps_its_years(read):
+    index = pd.MultiIndex.from_product([[7, 12, 30], range(2000, 2010)], names=["firm", "Year"])
+    table = read(KNOWN[list(MEASURED)].set_axis(index))
+    assert list(table.text["firm"].levels) == ["7", "12", "30"]
+    assert table.number("Year")[:2].tolist() == [2000, 2001]
+    assert suggested_roles(table)["Year"].role != "feature"

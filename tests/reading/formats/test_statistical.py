@@ -4,7 +4,7 @@ import pyreadstat
 import pytest
 
 from pca_workbench.reading import ReadOptions, read_table
-from tests.reading.files import assert_is_known_table, codes, known_columns, note
+from tests.reading.files import assert_is_known_table, codes, known_columns, note, values
 
 KNOWN = pd.DataFrame(known_columns())
 AGREEMENT = {1: "Disagree", 2: "Neutral", 3: "Agree", 9: "Don't know"}
@@ -32,6 +32,11 @@ def test_each_program_gives_the_same_table(written, kind, how):
     table = read_table(written(kind, KNOWN, **how))
     assert_is_known_table(table)
     assert table.notes == ()
+
+
+def test_a_portable_spss_file(written):
+    table = read_table(written("por", KNOWN))
+    np.testing.assert_allclose(table.numbers, values())
 
 
 @pytest.mark.parametrize("kind", ["sav", "dta"])
