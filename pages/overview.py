@@ -14,7 +14,7 @@ words, picture = st.columns([9, 11], gap="medium")
 
 # The map is sent first, so that nothing delays the first picture.
 with picture:
-    figure = score_map(result, view, height=440, width=540, named=overview.MOST_NAMES)
+    figure = score_map(result, view, height=440, width=495, named=overview.MOST_NAMES)
     set_caption(figure, overview.how_to_read(result))
     show.tall_figure(figure, "map")
 with top:

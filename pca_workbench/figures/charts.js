@@ -126,7 +126,7 @@
   }
 
   function headingAbove(plot) {
-    const above = [...document.querySelectorAll("h1, h2, h3")].filter(
+    const above = [...document.querySelectorAll("h1, h2, h3, .pca-headline")].filter(
       (node) => node.compareDocumentPosition(plot) & Node.DOCUMENT_POSITION_FOLLOWING,
     );
     return above.at(-1)?.textContent ?? "";

@@ -101,7 +101,8 @@ def _add_values(
             "marker": {
                 "symbol": "diamond",
                 "size": 5 if len(components) == 3 else 11,
-                "color": theme.ALERT,
+                "color": theme.PALETTE[-1],
+                "line": {"color": "white", "width": 1.2},
             },
             "showlegend": False,
             "hovertext": [theme.plain(fit.features[index]) for index in chosen],

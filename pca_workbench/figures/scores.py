@@ -57,7 +57,6 @@ def score_map(
     figure.update_xaxes(showgrid=True, zeroline=True)
     if view.equal_axes:
         figure.update_yaxes(scaleanchor="x", scaleratio=1)
-    theme.set_title(figure, f"Map of the {fit.n_rows:,} {result.rows_noun}")
     names = [result.name(component) for component in components]
     faint = view.outside and fit.settings.where and result.available > 1
     outside = layers.add_outside(figure, result, components) if faint else points[:0]
@@ -83,6 +82,7 @@ def score_map(
         called = layers.add_paths(figure, result, points, found)
         style: dict[str, Any] = {"bgcolor": theme.ALERT, "font": {"color": "white", "size": 11}}
         add_names(figure, sheet, points[called], fit.labels(called), **style)
+        named = 0 if len(found) and len(drawn) > layers.ALL_NAMED else named
         drawn = np.setdiff1d(drawn, called)
     add_names(figure, sheet, tips, variables, outward=True)
     if named and len(drawn) and view.names_rows(fit):

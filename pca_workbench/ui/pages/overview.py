@@ -19,8 +19,9 @@ ACTION_WIDTH = 72
 
 
 def how_to_read(result: Result) -> str:
+    each = f"one of the {result.rows_noun}" if result.settings.row_noun.strip() else "a row"
     return (
-        f"Each point is one of the {result.rows_noun}; those that lie close together are alike. "
+        f"Each point is {each}; those that lie close together are alike. "
         f"Each axis is a component: a pattern that blends the {len(result.fit.variables):,} "
         "features, with its share of all the differences."
     )
@@ -98,7 +99,10 @@ def further_components(result: Result, found: Sequence[Finding]) -> None:
     told = {finding.component for finding in found}
     others = [component for component in result.interpreted[:MOST_FURTHER] if component not in told]
     if others and not is_noise(result.fit):
-        with st.expander(counted(len(others), "smaller component")):
+        title = counted(len(others), "smaller component")
+        if is_on_map := others == [1]:
+            title = "Also on the map, though no larger than noise would give"
+        with st.expander(title, expanded=is_on_map):
             findings_list(result, [component_finding(result, c) for c in others], "further")
 
 
