@@ -7,8 +7,8 @@ import plotly.graph_objects as go
 
 from pca_engine import Vector
 from pca_workbench.analysis.arrays import Rows
-from pca_workbench.analysis.rows.profiles import amount_text
 from pca_workbench.analysis.rows.ranking import Ranking
+from pca_workbench.analysis.rows.traits import amount_text
 from pca_workbench.figures import theme
 
 TOP, BOTTOM = 15, 5
@@ -54,6 +54,7 @@ def ranking_chart(found: Ranking, chosen: int | None = None) -> go.Figure:
         yaxis=theme.named_ticks(names, 34)
         | {"tickvals": lines, "range": [lines[-1] + 0.7, -0.7], "fixedrange": True},
     )
+    theme.set_title(figure, f"The {found.result.rows_noun}, ranked")
     theme.set_caption(figure, _span_caption(found))
     return figure
 
@@ -98,6 +99,7 @@ def weights_chart(found: Ranking) -> go.Figure:
     names = [name + " ↓" * (name in lower) for name in found.result.fit.features]
     figure = _bars(found.weights, names, [f"{weight:.1%}" for weight in found.weights], "Weight")
     figure.update_xaxes(tickformat=".0%")
+    theme.set_title(figure, "The weight of each indicator")
     theme.set_caption(
         figure,
         "Each indicator is standardised first.",
@@ -111,6 +113,7 @@ def parts_chart(found: Ranking, position: int) -> go.Figure:
     parts = found.parts(position)
     cells = ["estimated" if np.isnan(cell) else amount_text(cell, 0.01) for cell in parts.cells]
     figure = _bars(parts.parts, list(found.result.fit.features), cells, "Adds to the index")
+    theme.set_title(figure, f"What lifts or lowers {found.result.fit.labels([position])[0]}")
     theme.set_caption(figure, "Against an average row. Beside each bar is the row's own value.")
     return figure
 

@@ -24,8 +24,11 @@ def segment_map(found: Segments, height: int = 460) -> go.Figure:
     settings = found.result.settings
     asked = replace(settings, segments=settings.segments or "auto")
     result = with_derived(replace(found.result, settings=asked))
-    view = View(colour=derived_name(result, SEGMENT), point_labels=result.fit.n_rows <= MOST_NAMED)
+    names = None if result.fit.n_rows <= MOST_NAMED else False
+    view = View(colour=derived_name(result, SEGMENT), point_labels=names)
     figure = score_map(result, view.fitted_to(result), height)
+    figure.update_layout(legend=theme.LEGEND_ABOVE | {"x": 0, "title": {"text": ""}})
+    theme.set_title(figure, f"The {result.rows_noun} in {found.count} segments")
     if found.width > 2:
         theme.set_caption(
             figure,
@@ -65,6 +68,7 @@ def profile_heat_map(found: Segments) -> go.Figure:
         xgap=2,
         ygap=2,
     )
+    theme.set_title(figure, "The segments side by side")
     figure.update_xaxes(theme.named_ticks(names, 20), side="top", fixedrange=True)
     traits = theme.named_ticks([first.name for first in firsts], 40)
     figure.update_yaxes(traits, autorange="reversed", fixedrange=True)

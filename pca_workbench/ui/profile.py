@@ -4,7 +4,7 @@ from html import escape
 
 import streamlit as st
 
-from pca_workbench.analysis.rows.profiles import Profile, Trait
+from pca_workbench.analysis.rows.traits import Profile, Trait
 from pca_workbench.figures import theme
 
 FULL_BAR = 2.5  # standard deviations

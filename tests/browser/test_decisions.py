@@ -47,4 +47,6 @@ def test_a_ranking_asks_for_directions_first_and_explains_any_row(visit, tmp_pat
     assert f"Shop 17 ranks {ranks['Shop 17']} of 30" in visitor.text()
     visitor.plot("ranking").locator(".bars .point").nth(2).click(force=True)
     visitor.page.get_by_text(f"{ranks.index[2]} ranks 3 of 30").wait_for()
-    assert "the wrong way" in visitor.settle().choose("Method", "PC1 alone").text()
+    before = visitor.settle().chart("index-weights")
+    assert f"{ranks.index[2]} ranks " in visitor.choose("Method", "PC1 alone").text()
+    assert visitor.chart("index-weights") != before

@@ -17,102 +17,15 @@ from pca_workbench.analysis.preparation.log_ratio import LogParts
 from pca_workbench.analysis.preparation.normalising import Normalising
 from pca_workbench.analysis.preparation.snv import Snv
 from pca_workbench.analysis.rows.group_means import GroupMeans, group_means
+from pca_workbench.analysis.rows.traits import NAME_WIDTH, WORTH_TELLING, Profile, Trait
+
+from pca_workbench.analysis.rows.traits import share_text  # noqa: F401  # isort: skip
 from pca_workbench.notes import listed, shortened
 from pca_workbench.reading import Text
 
-WORTH_TELLING = 0.3  # standard deviations
 # That of a value which one row in ten has. Rarer values would otherwise outrank everything.
 LEAST_SHARE_DEVIATION = 0.3
-NAME_WIDTH = 32
 MOST_TRAITS = 100
-
-
-@dataclass(frozen=True)
-class Trait:
-    """One column in the chosen rows and in the rest. Only cells that the file fills count."""
-
-    column: str
-    value: str | None  # of a category, the value that is most over-represented; None for a number
-    inside: float  # the mean in the file's units, or the share that has the value
-    outside: float
-    overall: float
-    size: float  # the difference, in standard deviations
-    known: int  # how many of the chosen rows have a cell here
-    is_change: bool = False  # the figures are of changes over time
-    is_adjusted: bool = False  # the size allows for each row's overall level; the figures do not
-
-    @property
-    def name(self) -> str:
-        column = shortened(self.column, NAME_WIDTH)
-        if self.value is not None:
-            return f"{column} = {shortened(self.value, NAME_WIDTH)}"
-        return f"change in {column}" if self.is_change else column
-
-    @property
-    def figures(self) -> tuple[str, str]:
-        """The chosen rows' and the others', as text."""
-        return self.text(self.inside), self.text(self.outside)
-
-    def text(self, figure: float) -> str:
-        """One of the three figures, with enough digits to tell it from the others."""
-        if self.value is not None:
-            return share_text(figure)
-        return amount_text(figure, abs(self.inside - self.outside) / min(abs(self.size) or 1, 1))
-
-    @property
-    def brief(self) -> str:
-        if self.value is not None:
-            return self.name
-        way = "higher" if self.size > 0 else "lower"
-        return f"{'relatively ' * self.is_adjusted}{way} {self.name}"
-
-    @property
-    def phrase(self) -> str:
-        if (self.inside - self.outside) * self.size <= 0:
-            return self.brief
-        figures = " against ".join(self.figures)
-        return (
-            f"{self.brief}, {figures}" if self.name.endswith(")") else f"{self.brief} ({figures})"
-        )
-
-
-@dataclass(frozen=True, eq=False)
-class Profile:
-    count: int
-    traits: tuple[Trait, ...]  # strongest first; none where no row, or every row, is chosen
-
-    def telling(self, most: int = 3) -> list[Trait]:
-        """The strongest traits that are large enough, and known for enough rows, to state."""
-        stated = (t for t in self.traits if 2 * t.known >= self.count)
-        return [trait for trait in stated if abs(trait.size) >= WORTH_TELLING][:most]
-
-    @property
-    def sentence(self) -> str:
-        if not self.traits:
-            return "There are no other rows to compare these with."
-        if not (phrases := [trait.phrase for trait in self.telling()]):
-            return "Close to the rest in every column."
-        return f"Compared with the rest: {'; '.join(phrases)}."
-
-    @property
-    def brief(self) -> str:
-        """A few words, such as `higher tenure, lower charges`."""
-        return ", ".join(trait.brief for trait in self.telling(2)) or "close to the average"
-
-
-def share_text(share: float) -> str:
-    """Never `0%` or `100%` unless it is so."""
-    text = f"{share:.0%}"
-    return {"0%": "<1%", "100%": ">99%"}.get(text, text) if 0 < share < 1 else text
-
-
-def amount_text(amount: float, apart: float = np.inf) -> str:
-    """Three digits, or as many as it takes to show a difference of `apart`."""
-    if not 1e-4 <= abs(amount) < 1e12:
-        return f"{amount:.3g}"
-    decimals = 2 - np.floor(np.log10(min(abs(amount), 10 * apart or np.inf)))
-    text = f"{amount:,.{int(np.clip(decimals, 0, 8))}f}"
-    return text.rstrip("0").rstrip(".") if "." in text else text
 
 
 @dataclass(frozen=True, eq=False)
@@ -122,6 +35,7 @@ class Comparison:
     counts: Rows  # by group
     numbers: Mapping[str, int]  # the number columns, with their place in `means`
     means: GroupMeans
+    fitted: frozenset[str]
     changes: frozenset[str]  # the columns that are analysed as changes over time
     adjusted: frozenset[str]  # those whose sizes allow for each row's overall level
     values: Mapping[str, tuple[Sequence[str], Matrix]]  # a category's, and (groups, values) counts
@@ -141,6 +55,7 @@ class Comparison:
             float(means.overall[at]),
             float(means.sizes[group, at]),
             int(means.known[group, at]),
+            is_fitted=column in self.fitted,
             is_change=column in self.changes,
             is_adjusted=column in self.adjusted,
         )
@@ -157,7 +72,7 @@ class Comparison:
         sizes = np.where(everyone > 0, (inside - outside) / deviations, -np.inf)
         at = int(sizes.argmax()) if value is None else values.index(value)
         figures = float(inside[at]), float(outside[at]), float(overall[at]), float(sizes[at])
-        return Trait(column, values[at], *figures, int(known))
+        return Trait(column, values[at], *figures, int(known), column in self.fitted)
 
     def profile(self, group: int, most: int | None = MOST_TRAITS) -> Profile:
         names, places = list(self.numbers), list(self.numbers.values())
@@ -173,20 +88,39 @@ class Comparison:
         The groups take turns to name their strongest, so that none goes undescribed.
         """
         groups = range(len(self.counts))
-        turns = zip_longest(*(self.profile(group, most).traits for group in groups))
+        turns = zip_longest(
+            *(self.profile(group, max(most, MOST_TRAITS)).traits for group in groups)
+        )
+        traits = list(filter(None, chain.from_iterable(turns)))
+        others = [trait for trait in traits if not trait.is_fitted][: len(groups)]
         chosen: dict[tuple[str, str | None], list[Trait | None]] = {}
-        for trait in filter(None, chain.from_iterable(turns)):
-            key = trait.column, trait.value
+        for trait in (*others, *traits):
+            key = trait.column, self._value_to_show(trait)
             if len(chosen) < most and key not in chosen and self._adds_to(chosen, trait):
-                chosen[key] = [self.trait(group, *key) for group in groups]
+                line = [self.trait(group, *key) for group in groups]
+                if _shares(line) not in map(_shares, chosen.values()) or trait.value is None:
+                    chosen[key] = line
         return sorted(chosen.values(), key=_place_in_grid)
+
+    def _value_to_show(self, trait: Trait) -> str | None:
+        """Of two values, the rarer: the share that leaves, and not the share that stays."""
+        if trait.value is None or len(self.values[trait.column][0]) > 2:
+            return trait.value
+        values, counts = self.values[trait.column]
+        return values[int(counts.sum(axis=0).argmin())]
 
     def _adds_to(self, chosen: Iterable[tuple[str, str | None]], trait: Trait) -> bool:
         """The last value of a category follows from the others."""
         shown = sum(column == trait.column for column, _ in chosen)
+        if trait.value is None:
+            return not shown
         if not shown:  # of a category that is alike everywhere, any value would be arbitrary
-            return trait.value is None or trait.size >= WORTH_TELLING / 3
+            return trait.size >= WORTH_TELLING / 3
         return trait.size >= WORTH_TELLING and shown + 1 < len(self.values[trait.column][0])
+
+
+def _shares(line: list[Trait | None]) -> list[float | None]:
+    return [trait and trait.inside for trait in line]
 
 
 def _strength(size: Any, known: Any) -> Any:
@@ -215,7 +149,7 @@ def compared(fit: Fit, codes: Rows, count: int) -> Comparison:
         means.sizes[:, columns_of(table, fit.selection.numbers)] = np.nan
         means.sizes[:, columns_of(table, features)] = _prepared_sizes(fit, codes, count)
     sizes = np.bincount(codes, minlength=count)
-    return Comparison(sizes, numbers, means, changes, adjusted, values)
+    return Comparison(sizes, numbers, means, frozenset(fit.inputs), changes, adjusted, values)
 
 
 def is_relative(fit: Fit) -> bool:

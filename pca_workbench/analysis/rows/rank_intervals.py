@@ -104,7 +104,8 @@ def _drawn_coefficients(fit: Fit, k: int, lower_is_better: tuple[str, ...]) -> M
     rng, signs = np.random.default_rng(0), directions(fit, lower_is_better)
     fitted = np.array([fitted_coefficients(fit, k, method, signs) for method in METHOD_NAMES])
     length, width = min(fit.n_rows, RESAMPLED_ROWS), len(signs)
-    count = min(int(REFIT_BUDGET // (length * width * min(length, width))), MOST_RESAMPLES)
+    affordable = int(REFIT_BUDGET // (length * width * min(length, width)))
+    count = min(affordable, MOST_RESAMPLES // (1 if length == fit.n_rows else 2))
     drawn = [fitted]
     for _ in range(count if count >= LEAST_RESAMPLES else 0):
         checkpoint()

@@ -11,10 +11,9 @@ from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.data.timeline import entity_column, timeline
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.index import Standings, directions, standings
-
-from pca_workbench.analysis.rows.index import METHOD_NAMES, TIE  # noqa: F401  # isort: skip
-from pca_workbench.analysis.rows.profiles import NAME_WIDTH, is_relative
+from pca_workbench.analysis.rows.profiles import is_relative
 from pca_workbench.analysis.rows.rank_intervals import Intervals, Variants, is_open, variants
+from pca_workbench.analysis.rows.traits import NAME_WIDTH
 from pca_workbench.analysis.settings import Ranking as Method
 from pca_workbench.notes import Fix, Note, Refusal, counted, listed, shortened
 
@@ -115,7 +114,9 @@ class Ranking:
         top = int(self.standings.order[0])
         clear = self.clear_of_next(JUDGED_RANKS - 1)
         if len(rivals := self.rivals(top)):
-            lead = f"The lead is not clear: the first {self._not_told_from(rivals)}."
+            holds = self.intervals(np.array([top])).worst_by_method[0] == 1
+            doubt = "depends on the method" if holds and self.variants.resamples else "is not clear"
+            lead = f"The lead {doubt}: the first {self._not_told_from(rivals)}."
         else:
             lead = "The lead is clear."
         if len(clear) < 3 or clear.all():

@@ -14,16 +14,10 @@ from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.fitting.model import Model
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows import kmeans
-from pca_workbench.analysis.rows.profiles import (
-    NAME_WIDTH,
-    Comparison,
-    Profile,
-    Trait,
-    compared,
-    share_text,
-)
+from pca_workbench.analysis.rows.profiles import Comparison, compared
 from pca_workbench.analysis.rows.segment_names import members_of, placed_names, shown_names
 from pca_workbench.analysis.rows.segmentation import Search, Split, search, split
+from pca_workbench.analysis.rows.traits import NAME_WIDTH, Profile, Trait, share_text
 from pca_workbench.notes import Note, Refusal, listed, shortened
 from pca_workbench.reading import Text
 
@@ -169,14 +163,14 @@ class Segments:
             yield f"{listed(strays, 3)} {verb} too small to call a group."
         if self.natural:
             return
-        best = self._search.trial(self.suggested).separation
-        if best.natural:
-            yield f"With {self.suggested} segments they would be natural groups."
-        elif apart := names[separation.apart].tolist():
+        better = self._search.trial(self.suggested).separation.natural
+        if apart := names[separation.apart].tolist():
             verb = "stands" if len(apart) == 1 else "stand"
             yield f"Only {listed(apart, 3)} {verb} apart; the others shade into one another."
-        else:
+        elif not better:
             yield f"The {self.result.rows_noun} shade from one into the next."
+        if better:
+            yield f"With {self.suggested} segments they would be natural groups."
 
     @property
     def evidence(self) -> str:
@@ -186,14 +180,16 @@ class Segments:
             return "All but a few stray rows are in one segment, so there is no border to judge."
         if separation.floor >= 1:
             return (
-                "Somewhere the border between two segments is as crowded as a segment's centre, "
+                "At least one border between segments is as crowded as a segment's centre, "
                 "as it is when a cloud with no groups is cut up."
             )
-        return (
-            f"The borders between segments are at most {share_text(separation.floor)} as crowded "
-            "as their centres. Simulated clouds with no groups "
-            + ("seldom thin out so much." if self.natural else "can thin out like that too.")
+        borders = "The borders between segments are " + (
+            f"at most {share_text(separation.floor)} as crowded as their centres"
+            if separation.floor
+            else "empty"
         )
+        chance = "seldom thin out so much" if self.natural else "can come close to that"
+        return f"{borders}. Simulated clouds with no groups {chance}."
 
     @property
     def steadiness(self) -> str:

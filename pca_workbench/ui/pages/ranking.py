@@ -70,12 +70,12 @@ def _directions(result: Result) -> None:
 
 
 def options(found: Ranking) -> None:
-    directions, method = st.columns([3, 2], gap="medium")
-    with directions:
+    with st.container(horizontal=True):
         _directions(found.result)
-    with method:
         helps = [f"**{METHOD_NAMES[key]}**: {words}" for key, words in METHOD_HELPS.items()]
-        controls.choose("Method", METHOD_NAMES, help="\n\n".join(helps), **controls.setting("rank"))
+        controls.choose(
+            "Method", METHOD_NAMES, help="\n\n".join(helps), width=260, **controls.setting("rank")
+        )
 
 
 def _choose(row: int) -> None:

@@ -4,8 +4,8 @@ from html import escape
 
 import streamlit as st
 
-from pca_workbench.analysis.rows.profiles import share_text
 from pca_workbench.analysis.rows.segments import Segments
+from pca_workbench.analysis.rows.traits import share_text
 from pca_workbench.exports.decision_tables import profiles_frame, segment_blocks
 from pca_workbench.figures import theme
 from pca_workbench.ui import controls, session, show

@@ -3,7 +3,8 @@ import pandas as pd
 import pytest
 
 from pca_workbench.analysis.result import analyze
-from pca_workbench.analysis.rows.profiles import amount_text, highest_and_lowest, profile
+from pca_workbench.analysis.rows.profiles import highest_and_lowest, profile
+from pca_workbench.analysis.rows.traits import amount_text
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.reading import Text
 from tests.reference.wine import wine
@@ -40,6 +41,16 @@ def test_categories_and_supplementary_columns_are_described_too():
         "Compared with the rest: higher spend (900 against 200); "
         "contract = monthly (96% against 33%)."
     )
+
+
+def test_a_fact_is_stated_once_and_an_outcome_is_not_crowded_out():
+    values = matrix_of(measurements(100))
+    values[:40, :3] += 50
+    online = ["none"] * 40 + ["yes", "no"] * 30
+    extra = {"mail": online, "backup": online, "left": ["yes", "no"] * 20 + ["no"] * 60}
+    stated = profile(result_of(values, extra).fit, range(40)).stated
+    assert sorted(trait.column for trait in stated)[:2] == ["left", "mail"]
+    assert "backup" not in [trait.column for trait in stated]
 
 
 def test_a_filled_gap_is_never_stated():
