@@ -32,7 +32,7 @@ def test_segments_are_named_counted_downloaded_and_used_as_a_colour(visit, tmp_p
 
 
 def test_a_ranking_asks_for_directions_first_and_explains_any_row(visit, tmp_path):
-    frame = pd.DataFrame(measurements(30, factors=1)).set_axis(list("abcd") + ["cost"], axis=1)
+    frame = pd.DataFrame(measurements(30, factors=1)).set_axis([*"abcd", "cost"], axis=1)
     frame.loc[4] = frame.mean() + 5 * frame.std() * [1, 1, 1, 1, -1]
     frame.insert(0, "shop", [f"Shop {index}" for index in range(30)])
     frame.to_csv(tmp_path / "shops.csv", index=False)
