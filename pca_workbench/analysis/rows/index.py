@@ -5,10 +5,11 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from pca_engine import Matrix, Vector
+from pca_engine import Vector
 from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.analysis.fitting.mixed import Prepared
 from pca_workbench.analysis.fitting.model import Model
 from pca_workbench.analysis.settings import Ranking as Method
 
@@ -17,7 +18,7 @@ METHOD_NAMES: Mapping[Method, str] = {
     "textbook": "Textbook composite score",
     "pc1": "PC1 alone",
 }
-MOST_RUNGS = 2_000
+MOST_RUNGS = 10_000
 TIE = 1e-10  # of the index's range; rounding must not part rows that are equal
 
 
@@ -29,7 +30,7 @@ class IndexScale:
     rungs: Vector  # the fitted rows' index, ascending; of a large table, evenly spaced ranks
     n_rows: int
 
-    def index(self, model: Model, values: Matrix) -> Vector:
+    def index(self, model: Model, values: Prepared) -> Vector:
         return replace(model, axes=self.coefficients[None]).scores(values)[:, 0]
 
     def rank(self, index: Vector) -> Rows:

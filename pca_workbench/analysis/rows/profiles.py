@@ -120,7 +120,7 @@ class Comparison:
 
 
 def _shares(line: list[Trait | None]) -> list[float | None]:
-    return [trait and trait.inside for trait in line]
+    return [trait.inside if trait else None for trait in line]
 
 
 def _strength(size: Any, known: Any) -> Any:

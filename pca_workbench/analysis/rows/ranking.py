@@ -99,7 +99,7 @@ class Ranking:
         """Who leads and who trails. It needs no resampling."""
         order, ranks = self.standings.order, self.standings.ranks
         first, *others = map(self._label, order[: min(3, len(order) - 1)])
-        sharing = np.count_nonzero(ranks == 1)
+        sharing = int(np.count_nonzero(ranks == 1))
         if sharing > 1:
             lead = f"{first} and {counted(sharing - 1, 'other')} share first place"
         else:

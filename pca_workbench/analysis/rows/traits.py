@@ -117,5 +117,3 @@ def _distinct(traits: Iterable[Trait]) -> Iterator[Trait]:
         if trait.value is None or (trait.inside, trait.outside) not in seen:
             seen.add((trait.inside, trait.outside))
             yield trait
-
-

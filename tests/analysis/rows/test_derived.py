@@ -47,7 +47,7 @@ def test_a_name_that_the_file_has_stays_the_files():
     np.testing.assert_array_equal(with_derived(result).fit.numbers("Rank"), own)
 
 
-@pytest.mark.parametrize(("rows", "slack"), [(60, 0), (6_000, 3)])
+@pytest.mark.parametrize(("rows", "slack"), [(60, 0), (24_000, 3)])
 def test_fitted_rows_taken_as_new_get_the_same_columns(rows, slack):
     result = result_of(matrix_of(measurements(rows)), components=1, flipped=(0,), **BOTH)
     fit = with_derived(result).fit
