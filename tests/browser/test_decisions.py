@@ -45,6 +45,8 @@ def test_a_ranking_asks_for_directions_first_and_explains_any_row(visit, tmp_pat
     assert ranks.tolist() == list(range(1, 31))
     visitor.choose("What lifts or lowers", "Shop 17")
     assert f"Shop 17 ranks {ranks['Shop 17']} of 30" in visitor.text()
+    visitor.page.reload()
+    assert "Shop 17 ranks" in visitor.settle().text()
     visitor.plot("ranking").locator(".bars .point").nth(2).click(force=True)
     visitor.page.get_by_text(f"{ranks.index[2]} ranks 3 of 30").wait_for()
     before = visitor.settle().chart("index-weights")

@@ -7,7 +7,7 @@ from pca_workbench.reading import Table, Text
 YEARS = range(2019, 2025)
 STEMS = ("Alder", "Birch", "Cedar", "Elm", "Hazel", "Larch", "Maple", "Oak", "Rowan", "Yew")
 ENDINGS = ("brook", "field", "gate", "holm", "ridge")
-TRADES = {"Metals": "Steel", "Plastics": "Resins", "Electronics": "Circuits", "Paper": "Mills"}
+SECTORS = ("Metals", "Plastics", "Electronics", "Paper")
 REGIONS = ("Europe", "Asia", "Americas")
 CONTRACTS = ("Long-term", "Yearly", "Spot")
 
@@ -25,19 +25,19 @@ INDICATORS = {
     "Defects per 1,000": (12, 0.35, 1, (-1, 0, 0)),
     "Returns %": (2.2, 0.3, 1, (-0.9, -0.2, 0)),
     "On-time %": (85, 0.04, 1, (0.25, 0.9, 0)),
-    "Lead time (days)": (24, 0.28, 0, (0, -1, 0)),
-    "Reply time (hours)": (16, 0.3, 0, (-0.1, -0.95, 0)),
-    "Price (market = 100)": (100, 0.08, 0, (0, 0.1, -1)),
-    "Payment terms (days)": (45, 0.2, 0, (0, 0, 0.9)),
+    "Days to deliver": (24, 0.28, 0, (0, -1, 0)),
+    "Hours to reply": (16, 0.3, 0, (-0.1, -0.95, 0)),
+    "Price index": (100, 0.08, 0, (0, 0.1, -1)),
+    "Days of credit": (45, 0.2, 0, (0, 0, 0.9)),
 }
 LOWER_IS_BETTER = (
     "Defects per 1,000",
     "Returns %",
-    "Lead time (days)",
-    "Reply time (hours)",
-    "Price (market = 100)",
+    "Days to deliver",
+    "Hours to reply",
+    "Price index",
 )
-SPEND = "Spend (thousands)"
+SPEND = "Yearly spend"
 
 
 def supplier_table() -> Table:
@@ -45,10 +45,10 @@ def supplier_table() -> Table:
     rng = np.random.default_rng(7)
     count, years = len(STEMS) * len(ENDINGS), np.array(YEARS)
     kinds = np.arange(count) % len(KINDS)
-    sectors = rng.choice(list(TRADES), count)
-    places = rng.permutation([stem + ending for stem in STEMS for ending in ENDINGS])
+    sectors = rng.choice(SECTORS, count)
+    names = rng.permutation([stem + ending for stem in STEMS for ending in ENDINGS])
     describing = {
-        "Supplier": [f"{p} {TRADES[sector]}" for p, sector in zip(places, sectors, strict=True)],
+        "Supplier": names.tolist(),
         "Region": [str(rng.choice(REGIONS, p=KIND_REGIONS[kind])) for kind in kinds],
         "Contract": [str(rng.choice(CONTRACTS, p=KIND_CONTRACTS[kind])) for kind in kinds],
         "Sector": sectors.tolist(),
@@ -59,7 +59,7 @@ def supplier_table() -> Table:
         level = strengths @ follows + rng.normal(0, 0.28, len(strengths))
         numbers[name] = (usual * np.exp(spread * level)).round(decimals)
     sizes = np.repeat(rng.normal(0, 0.5, count), len(years)) + 0.35 * strengths[:, 0]
-    numbers[SPEND] = (600 * np.exp(sizes + rng.normal(0, 0.1, len(sizes)))).round()
+    numbers[SPEND] = (600_000 * np.exp(sizes + rng.normal(0, 0.1, len(sizes)))).round(-3)
     text = {name: Text.of(np.repeat(own, len(years)).tolist()) for name, own in describing.items()}
     columns = ("Supplier", "Year", "Region", "Contract", "Sector", *INDICATORS, SPEND)
     return Table(columns, np.array(list(numbers.values())).T, tuple(numbers), text)

@@ -188,7 +188,7 @@ def _place_in_grid(line: list[Trait | None]) -> tuple[int, float]:
 
 
 def highest_and_lowest(groups: Text, scores: Vector) -> str:
-    """`highest for a and b, lowest for c`: which groups lie at each end of some scores."""
+    """`highest for “a” and “b”, lowest for “c”`: which groups lie at each end of some scores."""
     known = groups.codes >= 0
     codes = groups.codes[known]
     sizes = np.bincount(codes)
@@ -198,7 +198,7 @@ def highest_and_lowest(groups: Text, scores: Vector) -> str:
     top = [at for at in order[:each] if at == order[0] or means[at] > means.max() / 2]
     bottom = [at for at in order[::-1][:each] if at == order[-1] or means[at] < means.min() / 2]
     high, low = (
-        listed([shortened(str(groups.levels[present[at]]), NAME_WIDTH) for at in end])
+        listed([f"“{shortened(str(groups.levels[present[at]]), NAME_WIDTH)}”" for at in end])
         for end in (top, bottom)
     )
     return f"highest for {high}, lowest for {low}"

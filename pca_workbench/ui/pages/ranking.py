@@ -78,13 +78,9 @@ def options(found: Ranking) -> None:
         )
 
 
-def _choose(row: int) -> None:
-    st.session_state[session.key("ranked-row")] = row
-
-
 def chosen_position(found: Ranking) -> int:
     """The row last picked, while it is in use; else the leader."""
-    row = st.session_state.get(session.key("ranked-row"), -1)
+    row = session.chosen_view().ranked_row
     return int(next(iter(np.flatnonzero(found.result.fit.rows == row)), found.standings.order[0]))
 
 
@@ -92,7 +88,7 @@ def clickable(chart: go.Figure) -> None:
     def pick() -> None:
         for point in st.session_state[CHART].selection["points"][:1]:
             if (positions := chart.data[point["curve_number"]].customdata) is not None:
-                _choose(int(rows[positions[point["point_index"]]]))
+                session.change_view(ranked_row=int(rows[positions[point["point_index"]]]))
 
     rows = session.result().fit.rows
     chart.update_traces(unselected={"marker": {"opacity": 1}})
@@ -110,7 +106,7 @@ def row_picker(found: Ranking, position: int) -> None:
     def store(choice: int | str) -> None:
         hits = fit.find(choice) if isinstance(choice, str) else np.array([choice])
         if len(hits):
-            _choose(int(fit.rows[hits[0]]))
+            session.change_view(ranked_row=int(fit.rows[hits[0]]))
         else:
             st.toast("No row has that name.")
 

@@ -101,4 +101,4 @@ def test_amounts_have_the_digits_that_tell_them_apart(amount, apart, text):
 def test_the_groups_at_each_end_are_named():
     groups = Text.of(np.repeat(["a", "b", "c", "d", ""], 3))
     scores = np.repeat([0.2, 3, -2, -1.8, 99], 3)
-    assert highest_and_lowest(groups, scores) == "highest for b, lowest for c and d"
+    assert highest_and_lowest(groups, scores) == "highest for “b”, lowest for “c” and “d”"
