@@ -57,7 +57,5 @@ class Assignment(NamedTuple):
 MEASUREMENT = Assignment("feature", Reason.MEASUREMENT)
 CONSTANT = Assignment("ignore", Reason.CONSTANT)
 MOSTLY_EMPTY = Assignment("ignore", Reason.MOSTLY_EMPTY)
-CHOSEN = Reason.CHOSEN
-NO_TEXT_FEATURE = "text cannot be a feature"
 
 FEW_LEVELS = 12

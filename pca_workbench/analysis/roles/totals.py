@@ -73,18 +73,21 @@ def _relations(values: Matrix, averages: list[int]) -> Iterator[tuple[int, Rows]
     for column in np.lexsort((np.linalg.norm(values, axis=0), is_average)).tolist():
         slopes = np.linalg.solve(gram[np.ix_(basis, basis)], gram[basis, column])
         unexplained = gram[column, column] - slopes @ gram[basis, column]
-        is_total = False
+        total = None
         if spread[column] and len(basis) > 1 and unexplained < 0.02:
             members = np.array([*basis, column])
             relation = np.append(slopes, -1) / spread[members]
             # With parts of either sign, a total may be smaller than one of them.
-            for place in {len(basis), int(np.abs(slopes).argmax())}:
+            for place in {len(basis), int(slopes.argmax())}:
                 weights = -relation / relation[place]
                 share = weights.max() if is_average[members[place]] else 1
                 parts = members[np.abs(weights - share) < share / 2]
                 yield int(members[place]), parts
-                is_total |= _adds_up(values[:, members[place]], values[:, parts], 1)
-        if unexplained > 1e-9 and not is_total:
+                if _adds_up(values[:, members[place]], values[:, parts], 1):
+                    total = int(members[place])
+        if total is not None:
+            basis = [member for member in (*basis, column) if member != total]
+        elif unexplained > 1e-9:
             basis.append(column)
 
 

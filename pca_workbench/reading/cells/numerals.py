@@ -138,12 +138,16 @@ def is_dash(values: NDArray[np.float64]) -> NDArray[np.bool_]:
 
 def plain_values(cells: pl.Series, comma: NDArray[np.bool_] | bool = False) -> NDArray[np.float64]:
     """The cells that are bare numbers, far quicker than `dissect`; NaN for all others."""
-    bare = cells.str.strip_chars()
+    bare = cells
     if np.any(comma):
         # Beside a decimal comma a point may group thousands, so such a cell is not bare.
         swapped = bare.str.replace(".", "_", literal=True).str.replace(",", ".", literal=True)
         bare = swapped if np.all(comma) else swapped.zip_with(pl.Series(np.asarray(comma)), bare)
-    return bare.cast(pl.Float64, strict=False).to_numpy(writable=True)
+    values = bare.cast(pl.Float64, strict=False)
+    if values.null_count() > cells.null_count():  # stripping all cells would take as long again
+        rest = (values.is_null() & cells.is_not_null()).arg_true()
+        values.scatter(rest, bare[rest].str.strip_chars().cast(pl.Float64, strict=False))
+    return values.to_numpy(writable=True)
 
 
 def as_text(values: NDArray[np.float64]) -> pl.Series:

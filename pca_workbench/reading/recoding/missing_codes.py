@@ -32,13 +32,15 @@ class _Holders:
 
     @classmethod
     def of(cls, code: float, numbers: NDArray[np.float64], columns: NDArray[np.intp]) -> Self:
+        # 97, 98 and 99 come together, and must not hide one another.
+        last = abs(code) % 10
+        lasts = (8, 9) if code in _DIGITS else (7, 8, 9) if last in (7, 8, 9) else (last,)
+        kin = [code, *(code + np.sign(code) * (other - last) for other in lasts)]
         facts = []
         for column in columns.tolist():
             values = numbers[:, column]
             if count := np.count_nonzero(values == code):
-                # 97, 98 and 99 come together, and must not hide one another.
-                is_kin = (np.abs(values - code) <= 1 + (abs(code) > 9)) & (values % 1 == code % 1)
-                rest = values[~is_kin] if abs(code) > 1 else values[values != code]
+                rest = values[~np.isin(values, kin)]
                 ends = (np.fmin.reduce(rest), np.fmax.reduce(rest)) if len(rest) else (np.nan,) * 2
                 facts.append((column, count, *ends))
         found, counts, low, high = np.array(facts).reshape(-1, 4).T
@@ -123,15 +125,24 @@ def _certainty(seen: _Holders, numbers: NDArray[np.float64]) -> bool | None:
     # Among skewed counts, any number is now and then the largest by far.
     if not columns or (columns < 0.9 * len(far) and cells < 0.8 * seen.counts.sum()):
         return None
-    if code in _DIGITS:
-        are_counts = (numbers[:_JUDGED_ROWS, seen.columns[far]] == 0).mean() > 0.4
-        return False if columns >= 3 and not are_counts else None
-    if code == -1:
-        return False if columns > 1 and (seen.low[far] >= 1).any() else None
-    is_long = bool(_CUSTOMARY.fullmatch(f"{code:.15g}")) and (code > 900 or code < -90)
-    if cells < 2:
-        return False if is_long else None
-    return is_long or (columns > 1 and abs(code) >= 10)
+    if abs(code) < 10:
+        return False if _is_short_code(seen, far, len(numbers)) else None
+    is_customary = bool(_CUSTOMARY.fullmatch(f"{code:.15g}"))
+    is_long = is_customary and (code >= 997 or code <= -99)
+    # The more columns there are, the more of them end in any given number by chance.
+    by_chance = numbers.shape[1] // (100 if is_long else 25)
+    if cells < by_chance + (1 if is_long else 2 if is_customary else 3):
+        return None
+    return cells > 1 and (is_long or columns > 1)
+
+
+def _is_short_code(seen: _Holders, far: NDArray[np.bool_], height: int) -> bool:
+    """A 9 or a -1 must be set off by a hole in the scale, in column after column."""
+    low, high = seen.low[far], seen.high[far]
+    if seen.code in _DIGITS:
+        return height >= 20 and len(high) >= 3 and np.mean(high == high.max()) >= 0.75
+    is_set_off = (low >= 5).any() or (height >= 20 and (low >= 1).all()) or seen.code < -1
+    return len(low) > 1 and seen.counts[far].sum() > 2 and bool(is_set_off)
 
 
 def _clear(recoder: Recoder, code: float, columns: NDArray[np.intp], sure: bool) -> None:

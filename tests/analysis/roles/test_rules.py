@@ -1,0 +1,117 @@
+import numpy as np
+import pytest
+
+from pca_workbench.analysis.roles.assign import assigned_roles, suggested_roles
+from pca_workbench.analysis.roles.role_notes import role_notes
+from pca_workbench.analysis.settings import Settings
+from pca_workbench.reading import ReadOptions
+from tests.tables import matrix_of, measurements, table_of
+
+ROWS = 60
+rng = np.random.default_rng(5)
+MEASURED = {name: values.round(2) for name, values in measurements(ROWS, 8, 8).items()}
+PARTS = matrix_of(MEASURED)
+SCORES = rng.normal(size=ROWS)
+# name: values, the role in last place, and whether it is asked about
+KINDS = {
+    "reading_no": (np.sort(rng.choice(9000, ROWS, replace=False)), "label", False),
+    "Sl.No": (rng.permutation(ROWS) + 1, "label", False),
+    "barcode": (880_000_000 + rng.choice(10**6, ROWS, replace=False), "label", True),
+    "LATITUDE": (rng.uniform(40, 50, ROWS), "supplementary", False),
+    "site longitude (°E)": (rng.uniform(0, 9, ROWS), "supplementary", False),
+    "long": (rng.uniform(5, 8, ROWS), "feature", False),
+    "season": (rng.integers(2015, 2021, ROWS), "group", False),
+    "harvested": (rng.integers(1995, 2021, ROWS), "group", True),
+    "DOY": (rng.integers(1, 366, ROWS), "label", False),
+    "opened": (44200 + 17 * np.arange(ROWS), "label", True),
+    "Time (s)": (np.arange(ROWS) / 10, "label", False),
+    "time": (np.cumsum(rng.uniform(size=ROWS)), "label", True),
+    "rainfall per year": (rng.integers(1400, 2100, ROWS), "feature", False),
+    "lines of code": (rng.choice(90_000, ROWS, replace=False), "feature", False),
+    "bathrooms": (rng.integers(1, 4, ROWS), "group", True),
+    "line": (np.repeat([1, 2, 3], 20), "group", True),
+    "subject": (rng.choice([3, 10, 15, 86], ROWS), "group", False),
+    "all": (PARTS.sum(axis=1).round(2), "supplementary", False),
+    "subscale": (PARTS[:, [1, 4, 6]].sum(axis=1).round(1), "supplementary", False),
+    "Mean": (PARTS.mean(axis=1).round(2), "supplementary", False),
+    "Points": (PARTS @ rng.uniform(1, 9, 8) + rng.normal(size=ROWS), "feature", True),
+    "score": (rng.normal(size=ROWS), "feature", False),
+    "PC1": (SCORES - SCORES.mean(), "supplementary", False),
+}
+
+
+def judged(columns, name):
+    """The column's role, and whether a warning names it."""
+    table = table_of(columns)
+    roles = suggested_roles(table)
+    asked = any(note.warning and name in note.text for note in role_notes(table, roles))
+    return roles[name].role, asked
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_a_column_gets_its_role_and_a_question_only_in_doubt(name):
+    values, *expected = KINDS[name]
+    assert judged(MEASURED | {name: values}, name) == tuple(expected)
+
+
+@pytest.mark.parametrize("name", KINDS)
+def test_shuffling_rows_or_moving_a_column_changes_no_role_without_a_warning(name):
+    random, items = np.random.default_rng(0), list(MEASURED.items())
+    unasked = set()
+    for place in (0, 3, len(items)):
+        columns = dict([*items[:place], (name, KINDS[name][0]), *items[place:]])
+        for order in (np.arange(ROWS), np.argsort(KINDS[name][0]), random.permutation(ROWS)):
+            role, asked = judged({key: values[order] for key, values in columns.items()}, name)
+            unasked |= set() if asked else {role}
+    assert len(unasked) <= 1
+
+
+@pytest.mark.parametrize(
+    "name", [name for name, (_, *verdict) in KINDS.items() if verdict != ["feature", False]]
+)
+def test_each_note_has_the_button_that_gives_the_other_role_and_ends_the_matter(name):
+    table = table_of(MEASURED | {name: KINDS[name][0]})
+    (note,) = role_notes(table, suggested_roles(table))
+    roles = assigned_roles(table, Settings().changed(**note.fix.changes))
+    assert (roles[name].role == "feature") != (KINDS[name][1] == "feature")
+    assert not list(role_notes(table, roles))
+
+
+def test_subtotals_and_their_total_are_all_found_among_signed_parts():
+    parts = {name: values - 30 for name, values in MEASURED.items()}
+    first, second = matrix_of(parts)[:, :3].sum(axis=1), matrix_of(parts)[:, 3:].sum(axis=1)
+    roles = suggested_roles(table_of({"x": first + second, "p": first, "q": second} | parts))
+    assert [name for name, (role, _) in roles.items() if role != "feature"] == ["x", "p", "q"]
+
+
+def test_clean_tables_keep_every_column_and_get_no_question():
+    random = np.random.default_rng(0)
+    for rows in (8, 30, 300):
+        for values in (
+            100 * random.dirichlet(np.ones(6), rows),
+            np.cumsum(random.normal(0, 0.02, (rows, 12)), axis=1) + random.normal(3, 1, (rows, 1)),
+            random.lognormal(5, 1, (rows, 40)).round(),
+            random.integers(1, 8, (rows, 15)),
+            random.poisson(3, (rows, 25)),
+        ):
+            table = table_of(
+                {f"v{index}": column for index, column in enumerate(values.round(2).T)}
+            )
+            assert not list(role_notes(table, suggested_roles(table)))
+
+
+def test_a_protein_is_no_class_code():
+    proteins = {f"P{i}": rng.integers(0, 3, 12) * rng.integers(1, 3) for i in range(300)}
+    proteins = {"Ig kappa chain C region": np.repeat([0, 52_000], 6)} | proteins
+    roles = suggested_roles(table_of(proteins, assumed=ReadOptions(transpose=True)))
+    assert {role for role, _ in roles.values()} == {"feature"}
+
+
+def test_with_one_measurement_the_categories_take_part():
+    columns = {
+        "v": MEASURED["v0"],
+        "kind": ["a", "b", "c"] * 20,
+        "who": [f"p{i}" for i in range(ROWS)],
+    }
+    roles = suggested_roles(table_of(columns))
+    assert [role for role, _ in roles.values()] == ["feature", "feature", "label"]
