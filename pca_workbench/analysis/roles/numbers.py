@@ -146,7 +146,7 @@ def _is_serial_number(column: Column) -> bool:
         return False
     rest = np.fmax(np.abs(column.among.low[1:]), np.abs(column.among.high[1:]))
     least = max(1e4, 50 * float(np.fmax.reduce(rest, initial=0)))
-    return np.median(column.values) > least and not column.has_levels(0.85 * column.count)
+    return bool(np.median(column.values) > least) and not column.has_levels(0.85 * column.count)
 
 
 def _is_named_as_code(column: Column) -> bool:

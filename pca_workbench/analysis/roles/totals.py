@@ -25,7 +25,7 @@ def derived_roles(table: Table, measured: Sequence[str]) -> dict[str, Assignment
         return {}
     rows = data_rows(table)
     rows = rows[sample_rows(len(rows), _SAMPLE_ROWS if len(measured) <= WIDE else 30)]
-    values = table.numbers[np.ix_(rows, [table.number_index[name] for name in measured])]
+    values = table.numbers[np.ix_(rows, np.array([table.number_index[name] for name in measured]))]
     complete = values[~np.isnan(values).any(axis=1)]
     # People add up what is there, so a gap counts as nothing.
     values = complete if len(complete) > min(len(measured) + 3, 30) else np.nan_to_num(values)

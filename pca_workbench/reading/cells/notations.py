@@ -12,6 +12,11 @@ from pca_workbench.reading.cells.numerals import dissect
 from pca_workbench.reading.guesses import Guess
 from pca_workbench.reading.table import ReadOptions
 
+UNDETECTED = (
+    r"(?i)^(?:(?:<|below) ?(?:l?lo[dq]|m?dl|rl|l[dq]|detection.*)|lo[dq]|b\.?d\.?l?\.?|blq|bql"
+    r"|not detected|undetect\w+)$"
+)
+MAYBE_UNDETECTED = r"(?i)^n[./]?d\.?$"  # also "no data"
 _NUMBER = r"[0-9.,]*[0-9]"
 
 

@@ -27,7 +27,7 @@ class Span(NamedTuple):
 def chosen_table(sample: Sample, options: ReadOptions) -> Span:
     """The one asked for, or else the largest that is not the result of one above it."""
     if row := options.header_row:
-        has_number = sample.number.any(axis=1)
+        has_number = sample.number.sum(axis=1) > 0
         below = [top for top in _new_tables(sample) if top >= row and has_number[row:top].any()]
         return Span(row - 1, min(below, default=None))
     spans = _spans(sample)

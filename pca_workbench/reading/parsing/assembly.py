@@ -140,7 +140,7 @@ def _empty_note(names: list[str]) -> list[Note]:
 def _infinity_note(counts: NDArray[np.intp], names: Sequence[str]) -> list[Note]:
     if not counts.any():
         return []
-    where = listed([names[column] for column in np.flatnonzero(counts)])
+    where = listed(list(compress(names, counts)))
     text = f"Took {counted(int(counts.sum()), 'infinite value')} as missing, in {where}."
     return [remark("infinities", text, warning=True)]
 

@@ -8,8 +8,9 @@ from pca_workbench.reading.guesses import STRAY_WORDS
 from pca_workbench.reading.recoding.dashes import read_dashes
 from pca_workbench.reading.recoding.missing_codes import read_missing_codes
 from pca_workbench.reading.recoding.recoder import Recoder
+from pca_workbench.reading.recoding.stray_words import read_strays
+from pca_workbench.reading.recoding.text_as_numbers import read_text_columns
 from pca_workbench.reading.recoding.worded_answers import read_worded_answers
-from pca_workbench.reading.recoding.written_numbers import read_strays, read_text_columns
 from pca_workbench.reading.recoding.zeros import read_zeros
 from pca_workbench.reading.table import ReadOptions, Table
 

@@ -98,7 +98,14 @@ def test_dashes_are_told_from_other_gaps_and_fill_a_column():
 
 @pytest.mark.parametrize(
     ("cell", "value"),
-    [("< 0,4", 0.2), ("≤0.4 mg/l", 0.2), (">250", 250), ("7.5 +/- 1", 7.5), ("$ -", 0), ("1:06,5", 66.5)],
+    [
+        ("< 0,4", 0.2),
+        ("≤0.4 mg/l", 0.2),
+        (">250", 250),
+        ("7.5 +/- 1", 7.5),
+        ("$ -", 0),
+        ("1:06,5", 66.5),
+    ],
 )
 def test_other_spellings(cell, value):
     assert_reads(written(with_cells(skewed(), cell), separator=";"), with_cells(skewed(), value))

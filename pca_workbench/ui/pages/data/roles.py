@@ -14,9 +14,10 @@ from pca_workbench.ui import controls, session, show
 
 ROLES = get_args(Role)
 MEANINGS = (
-    "**feature**: goes into the PCA, as numbers or as categories · **group**: colours the points · "
-    "**label**: names each row · **supplementary**: compared with the components, but does not "
-    "shape them · **ignore**: left out. Double-click a role to change it."
+    "**feature**: goes into the PCA, text as categories · **category**: number codes that go in "
+    "as categories · **group**: colours the points · **label**: names each row · "
+    "**supplementary**: compared with the components, but does not shape them · **ignore**: left "
+    "out. Double-click a role to change it."
 )
 
 
@@ -36,11 +37,6 @@ def editor(table: Table, result: Result | None) -> None:
             **controls.bound(
                 "role-for-all", None, lambda role: session.change(roles=dict.fromkeys(shown, role))
             ),
-        )
-        st.button(
-            "Reset roles",
-            on_click=session.reset_roles,
-            disabled=not session.settings().roles,
         )
 
     frame = pd.DataFrame(
@@ -68,3 +64,5 @@ def editor(table: Table, result: Result | None) -> None:
         column_config={"Role": st.column_config.SelectboxColumn(options=ROLES, required=True)},
         height=show.table_height(len(frame), 11),
     )
+    # Below the grid, since its toolbar floats over whatever is above it.
+    st.button("Reset roles", on_click=session.reset_roles, disabled=not chosen)
