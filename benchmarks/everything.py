@@ -60,7 +60,7 @@ def _controls(visitor: Visitor, view: str) -> Timings:
 
 
 def _downloads(visitor: Visitor, view: str) -> Timings:
-    for button in _visible(visitor.main, "stDownloadButton").get_by_role("button").all():
+    for button in visitor.main.locator("[class*=st-key-download-] button:visible").all():
         if button.is_enabled():
             start = time.perf_counter()
             with visitor.page.expect_download() as waiting:
@@ -69,6 +69,7 @@ def _downloads(visitor: Visitor, view: str) -> Timings:
             name = button.inner_text().split("\n")[-1]
             yield f"{view}: download “{name}”", time.perf_counter() - start
             waiting.value.delete()
+            visitor.settle()
 
 
 def _tour(visitor: Visitor) -> Timings:
@@ -78,8 +79,6 @@ def _tour(visitor: Visitor) -> Timings:
     titles = [text.split("\n")[-1] for text in links]
     for title in [*titles[1:], titles[0]]:
         yield f"{title}: open", timed(partial(visitor.go, title))
-        if title == "Export":
-            yield "Export: build the report", timed(partial(visitor.click, "Build the report"))
         yield from _downloads(visitor, title)
         tabs = visitor.main.get_by_role("tab").all_inner_texts() or [""]
         for tab in tabs:
@@ -125,10 +124,7 @@ def _summary(timings: list[tuple[str, float]]) -> list[str]:
             f"{median(of(kind)):.2f} / {max(of(kind)):.1f}"
             for kind in (": control|^Change", "open$")
         ),
-        *(
-            f"{max(of(kind)):.1f}"
-            for kind in (": download|: build", "memory", "--out", "`project`")
-        ),
+        *(f"{max(of(kind)):.1f}" for kind in (": download", "memory", "--out", "`project`")),
     ]
 
 

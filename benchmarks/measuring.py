@@ -55,7 +55,7 @@ def map_drawn(unlike: int = 0) -> str:
     """The condition that the map has points, and not the number that it had before."""
     return f"""() => {{
         const plot = document.querySelector('.st-key-map .js-plotly-plot');
-        const count = plot?._fullData?.reduce((sum, trace) => sum + trace.x.length, 0);
+        const count = plot?._fullData?.reduce((sum, trace) => sum + (trace.x?.length ?? 0), 0);
         return count > 0 && count !== {unlike} && !!plot.querySelector('.xtitle');
     }}"""
 

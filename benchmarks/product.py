@@ -6,6 +6,7 @@ from benchmarks import everything, load, measuring, versus
 
 PARTS = {
     "app": versus.in_browser,
+    "square": versus.on_square_tables,
     "script": lambda _: versus.on_command_line(),
     "launch": versus.launch,
     "everything": everything.time_everything,

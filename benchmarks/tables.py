@@ -17,19 +17,20 @@ class Shape:
     columns: int
     gaps: float = 0
     text_values: int = 0  # in one extra column
+    noise: float = 0.7
     seed: int = 0
 
     @property
     def name(self) -> str:
         gaps = f", {self.gaps:.0%} gaps" if self.gaps else ""
         text = f", {self.text_values:,} text values" if self.text_values else ""
-        return f"{self.rows:,} x {self.columns:,}{gaps}{text}"
+        return f"{self.rows:,} x {self.columns:,}{gaps}{text}{', noisy' * (self.noise > 1)}"
 
     def values(self) -> np.ndarray:
         rng = np.random.default_rng(self.seed)
         loadings = rng.normal(size=(FACTORS, self.columns)) * np.geomspace(1, 0.3, FACTORS)[:, None]
         values = rng.normal(size=(self.rows, FACTORS)) @ loadings
-        values += 0.7 * rng.normal(size=values.shape)
+        values += self.noise * rng.normal(size=values.shape)
         if self.gaps:
             values[rng.random(values.shape) < self.gaps] = np.nan
         return values.round(6)
@@ -52,9 +53,11 @@ SMALL = Shape(178, 13)
 TALL = Shape(100_000, 50)
 WIDE = Shape(200, 20_000)
 MILLION = Shape(1_000_000, 50)
+LONG = Shape(700_000, 44)
+SQUARE = (Shape(4_200, 3_800, noise=2), Shape(5_000, 5_000))
 UNTUNED = (
     Shape(100_000, 50, gaps=0.05),
     Shape(300_000, 30, text_values=100_000),
     Shape(100_000, 50, text_values=500),
-    Shape(5_000, 5_000),
+    SQUARE[1],
 )

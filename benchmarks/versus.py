@@ -8,7 +8,7 @@ from statistics import median
 from playwright.sync_api import Browser
 
 from benchmarks import measuring
-from benchmarks.tables import MILLION, SMALL, TALL, WIDE
+from benchmarks.tables import LONG, MILLION, SMALL, SQUARE, TALL, WIDE, Shape
 from tests.browser.driver import COMMAND, serving
 
 HERE = Path(__file__).parent
@@ -45,9 +45,9 @@ def _compared(ours: float, theirs: float, unit: str) -> str:
     return f"{ours:.2f} {unit} against {theirs:.2f} {unit} (**{theirs / ours:.1f}x**)"
 
 
-def in_browser(browser: Browser) -> None:
+def in_browser(browser: Browser, shapes: tuple[Shape, ...] = (TALL, WIDE, MILLION)) -> None:
     rows = []
-    for shape in (TALL, WIDE, MILLION):
+    for shape in shapes:
         file = shape.csv()
         rounds = [
             (_visit(browser, None, file), _visit(browser, TEXTBOOK, file)) for _ in range(ROUNDS)
@@ -61,9 +61,13 @@ def in_browser(browser: Browser) -> None:
     measuring.print_table("Against the textbook app", header, rows)
 
 
+def on_square_tables(browser: Browser) -> None:
+    in_browser(browser, SQUARE)
+
+
 def on_command_line() -> None:
     rows = []
-    for shape in (SMALL, TALL, WIDE, MILLION):
+    for shape in (SMALL, TALL, WIDE, LONG, MILLION):
         commands = (
             [COMMAND, "analyze", shape.csv(), "--json"],
             [sys.executable, HERE / "textbook_script.py", shape.csv()],
