@@ -10,7 +10,7 @@ from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.geometry import representative_rows
 from pca_workbench.analysis.rows.inspection import Inspection, inspect
-from pca_workbench.analysis.rows.outlier_causes import Cause, value_text
+from pca_workbench.analysis.rows.outlier_causes import cause_of, departures, written
 from pca_workbench.analysis.rows.outliers import Outliers
 from pca_workbench.figures import theme
 from pca_workbench.figures.names import Sheet, add_names
@@ -24,7 +24,8 @@ MOST_BOXED = 500
 MOST_BARS = 7
 LEAST_WIDTH = 330  # pixels of the plotting area
 SQUEEZED = 8  # times a limit: past this, a linear axis would hide the ordinary rows
-RING = {"symbol": "circle-open", "size": 19, "color": theme.ALERT, "line_width": 2.5}
+RING_SIZE = 19
+RING = {"symbol": "circle-open", "size": RING_SIZE, "color": theme.ALERT, "line_width": 2.5}
 
 
 def limit_names(found: Outliers) -> tuple[str, str]:
@@ -193,20 +194,25 @@ def _name_rows(
     # A sheet adds its own margin, which these ranges already have.
     middle = corners.mean(axis=0)
     sheet = Sheet(middle + (corners - middle) / 1.12, (LEAST_WIDTH, height - 110))
-    sheet.avoid(places)
+    angles = np.linspace(0, 2 * np.pi, 12, endpoint=False)
+    ring = (
+        places[0] + RING_SIZE / 2 * np.column_stack([np.cos(angles), np.sin(angles)]) / sheet.scale
+    )
+    sheet.avoid(np.vstack([places, ring]))
     add_names(figure, sheet, places[: len(rows)], labels)
 
 
-def cause_bars(cause: Cause, height: int | None = None) -> go.Figure:
+def cause_bars(rows: Inspection, position: int, height: int | None = None) -> go.Figure:
     """How far a row's most telling values lie from what was expected, with both written out."""
-    shown = [each for each in cause.departures[:MOST_BARS] if not np.isnan(each.deviations)]
+    cause, shown = cause_of(rows, position), departures(rows, position, MOST_BARS)
     basis = "what its other values suggest" if cause.breaks_pattern else "the typical value"
     figure = theme.canvas("Standard deviations away", "", height or 110 + 26 * len(shown))
     figure.update_yaxes(theme.named_ticks([each.column for each in shown], 20))
     figure.update_yaxes(range=[len(shown) - 0.5, -0.5])
     sizes = np.abs([each.deviations for each in shown])
-    figure.update_xaxes(range=[0, max(5, 1.05 * sizes.max(initial=0))], showgrid=True)
-    texts = [f"{value_text(e.value, 6)} (expected {value_text(e.expected, 3)})" for e in shown]
+    reach = max(5, 1.05 * sizes.max(initial=0))
+    figure.update_xaxes(range=[0, reach], showgrid=True)
+    texts = ["{} (expected {})".format(*written(each.value, each.expected)) for each in shown]
     figure.add_bar(
         x=sizes,
         y=np.arange(len(shown)),
@@ -214,7 +220,7 @@ def cause_bars(cause: Cause, height: int | None = None) -> go.Figure:
         width=0.78,
         marker={"color": np.where(sizes > 3, theme.ALERT, theme.MUTED)},
         text=[theme.plain(text) for text in texts],
-        textposition="auto",
+        textposition=np.where(sizes > 0.55 * reach, "inside", "outside"),
         textangle=0,
         constraintext="none",
         cliponaxis=False,

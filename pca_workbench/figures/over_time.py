@@ -8,7 +8,8 @@ import plotly.graph_objects as go
 
 from pca_engine import Vector
 from pca_workbench.analysis.arrays import Rows, sample_rows
-from pca_workbench.analysis.data.dates import SECONDS_A_DAY
+from pca_workbench.analysis.data.dates import SECONDS_A_DAY, dates
+from pca_workbench.analysis.data.timeline import time_columns
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.inspection import Inspection, inspect
 from pca_workbench.analysis.rows.runs import runs, time_order
@@ -17,6 +18,7 @@ from pca_workbench.figures import theme
 from pca_workbench.figures.outliers import RING, add_limits, is_logarithmic
 from pca_workbench.figures.points import MOST_LEGEND_GROUPS, colour_groups, group_name
 from pca_workbench.figures.view import View
+from pca_workbench.reading import Text
 
 MOST_POINTS = 2_500  # in one panel
 MOST_SHADED_RUNS = 20
@@ -33,6 +35,11 @@ def _panels(rows: Inspection, titles: Sequence[str], height: int) -> go.Figure:
         layout = theme.AXIS | {"domain": domain, "title": {"text": theme.plain(title, 28)}}
         figure.layout[f"yaxis{index + 1}"] = layout
     figure.update_xaxes(anchor=_axis(len(titles) - 1), zeroline=False)
+    if (read := dates(rows.table, rows.timeline.column)) and read.order_assumed:
+        first, other = ("day", "month") if read.day_first else ("month", "day")
+        theme.set_caption(
+            figure, f"The dates could be read two ways; here the {first} comes before the {other}."
+        )
     if not rows.timeline.in_years:
         return figure.update_xaxes(type="date")
     years = np.unique(rows.timeline.times[rows.rows])
@@ -62,6 +69,11 @@ def _thinned(order: Rows, values: Vector) -> Rows:
     stretches = np.pad(values[order], (0, -len(order) % width), "edge").reshape(-1, width)
     ends = np.column_stack([stretches.argmin(axis=1), stretches.argmax(axis=1)])
     return order[np.unique(ends + width * np.arange(len(ends))[:, None])]
+
+
+def _is_series(rows: Inspection) -> bool:
+    """One row at each time."""
+    return time_order(rows) is not None and not rows.entities.any()
 
 
 def _dated(rows: Inspection) -> Rows:
@@ -99,7 +111,7 @@ def control_chart(
     if limits.q_95 is not None and limits.q_99 is not None:
         panels.append(("Q", found.q, (limits.q_95, limits.q_99)))
     figure = _panels(rows, [title for title, *_ in panels], height)
-    is_series = time_order(rows) is not None and not rows.entities.any()
+    is_series = _is_series(rows)
     unusual, logarithmic = found.ranked[:MOST_POINTS], is_logarithmic(view, found)
     for panel, (_, values, levels) in enumerate(panels):
         drawn = _thinned(dated, values)
@@ -157,31 +169,54 @@ def scores_over_time(result: Result, view: View, height: int = 440) -> go.Figure
     """The view's two components, for a result whose rows have a timeline."""
     rows, components = inspect(result), list(dict.fromkeys([view.x, view.y]))
     figure = _panels(rows, [result.axis_title(component) for component in components], height)
-    order, dated = time_order(rows), _dated(rows)
+    order, dated, groups = time_order(rows), _dated(rows), _legible_groups(result, view)
+    is_series = _is_series(rows)
     for panel, scores in enumerate(result.scores(components).T):
-        if order is not None and not rows.entities.any():
-            line = {"color": theme.PRIMARY, "width": 1.6}
-            drawn = _thinned(order, scores)
-            figure.add_trace(_trace(rows, drawn, scores, panel, "", mode="lines", line=line))
+        if is_series:
+            _add_series(figure, rows, groups, scores, panel)
         else:
-            _add_many(figure, result, view, scores, panel, dated if order is None else order)
+            _add_many(figure, rows, groups, scores, panel, dated if order is None else order)
         _add_found(figure, rows, view, scores, panel)
-    if order is not None and not rows.entities.any():
+    if is_series:
         theme.set_caption(figure, _on_thinning(len(dated)))
-    elif len(dated) > MOST_POINTS:
-        theme.set_caption(figure, "A sample is drawn; the averages are of every row.")
+    else:
+        sampled = (
+            "A sample is drawn; the averages are of every row." if len(dated) > MOST_POINTS else ""
+        )
+        theme.set_caption(figure, "Thick lines are averages.", sampled)
     theme.set_caption(figure, _on_the_undated(len(rows) - len(dated)))
     return figure
 
 
+def _legible_groups(result: Result, view: View) -> Text | None:
+    groups = colour_groups(result.fit, view)
+    is_time = view.colour in time_columns(result.fit.table)
+    return None if not groups or is_time or len(groups.levels) > MOST_LEGEND_GROUPS else groups
+
+
+def _add_series(
+    figure: go.Figure, rows: Inspection, groups: Text | None, scores: Vector, panel: int
+) -> None:
+    drawn = _thinned(_dated(rows), scores)
+    line = {"color": theme.MUTED, "width": 1} if groups else {"color": theme.PRIMARY, "width": 1.6}
+    figure.add_trace(_trace(rows, drawn, scores, panel, "", mode="lines", line=line))
+    if groups is None:
+        return
+    for code in np.unique(groups.codes[drawn]).tolist():
+        members, name = drawn[groups.codes[drawn] == code], group_name(groups, code)
+        marker = {"color": theme.group_colour(code), "size": 6}
+        figure.add_trace(_trace(rows, members, scores, panel, name, mode="markers", marker=marker))
+
+
 def _add_many(
-    figure: go.Figure, result: Result, view: View, scores: Vector, panel: int, order: Rows
+    figure: go.Figure,
+    rows: Inspection,
+    groups: Text | None,
+    scores: Vector,
+    panel: int,
+    order: Rows,
 ) -> None:
     """Several rows at each time: faint paths or points, under each group's average."""
-    rows, groups = inspect(result), colour_groups(result.fit, view)
-    assert rows.timeline
-    if groups and (len(groups.levels) > MOST_LEGEND_GROUPS or view.colour in rows.timeline.columns):
-        groups = None
     is_panel = time_order(rows) is not None
     if is_panel:
         entities = np.unique(rows.entities)
@@ -213,8 +248,6 @@ def _add_many(
             )
         )
     figure.add_traces(averages)
-    if not panel:
-        theme.set_caption(figure, "Thick lines are averages.")
 
 
 def _add_found(figure: go.Figure, rows: Inspection, view: View, scores: Vector, panel: int) -> None:

@@ -10,9 +10,9 @@ import streamlit as st
 
 from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.rows.inspection import Inspection
-from pca_workbench.analysis.rows.outlier_causes import cause_of, value_text
+from pca_workbench.analysis.rows.outlier_causes import written
 from pca_workbench.analysis.rows.unusual import limits_in_words, row_verdict, unusual_table
-from pca_workbench.figures.outliers import MOST_BARS, cause_bars
+from pca_workbench.figures.outliers import cause_bars
 from pca_workbench.notes import shortened
 from pca_workbench.ui import controls, session, show
 
@@ -61,7 +61,7 @@ def clickable(choice: Choice, figure: go.Figure, name: str, only: str | None = N
 def explanation(choice: Choice) -> None:
     _picker(choice)
     show.text(row_verdict(choice.rows, choice.position))
-    show.figure(cause_bars(cause_of(choice.rows, choice.position, MOST_BARS), 250), "cause")
+    show.figure(cause_bars(choice.rows, choice.position, 250), "cause")
 
 
 def _picker(choice: Choice) -> None:
@@ -95,6 +95,12 @@ def listing(rows: Inspection, positions: Rows, **more: np.ndarray) -> None:
     """The rows with their distances and causes, and `more` columns given for every row."""
     table, limits = unusual_table(rows, positions), rows.outliers.limits
     is_unusual = table["times_limit"] > 1
+    texts = [
+        written(value, expected) if cause else ("", "")
+        for cause, value, expected in zip(
+            table["cause"], table["value"], table["expected"], strict=True
+        )
+    ]
     columns = {
         "Row": table["label"],
         **{name: values[positions] for name, values in more.items()},
@@ -102,8 +108,8 @@ def listing(rows: Inspection, positions: Rows, **more: np.ndarray) -> None:
             [is_unusual, rows.outliers.noticeable[positions]], ["unusual", "borderline"], "ordinary"
         ),
         "Look at": table["cause"],
-        "Its value": [_cell(value, 6) for value in table["value"]],
-        "Expected": [_cell(value, 3) for value in table["expected"]],
+        "Its value": [own for own, _ in texts],
+        "Expected": [expected for _, expected in texts],
         "T²": table["T2"],
         **({} if limits.q_99 is None else {"Q": table["Q"]}),
         "Times the limit": table["times_limit"],
@@ -118,9 +124,3 @@ def listing(rows: Inspection, positions: Rows, **more: np.ndarray) -> None:
     count = len(rows.outliers.ranked)
     cut = f"The first {len(positions)} of {count:,} are listed. " if count > len(positions) else ""
     show.caption(cut + limits_in_words(rows))
-
-
-def _cell(value: float | str, digits: int) -> str:
-    if isinstance(value, str):
-        return value
-    return "" if np.isnan(value) else value_text(value, digits)

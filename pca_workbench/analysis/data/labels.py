@@ -8,7 +8,12 @@ import numpy as np
 from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.data.dates import period
-from pca_workbench.analysis.data.timeline import entity_column, time_columns, timeline
+from pca_workbench.analysis.data.timeline import (
+    entity_column,
+    time_columns,
+    timeline,
+    timeline_over,
+)
 from pca_workbench.reading import Table, Text
 
 MISSING_GROUP = "(missing)"
@@ -38,8 +43,11 @@ def row_labels(table: Table, column: str | None, rows: Rows) -> list[str]:
     ]
 
 
-def naming_columns(table: Table, label: str | None) -> tuple[str, ...]:
-    """The columns that name a row: its label or, in a panel, its entity and its time."""
+def naming_columns(table: Table, label: str | None, rows: Rows | None = None) -> tuple[str, ...]:
+    """The columns that name a row: its label or, in a panel, its entity and its time.
+
+    Where the given rows are all of one time, as after a filter, their entity is name enough.
+    """
     own = () if label is None else (label,)
     when = time_columns(table)
     names = table.text.get(label or "")
@@ -47,9 +55,8 @@ def naming_columns(table: Table, label: str | None) -> tuple[str, ...]:
         return own
     if (entity := entity_column(table)) is None:
         return when if label in when else own
-    if names and label not in when:
-        return (*own, *when)
-    return (entity, *when)
+    who = own if names and label not in when else (entity,)
+    return who if rows is not None and timeline_over(table, rows) is None else (*who, *when)
 
 
 def row_names(table: Table, naming: tuple[str, ...], rows: Rows) -> list[str]:

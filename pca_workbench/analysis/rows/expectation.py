@@ -38,6 +38,7 @@ class Surprises:
     unexpected: Matrix  # how far it lies from that, in standard deviations
     extreme: Matrix  # how far it lies from its column's centre, likewise
     totals: Vector  # each row's squared Mahalanobis distance
+    typical: Vector  # each variable's centre, in the file's units
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,14 +60,17 @@ class Expectation:
     def _precision(self) -> Matrix:
         return np.eye(len(self.loadings)) + self.loadings / self.noise @ self.loadings.T
 
-    def typical(self) -> Vector:
-        """The centre of each number column, in the file's units."""
-        return self._in_units(np.zeros((1, len(self.logarithm.offsets))))[0]
-
     def _in_units(self, standard: Matrix) -> Matrix:
-        own = slice(standard.shape[1])
-        values = standard.clip(*self.bounds[:, own]) * self.spread[own] + self.centre[own]
+        numbers = slice(standard.shape[1])
+        values = standard * self.spread[numbers] + self.centre[numbers]
         return self.logarithm.undo(values, values)
+
+    def _plausible(self, predicted: Matrix, own: Matrix) -> Matrix:
+        """Kept within the ordinary range, unless that would hide how a value departs."""
+        within = predicted.clip(*self.bounds[:, : own.shape[1]])
+        return np.where(
+            (within - own) * (predicted - own) > (predicted - own) ** 2 / 4, within, predicted
+        )
 
     def surprises(self, model: Model, raw: Matrix) -> Surprises:
         """For a block of rows, as `recipe.apply` takes them."""
@@ -80,7 +84,9 @@ class Expectation:
         pulls, stiffness = self._pulls(standard, known)
         expected, unexpected, extreme = np.full((3, *own.shape), np.nan)
         stiffness = np.where(known, stiffness, np.nan)[:, :count].clip(min=1e-12)
-        expected[:, :count] = self._in_units(standard[:, :count] - pulls[:, :count] / stiffness)
+        numbers = standard[:, :count]
+        predicted = self._plausible(numbers - pulls[:, :count] / stiffness, numbers)
+        expected[:, :count] = self._in_units(predicted)
         unexpected[:, :count] = pulls[:, :count] / np.sqrt(stiffness)
         extreme[:, :count] = np.where(known, standard, np.nan)[:, :count]
         for variable in range(count, len(variables)):
@@ -96,7 +102,10 @@ class Expectation:
                 _as_deviations(chances[rows, codes]), contradiction
             )
             extreme[rows, variable] = _as_deviations(shares)
-        return Surprises(own, expected, unexpected, extreme, (pulls * standard).sum(axis=1))
+        commonest = [float(category.shares.argmax()) for category in variables.categories]
+        typical = np.append(self._in_units(np.zeros((1, count))), commonest)
+        totals = (pulls * standard).sum(axis=1)
+        return Surprises(own, expected, unexpected, extreme, totals, typical)
 
     def _pulls(self, standard: Matrix, known: np.ndarray) -> tuple[Matrix, Matrix]:
         """Each row times the inverse covariance of its known cells, and that inverse's diagonal."""

@@ -107,7 +107,7 @@ def _reference(fit: Fit, settings: Settings) -> Reference:
         np.abs(result.score_factors[:k]),
         result.rotation_matrix if result.rotation else None,
         new_row_limits(fit, k, kind),
-        fit.naming[0] if len(fit.naming) > 1 else fit.label_column,
+        next(iter(fit.naming), None),
         outliers(fit, k, kind).screen,
         learn_expectation(fit, k, kind),
         tuple(result.rotation.ratios.tolist()) if result.rotation else (),
@@ -140,19 +140,6 @@ class Projection:
     @property
     def outliers(self) -> Outliers:
         return self.inspection.outliers
-
-    t2 = property(lambda self: self.outliers.t2)
-    q = property(lambda self: self.outliers.q)
-    ranked = property(lambda self: self.outliers.ranked)
-    past_t2 = property(lambda self: self.outliers.multiples()[0] > 1)
-    past_q = property(lambda self: self.outliers.multiples()[1] > 1)
-    rotated_scores = property(
-        lambda self: self.shown_scores(list(range(n))) if (n := self.reference.n_rotated) else None
-    )
-
-    def causes(self, positions: Rows) -> tuple[Any, Any]:
-        table, features = unusual_table(self.inspection, positions), self.reference.model.features
-        return [features.index(c) if c in features else -1 for c in table["cause"]], table["share"]
 
     def shown_scores(self, components: list[int]) -> Matrix:
         """Rotated where the analysis is."""
@@ -228,7 +215,7 @@ def project(reference: Reference, table: Table) -> Projection:
         rows,
         naming_columns(table, _label_column(reference, table, columns)),
         lambda positions: raw(rows[positions]),
-        lambda: reference.expectation or expectation_of_filler(model),
+        cache(lambda: reference.expectation or expectation_of_filler(model)),
         cache(lambda: measured_places(model.features)),
     )
     # A fix would change the analysis, and not how this file is read.

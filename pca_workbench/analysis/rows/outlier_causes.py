@@ -7,10 +7,9 @@ import numpy as np
 
 from pca_engine import Vector
 from pca_workbench.analysis.arrays import Rows, blocks
-from pca_workbench.analysis.diagnostics.spectra import spread_cause
-from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.diagnostics.spectra import stretches
 from pca_workbench.analysis.rows.expectation import Surprises
-from pca_workbench.analysis.rows.inspection import Inspection, inspect
+from pca_workbench.analysis.rows.inspection import Inspection
 from pca_workbench.notes import shortened
 
 NAME_WIDTH = 40
@@ -31,76 +30,92 @@ class Departure:
 
 @dataclass(frozen=True, eq=False)
 class Cause:
-    departures: tuple[Departure, ...]  # the largest first
+    first: Departure  # the largest
     # False for a row that keeps to the pattern but is far out along it. What was expected of a
     # value is then its column's average, and not what the rest of the row predicts.
     breaks_pattern: bool
     alone: bool  # the first departure accounts for the row
-    share: float  # of the row's Mahalanobis distance that goes if that value is put right
+    share: float  # of the row's squared Mahalanobis distance that goes if that value is put right
     stretch: str  # of a spectrum, where the departures gather in one; else ""
 
-    @property
-    def first(self) -> Departure:
-        return self.departures[0]
 
-
-def causes(rows: Inspection, positions: Rows, most: int = 1) -> Iterator[Cause]:
-    """For each position, with up to `most` departures."""
-    if not len(positions):
-        return
-    expectation = rows.expectation()
-    commonest = [float(category.shares.argmax()) for category in rows.model.variables.categories]
-    typical = np.append(expectation.typical(), commonest)
+def causes(rows: Inspection, positions: Rows) -> Iterator[Cause]:
     for block in blocks(len(positions), len(rows.model.inputs)):
-        found = expectation.surprises(rows.model, rows.raw(positions[block]))
+        found = rows.expectation().surprises(rows.model, rows.raw(positions[block]))
         for index in range(len(found.own)):
-            yield _cause(rows, found, index, typical, most)
+            yield _cause(rows, found, index)
 
 
-def cause_of(rows: Inspection, position: int, most: int = 1) -> Cause:
-    return next(causes(rows, np.array([position]), most))
+def cause_of(rows: Inspection, position: int) -> Cause:
+    return next(causes(rows, np.array([position])))
 
 
-def _cause(rows: Inspection, found: Surprises, index: int, typical: Vector, most: int) -> Cause:
-    variables = rows.model.variables
-    unexpected, extreme = (
-        np.fmax(abs(each[index]), 0) for each in (found.unexpected, found.extreme)
-    )
-    by_chance = max(SURPRISING, np.sqrt(2 * np.log(len(unexpected))) + 0.5)
-    breaks_pattern = bool(unexpected.max() > min(by_chance, extreme.max()))
+def departures(rows: Inspection, position: int, most: int) -> list[Departure]:
+    """A row's most telling cells. One that is clearly off is not used to predict the next."""
+    model, raw = rows.model, rows.raw(np.array([position]))
+    listed: list[Departure] = []
+    taken: list[int] = []
+    found = rows.expectation().surprises(model, raw)
+    breaks_pattern = _cause(rows, found, 0).breaks_pattern
+    for _ in range(min(most, len(model.variables))):
+        sizes = np.abs((found.unexpected if breaks_pattern else found.extreme)[0])
+        sizes[taken] = np.nan
+        if np.isnan(sizes).all():
+            break
+        taken.append(int(np.nanargmax(sizes)))
+        listed.append(_departure(rows, found, 0, taken[-1], breaks_pattern))
+        if breaks_pattern and sizes[taken[-1]] > _by_chance(len(sizes)):
+            raw[0, model.inputs.index(listed[-1].column)] = np.nan
+            found = rows.expectation().surprises(model, raw)
+    return listed
+
+
+def _by_chance(columns: int) -> float:
+    return max(SURPRISING, float(np.sqrt(2 * np.log(columns))) + 0.5)
+
+
+def _cause(rows: Inspection, found: Surprises, index: int) -> Cause:
+    # An empty cell comes after every other.
+    unexpected = np.fmax(np.abs(found.unexpected[index]), -1)
+    extreme = np.fmax(np.abs(found.extreme[index]), -1)
+    breaks_pattern = bool(unexpected.max() > min(_by_chance(len(extreme)), extreme.max()))
     sizes = unexpected if breaks_pattern else extreme
-    signed = (found.unexpected if breaks_pattern else found.extreme)[index]
-    expected = found.expected[index] if breaks_pattern else typical
-    order = np.argsort(-np.where(np.isnan(signed), -1, sizes), kind="stable")
-    first, second = order[0], order[min(1, len(order) - 1)]
+    first = int(sizes.argmax())
     share = float(min(1, unexpected[first] ** 2 / max(found.totals[index], 1e-300)))
-    alone = bool(share > MOST_OF_IT or sizes[first] > WELL_AHEAD * sizes[second])
+    alone = share > MOST_OF_IT or sizes[first] > WELL_AHEAD * np.delete(sizes, first).max(initial=0)
+    stretch = ""
+    if not alone and not rows.model.variables.categories:
+        stretch = _stretch(rows.axis_places(), sizes.clip(min=0) ** 2)
+    departure = _departure(rows, found, index, first, breaks_pattern)
+    return Cause(departure, breaks_pattern, bool(alone), share, stretch)
 
-    def cell(variable: int, value: float) -> float | str:
-        category = variables.category(variable)
-        return category.values[int(value)] if category and not np.isnan(value) else float(value)
 
-    departures = tuple(
-        Departure(
-            variables.names[each],
-            cell(each, found.own[index, each]),
-            cell(each, expected[each]),
-            float(signed[each]),
-        )
-        for each in order[:most].tolist()
-        if each == first or not np.isnan(signed[each])
-    )
-    places = None if alone or variables.categories else rows.axis_places()
-    stretch = "" if places is None else spread_cause(places, sizes**2)
-    return Cause(
-        departures, breaks_pattern, alone, share, stretch if "at" in stretch.split() else ""
-    )
+def _stretch(places: Vector | None, squares: Vector) -> str:
+    """`1000–1028`, where the departures gather in a part of a spectrum; else nothing."""
+    if places is None:
+        return ""
+    large = (squares > squares.max() / 4) & ~np.isnan(places)
+    gathered = large.mean() < 0.3 and squares[large].sum() > squares.sum() / 2
+    return stretches(places, squares, large) if gathered else ""
+
+
+def _departure(
+    rows: Inspection, found: Surprises, index: int, variable: int, breaks_pattern: bool
+) -> Departure:
+    variables = rows.model.variables
+    own = found.own[index, variable]
+    expected = found.expected[index, variable] if breaks_pattern else found.typical[variable]
+    deviations = float((found.unexpected if breaks_pattern else found.extreme)[index, variable])
+    name, category = variables.names[variable], variables.category(variable)
+    if category is None or np.isnan(own):
+        return Departure(name, float(own), float(expected), deviations)
+    return Departure(name, category.values[int(own)], category.values[int(expected)], deviations)
 
 
 def cause_words(rows: Inspection, cause: Cause) -> str:
     """`its flipper_length_mm is 17.8, where its other values suggest about 187`"""
     if cause.stretch:
-        return f"the cause is {cause.stretch}"
+        return f"the cause lies in its values at {cause.stretch}"
     first = cause.first
     if np.isnan(first.deviations):
         return "none of the values analysed was measured for it"
@@ -109,37 +124,32 @@ def cause_words(rows: Inspection, cause: Cause) -> str:
         name = f"value at {name}"
     change = rows.settings.change
     unit = "%" if change == "percent" else ""
-    value, expected = value_text(first.value, 6, unit), value_text(first.expected, 3, unit)
+    value, expected = written(first.value, first.expected)
     if isinstance(first.value, str):
         fact = f"its {name} is {value}, which is rare"
         fact += " for one with its other values" if cause.breaks_pattern else ""
     else:
-        fact = f"its {name} {'is' if change == 'none' else 'changed by'} {value}, "
+        fact = f"its {name} {'is' if change == 'none' else 'changed by'} {value}{unit}, "
         if cause.breaks_pattern:
-            fact += f"where its other values suggest about {expected}"
+            fact += f"where its other values suggest about {expected}{unit}"
         else:
-            fact += f"against a typical {expected}"
+            fact += f"against a typical {expected}{unit}"
     return fact if cause.alone else f"among other things, {fact}"
 
 
-def value_text(value: float | str, digits: int, unit: str = "") -> str:
+def written(own: float | str, expected: float | str) -> tuple[str, str]:
+    """The row's own value, and the expected one to no more digits than tell the two apart."""
+    if isinstance(own, str) or isinstance(expected, str):
+        return f"“{shortened(str(own), NAME_WIDTH)}”", f"“{shortened(str(expected), NAME_WIDTH)}”"
+    closeness = abs(expected) / abs(own - expected) if abs(own - expected) > 0 else 1
+    digits = int(np.clip(np.log10(closeness + 1) + 2, 3, 12))
+    return number_words(own, max(6, digits)), number_words(expected, digits)
+
+
+def number_words(value: float, digits: int) -> str:
     """To so many significant digits, and without an exponent where a reader would write none."""
-    if isinstance(value, str):
-        return f"“{shortened(value, NAME_WIDTH)}”"
     if not 1e-5 < abs(value) < 1e15:
-        return f"{value + 0:.{min(digits, 4)}g}{unit}"
+        return f"{value + 0:.{min(digits, 4)}g}"
     if digits > 3 and abs(value) >= 10**digits:
-        return f"{value:,.0f}{unit}"
-    return f"{float(f'{value:.{digits}g}'):,.15g}{unit}"
-
-
-def row_label(result: Result, position: int) -> str:
-    return shortened(inspect(result).label(position), NAME_WIDTH)
-
-
-def row_cause(result: Result, position: int) -> str:
-    return cause_words(inspect(result), cause_of(inspect(result), position))
-
-
-def main_features(result: Result, positions: Rows) -> list[str]:
-    return [cause.first.column for cause in causes(inspect(result), positions)]
+        return f"{value:,.0f}"
+    return f"{float(f'{value:.{digits}g}'):,.15g}"

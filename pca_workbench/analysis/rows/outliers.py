@@ -102,10 +102,6 @@ class Outliers:
         return top[np.argsort(-self.excess[top], kind="stable")]
 
     @property
-    def any_far(self) -> bool:
-        return bool(len(self.ranked))
-
-    @property
     def expected(self) -> float:
         """How many rows would pass a classical limit by chance, were the data normal."""
         return len(self.t2) * (1 - LEVELS[1] ** (1 if self.limits.q_99 is None else 2))
@@ -137,7 +133,7 @@ def distances(model: Model, values: Prepared, screen: Screen | None = None) -> D
 
 
 @once
-def outliers(fit: Fit, k: int, kind: OutlierLimits = "robust") -> Outliers:
+def outliers(fit: Fit, k: int, kind: OutlierLimits) -> Outliers:
     has_q = k < fit.rank or not fit.complete
     screen = _screen(fit, k) if kind == "robust" else None
     found = distances(fit.model.keep(k), fit.values, screen)

@@ -7,6 +7,8 @@ import numpy as np
 
 from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.cache import once
+from pca_workbench.analysis.data.labels import row_labels, row_names
+from pca_workbench.analysis.data.timeline import entity_column
 from pca_workbench.analysis.rows.inspection import Inspection
 from pca_workbench.notes import shortened
 
@@ -64,19 +66,18 @@ def run_words(rows: Inspection, run: Run) -> str:
     """`the last 7 days, from 12/20/2000 to 12/29/2000`"""
     when, count = rows.timeline, len(run.positions)
     assert when
-    ends = run.positions[[0, -1]]
-    if when.column in rows.naming or not rows.naming:
-        first, last = (shortened(label, 60) for label in rows.labels(ends))
-    else:
-        first, last = (when.text(time) for time in when.times[rows.rows[ends]])
-    if rows.entities.any():
-        who, _, since = first.rpartition(", ")
-        span = f"{who} from {since}" if who else f"from {first}"
-        return f"{span} to {last.removeprefix(f'{who}, ')}, {count:,} times in a row"
+    ends, entity = rows.rows[run.positions[[0, -1]]], entity_column(rows.table)
+    # Rows that go by their number must not be given away by their dates.
+    first, last = row_names(rows.table, when.columns if rows.naming else (), ends)
+    if rows.naming and len(when.columns) == 1 and when.column not in rows.table.text:
+        first, last = (when.text(time) for time in when.times[ends])
+    span = f"from {first} to {last}"
+    if entity:
+        who = row_labels(rows.table, entity, ends)[0] if rows.naming else ""
+        return f"{shortened(who)} {span}, {count:,} times in a row".strip()
     step = float(np.median(np.diff(when.times[rows.rows[run.positions]])))
     steps = {1: "years"} if when.in_years else {1: "days", 7: "weeks", 30: "months", 91: "quarters"}
     noun = next((name for days, name in steps.items() if abs(step / days - 1) < 0.07), "rows")
-    span = f"from {first} to {last}"
     if run.at_start and run.at_end:
         return f"all {count:,} {noun}, {span}"
     if run.at_start or run.at_end:

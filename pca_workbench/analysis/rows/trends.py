@@ -10,6 +10,7 @@ from pca_workbench.analysis.rows.inspection import inspect
 
 MOST_TIMES = 200
 CLEAR_TREND, SLIGHT_TREND = 0.5, 0.2  # correlations with time
+STEADY = 0.6  # the correlation with time of the averages, without which a slope is no trend
 _BEYOND_CHANCE = 3  # standard errors
 
 
@@ -32,7 +33,8 @@ def trend_verdict(result: Result, components: Sequence[int]) -> str:
     times, parts = times[dated], []
     for component, scores in zip(chosen, result.scores(chosen)[dated].T, strict=True):
         r = float(np.corrcoef(times, scores)[0, 1]) if np.ptp(scores) else 0
-        if abs(r) < max(SLIGHT_TREND, min(0.9, _BEYOND_CHANCE / np.sqrt(len(times)))):
+        least = max(SLIGHT_TREND, min(0.9, _BEYOND_CHANCE / np.sqrt(len(times))))
+        if abs(r) < least or abs(np.corrcoef(time_means(times, scores))[0, 1]) < STEADY:
             course = "shows no steady rise or fall"
         else:
             course = "rises" if r > 0 else "falls"

@@ -44,7 +44,7 @@ def findings_on(rows: Inspection, whole: str) -> str:
     worst = int(found.ranked[0])
     label, why = shortened(rows.label(worst), NAME_WIDTH), cause_words(rows, cause_of(rows, worst))
     if count == 1:
-        sentence = f"{label} stands out from {whole}: {why}."
+        sentence = f"{label} stands out among {whole}: {why}."
     else:
         together = int(np.count_nonzero(found.distances.group > 1))
         aside = ""

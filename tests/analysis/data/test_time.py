@@ -77,6 +77,7 @@ def test_a_row_of_a_panel_is_named_by_its_entity_and_time():
     table = panel()
     assert row_names(table, naming_columns(table, None), np.array([9])) == ["Kuwait, 1957"]
     assert row_names(table, naming_columns(table, "code"), np.array([9])) == ["KW, 1957"]
+    assert naming_columns(table, None, np.array([1, 5, 9])) == ("country",)
     assert row_names(table, (), np.array([9])) == ["Row 10"]
 
 

@@ -6,7 +6,7 @@ import pytest
 from pca_workbench.analysis.result import analyze
 from pca_workbench.analysis.rows.inspection import inspect
 from pca_workbench.analysis.rows.new_rows import added_columns, project, reference
-from pca_workbench.analysis.rows.outlier_causes import cause_of, value_text
+from pca_workbench.analysis.rows.outlier_causes import cause_of, departures, written
 from pca_workbench.analysis.rows.unusual import row_verdict, unusual_rows, unusual_table
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.figures.outliers import cause_bars, outlier_map
@@ -24,7 +24,7 @@ def test_few_ordinary_rows_are_marked_and_faults_are_found_and_blamed(kind):
     assert max(shares["marked"], shares["new marked"]) <= 0.03
     assert min(shares["found"], shares["new found"]) >= 0.9
     assert min(shares["blamed"], shares["new blamed"]) >= 0.95
-    assert shares["group found"] >= 0.75
+    assert shares["group found"] >= 0.9
 
 
 def test_a_wide_table_with_noisier_and_quieter_rows():
@@ -112,7 +112,7 @@ def test_an_estimate_is_never_given_as_a_cause():
     columns = birds()
     columns["flipper"][5], columns["mass"][5] = 420, np.nan
     rows = inspect(analyze(table_of(columns), Settings()))
-    assert "mass" not in [each.column for each in cause_of(rows, 5, most=4).departures]
+    assert "mass" not in [each.column for each in departures(rows, 5, most=4)]
     assert "It has 1 gap" in row_verdict(rows, 5)
 
 
@@ -154,13 +154,21 @@ def test_every_row_of_an_awkward_table_has_a_verdict_and_a_picture(values, compo
         assert np.isfinite(rows.outliers.excess).all()
         assert rows.outliers.limits.t2_95 < rows.outliers.limits.t2_99 * (1 + 1e-9)
         assert "nan" not in " ".join(row_verdict(rows, row) for row in range(len(rows)))
-        assert len(cause_bars(cause_of(rows, 0, 5)).data[0].x) == min(5, values.shape[1])
+        assert len(cause_bars(rows, 0).data[0].x) == min(7, values.shape[1])
     drawn = outlier_map(result, View().fitted_to(result), new=again.inspection, ringed=0)
     assert [len(trace.x) for trace in drawn.data[:2]] == [len(values)] * 2
 
 
 def test_values_are_written_as_a_reader_would():
-    assert value_text(113523.1329, 6) == "113,523"
-    assert value_text(1318683096, 6) == "1,318,683,096"
-    assert value_text(6221.7, 3) == "6,220"
-    assert value_text(0.000123456, 3) == "0.000123"
+    assert written(113523.1329, 6221.7) == ("113,523", "6,220")
+    assert written(1318683096, 0.000123456) == ("1,318,683,096", "0.000123")
+    assert written(1000.25, 1000.0312) == ("1,000.25", "1,000")
+    assert written(5.52, 5.5231) == ("5.52", "5.5231")
+
+
+def test_a_slip_does_not_make_the_columns_that_follow_it_look_wrong():
+    columns = birds()
+    columns["flipper"][30] = 17.8
+    first, *others = departures(inspect(analyze(table_of(columns), Settings())), 30, most=4)
+    assert first.deviations < -20
+    assert max(abs(each.deviations) for each in others) < 3
