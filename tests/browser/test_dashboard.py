@@ -1,5 +1,8 @@
 """The main job: upload a file, and see its PCA on every page."""
 
+import re
+from urllib.parse import urlsplit
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -11,7 +14,7 @@ from tests.browser.driver import serving
 from tests.tables import measurements
 
 PAGES = [
-    *("Overview", "Data", "Variance", "Scores", "Loadings", "Outliers"),
+    *("Overview", "Data", "Variance", "Scores", "Loadings", "Outliers", "Segments", "Ranking"),
     *("Validate", "Step by step", "Project new rows", "Export"),
 ]
 
@@ -109,7 +112,7 @@ def test_users_see_only_their_own_data_and_a_changed_cell_counts(visit, plants):
     assert second.upload(path).points("map") == close(reference(changed)[1][:, :2])
     assert first.go("Scores").points("map") == close(reference(frame)[1][:, :2])
     assert first.upload(path).points("map") == close(reference(changed)[1][:, :2])
-    assert "?" not in first.page.url
+    assert re.fullmatch("analysis=[0-9a-f]{16}", urlsplit(first.page.url).query)
 
 
 @pytest.mark.parametrize("content", [b"", b"%PDF-1.7\n\x00\x01", b"name,x\na,1.5\nb,2.5\nc,4\n"])
