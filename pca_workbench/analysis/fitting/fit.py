@@ -206,7 +206,7 @@ class Fit:
     @cached_property
     def naming(self) -> tuple[str, ...]:
         """The columns whose cells name a row."""
-        return () if self.anonymous else naming_columns(self.table, self.label_column)
+        return () if self.anonymous else naming_columns(self.table, self.label_column, self.rows)
 
     def labels(self, positions: Rows | Sequence[int]) -> list[str]:
         """What to call these rows: their label, or else their number in the table."""
