@@ -83,7 +83,7 @@ def _draw(page: StreamlitPage) -> None:
         sidebar.upload_box()
     with (top := st.container()):
         has_page = opening.proceed() and _has_analysis()
-    links.write()
+    links.write(session.shown())
     with st.sidebar:
         sidebar.example_picker()
         with st.container():
@@ -95,7 +95,7 @@ def _draw(page: StreamlitPage) -> None:
     except Refusal as refusal:
         show.refusal(refusal)
         st.page_link("pages/data.py", label="Change how the data is read or prepared")
-    links.write()
+    links.write(session.shown())
     with top:
         _notices()
     if not (page.url_path == "project" and saved.is_in_use()):

@@ -17,14 +17,14 @@ MOST_LISTED_COLUMNS = 2_000
 def bound(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments that make any widget show `value` and pass a new one to `store`."""
     key = session.key(name)
+    # While another table is being read, the controls of the last one are still on the screen.
+    return bound_to(key, value, lambda new: store(new) if key == session.key(name) else None)
+
+
+def bound_to(key: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
+    """The same, for a widget that outlasts the table."""
     st.session_state[key] = value
-
-    def pass_on() -> None:
-        # While another table is being read, the controls of the last one are still on the screen.
-        if key == session.key(name):
-            store(st.session_state[key])
-
-    return {"key": key, "on_change": pass_on}
+    return {"key": key, "on_change": lambda: store(st.session_state[key])}
 
 
 def setting(field: str) -> dict[str, Any]:

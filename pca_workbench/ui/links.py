@@ -3,7 +3,6 @@ so that a demo can be sent as a link."""
 
 from collections.abc import Iterator, Mapping
 from dataclasses import fields, replace
-from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -57,9 +56,8 @@ def linked_example(address: Mapping[str, str]) -> Inputs:
     return inputs
 
 
-def parameters(shown: Inputs | session.Absent | None = None) -> dict[str, str]:
+def parameters(shown: Inputs | session.Absent) -> dict[str, str]:
     """Uploaded data leaves no trace in the address, which proxies and browsers log."""
-    shown = shown or session.inputs()
     if isinstance(shown, session.Absent) or shown.stored or not isinstance(shown.data, str):
         return {"analysis": shown.id}
     return {
@@ -69,10 +67,10 @@ def parameters(shown: Inputs | session.Absent | None = None) -> dict[str, str]:
     }
 
 
-def write(shown: Inputs | session.Absent | None = None) -> None:
-    ours = {"analysis", "dataset", *_adapters(Settings), *_adapters(View)}
+def write(shown: Inputs | session.Absent) -> None:
+    ours = {"analysis", "dataset", *_types(Settings()), *_types(View())}
     address = st.query_params.to_dict()
-    wanted = parameters(shown or session.tab().shown)
+    wanted = parameters(shown)
     if {name: value for name, value in address.items() if name in ours} != wanted:
         st.query_params.from_dict(wanted)
 
@@ -81,16 +79,14 @@ def keep_across_pages() -> None:
     st.html(f"<script>{SCRIPT}</script>", unsafe_allow_javascript=True)
 
 
-@cache
-def _adapters(kind: type) -> dict[str, TypeAdapter[Any]]:
-    linked = (field for field in fields(kind) if not field.name.endswith("reading"))
-    return {field.name: TypeAdapter(field.type) for field in linked}
+def _types(state: Settings | View) -> dict[str, Any]:
+    return {field.name: field.type for field in fields(state) if not field.name.endswith("reading")}
 
 
 def _differences(state: State, default: State) -> dict[str, str]:
     return {
-        name: value if _is_word(value) else adapter.dump_json(value).decode()
-        for name, adapter in _adapters(type(state)).items()
+        name: value if _is_word(value) else TypeAdapter(kind).dump_json(value).decode()
+        for name, kind in _types(state).items()
         if (value := getattr(state, name)) != getattr(default, name)
     }
 
@@ -101,11 +97,11 @@ def _is_word(value: object) -> bool:
 
 
 def _from_address(state: State, address: Mapping[str, str], rows: int, ignored: list[str]) -> State:
-    for name, adapter in _adapters(type(state)).items():
+    for name, kind in _types(state).items():
         if name not in address:
             continue
         try:
-            value = _parsed(address[name], adapter)
+            value = _parsed(address[name], TypeAdapter(kind))
         except ValidationError:
             ignored.append(name)
             continue

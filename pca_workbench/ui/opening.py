@@ -32,7 +32,7 @@ def _opening() -> Opening:
     return st.session_state.setdefault("opening", Opening())
 
 
-def _call_off() -> Opening:
+def _call_off() -> None:
     """A file that was still being read stays among the recent analyses."""
     opening = _opening()
     for file in (opening.rejected, opening.resuming and opening.resuming.file):
@@ -40,7 +40,6 @@ def _call_off() -> Opening:
             store().discard(file)
     opening.offered = opening.resuming = opening.rejected = None
     opening.reason = ""
-    return opening
 
 
 def example(key: str) -> None:
@@ -58,11 +57,13 @@ def offer(file: File) -> None:
     opening = _opening()
     try:
         if is_analysis(file.path):
-            _call_off().resuming = Resumption(file)
+            _call_off()
+            opening.resuming = Resumption(file)
         elif opening.resuming:
             opening.resuming.take(file)
         else:
-            _call_off().offered = session.start(file)
+            _call_off()
+            opening.offered = session.start(file)
     except Refusal as refusal:
         opening.reason = str(refusal)
 
@@ -94,7 +95,8 @@ def proceed() -> bool:
             _call_off()
         except Refusal as refusal:
             name = shortened(opening.resuming.file.name, 60)
-            _call_off().reason = f"{name} was not opened. {refusal}"
+            _call_off()
+            opening.reason = f"{name} was not opened. {refusal}"
             _explain(opening)
     return True
 

@@ -51,7 +51,7 @@ def _likely_origins(saved: Saved) -> Iterator[Inputs]:
             with suppress(Refusal):
                 yield store().open(folder, entry.id)
     for key, example in EXAMPLES.items():
-        if example.title == saved.data.name:
+        if key == saved.data.example or example.title == saved.data.name:
             yield Inputs(key, example.settings)
 
 
@@ -73,7 +73,7 @@ class Resumption:
         else:
             self.analysis, self.uploaded = session.start(file), file
 
-    def proceed(self, cancel: Callable[[], object]) -> bool:
+    def proceed(self, cancel: Callable[[], None]) -> bool:
         """True once it is applied. Raises `Refusal` if the saved analysis cannot be opened."""
         with st.spinner("Opening the saved analysis…", show_time=True):
             saved = session.workspace().saved(self.file)
@@ -105,7 +105,7 @@ class Resumption:
             session.delete(analysis.id)
             self.analysis, self.uploaded, self.without_annotations = None, None, False
 
-    def _ask(self, saved: Saved, cancel: Callable[[], object]) -> None:
+    def _ask(self, saved: Saved, cancel: Callable[[], None]) -> None:
         st.title("Resume a saved analysis", anchor=False)
         if self.analysis:
             name = shortened(saved.data.annotations or "", 80)

@@ -45,10 +45,14 @@ def tab() -> Tab:
     return st.session_state.setdefault("tab", Tab())
 
 
+def shown() -> Inputs | Absent:
+    return tab().shown or inputs()
+
+
 def inputs() -> Inputs:
-    if not isinstance(shown := tab().shown, Inputs):
+    if not isinstance(analysis := tab().shown, Inputs):
         raise Refusal("Choose some data in the sidebar first.")
-    return shown
+    return analysis
 
 
 def workspace() -> Workspace:
@@ -104,10 +108,10 @@ def open_stored(id: str) -> None:
 
 def check() -> Inputs | Absent:
     """What is shown, unless it has meanwhile expired or been deleted in another tab."""
-    if isinstance(shown := tab().shown, Inputs) and shown.stored:
-        open_stored(shown.id)
-    workspace().showing = shown.id if shown else None
-    return shown if isinstance(shown := tab().shown, Absent) else inputs()
+    if isinstance(analysis := shown(), Inputs) and analysis.stored:
+        open_stored(analysis.id)
+    workspace().showing = analysis.id
+    return shown()
 
 
 def delete(id: str) -> None:
@@ -169,8 +173,8 @@ def attachment(name: str) -> File | None:
 
 def key(name: str) -> str:
     """A widget key that lasts as long as the table does."""
-    shown = tab().shown
-    return f"{name}@{shown.id}-{shown.turn}" if isinstance(shown, Inputs) else name
+    analysis = shown()
+    return f"{name}@{analysis.id}-{analysis.turn}" if isinstance(analysis, Inputs) else name
 
 
 # What they give. Each may raise `Refusal`, which the app shows in place of the rest of the page.
@@ -289,7 +293,7 @@ def notify(text: str) -> None:
 
 
 def can_undo() -> bool:
-    return isinstance(shown := tab().shown, Inputs) and bool(shown.history)
+    return isinstance(analysis := shown(), Inputs) and bool(analysis.history)
 
 
 def undo() -> None:

@@ -38,27 +38,25 @@ def _promise(days: float) -> str:
 
 
 def example_picker() -> None:
-    shown = session.tab().shown
-    is_example = isinstance(shown, Inputs) and not shown.stored
-    st.session_state["example"] = shown.data if isinstance(shown, Inputs) and is_example else None
+    shown = session.shown()
+    current = shown.data if isinstance(shown, Inputs) and not shown.stored else None
     controls.choose(
         "Example data",
         {key: example.title for key, example in EXAMPLES.items()},
         index=None,
-        required=is_example,
+        required=current is not None,
         placeholder="Or try an example",
         label_visibility="collapsed",
-        key="example",
-        on_change=lambda: (key := st.session_state["example"]) and opening.example(key),
+        **controls.bound_to("example", current, lambda key: opening.example(key) if key else None),
     )
 
 
 def recent_analyses() -> None:
     """The one shown is always in sight, and the oldest fold away."""
-    entries, shown = store().recent(session.workspace().folder), session.tab().shown
+    entries, shown = store().recent(session.workspace().folder), session.shown()
     if not entries:
         return
-    current = shown.id if shown else None
+    current = shown.id
     rows = list(zip(entries, _labels(entries), strict=True))
     in_sight = sorted(rows, key=lambda row: row[0].id != current)[:MOST_IN_SIGHT]
     with st.container(key="recent", gap=None):

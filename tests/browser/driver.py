@@ -141,6 +141,13 @@ class Visitor:
         box.press("Enter")
         return self.settle()
 
+    def name(self, code, text):
+        """Name a component, on the Overview."""
+        self.main.locator(f".st-key-naming-{code} button").click()
+        self.type(f"Name of {code}", text)
+        self.page.keyboard.press("Escape")
+        return self.settle()
+
     def download(self, name, folder):
         with self.page.expect_download() as waiting:
             self.page.get_by_role("button", name=name).locator("visible=true").first.click()

@@ -172,8 +172,8 @@ def test_an_upload_past_the_memory_budget_is_refused_and_others_keep_their_work(
 
 
 def test_no_setting_outlives_its_data(visit):
-    user = visit().type("Name of PC1", "Richness").type("Components kept", 9)
-    user.go("Outliers").click("Exclude this row and refit")
+    user = visit().name("PC1", "Richness").type("Components kept", 9)
+    user.go("Outliers").click("Exclude this row")
     user.go("Scores").choose("Up", "PC7").press("Biplot").choose("Example data", "Iris")
     assert "Iris · 150 rows · 4 features · standardised" in user.text()
     chart = user.chart("map")

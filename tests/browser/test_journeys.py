@@ -1,5 +1,6 @@
 """Three analysts' days, from upload to hand-over."""
 
+import shutil
 import subprocess
 import sys
 
@@ -36,7 +37,7 @@ def test_business(visit, browser, tmp_path):
     user = visit().upload(countries(tmp_path / "countries.csv"))
     assert "150 rows · 7 features · 9 gaps filled" in user.text()
     assert "3 logged" in user.click("Take logarithms").text()
-    user.type("Name of PC1", "Wealth").type("Name of PC2", "Size")
+    user.name("PC1", "Wealth").name("PC2", "Size")
     assert user.chart("map")["y_title"].startswith("PC2 Size (")
 
     user.go("Scores").type("Find a row", "land 77")
@@ -47,7 +48,7 @@ def test_business(visit, browser, tmp_path):
     assert "Oddland" in answer
     assert "Doctors" in answer
 
-    user.go("Export").type("Title", "Markets in 2023").click("Build the report")
+    user.go("Export").type("Title", "Markets in 2023")
     report = user.download("Download the report", tmp_path)
     with browser.new_context(offline=True) as offline:
         page = offline.new_page()
@@ -113,7 +114,7 @@ def expression(folder):
 
 def test_biology(visit, tmp_path):
     expression(tmp_path)
-    user = visit().upload(tmp_path / "genes.csv").click("Transpose the table")
+    user = visit().upload(tmp_path / "genes.csv")
     assert "48 rows · 5,000 features" in user.text()
 
     user.go("Data").press("Add sample annotations from a second file")
@@ -131,6 +132,7 @@ def test_biology(visit, tmp_path):
 
     scores = pd.read_csv(user.go("Export").download("Scores CSV", tmp_path))
     assert scores["Left out"].dropna().to_dict() == {16: "excluded by you"}
-    subprocess.run([sys.executable, user.download("Python script", tmp_path)], check=True)
+    shutil.unpack_archive(user.download("Python script", tmp_path), tmp_path)
+    subprocess.run([sys.executable, tmp_path / "reproduce.py"], check=True)
     reproduced = pd.read_csv(next(tmp_path.glob("reproduced*.csv")))
     assert reproduced["PC1"].dropna().to_numpy() == pytest.approx(scores["PC1"].dropna(), abs=1e-8)

@@ -47,7 +47,7 @@ def is_in_use() -> bool:
 
 def in_use() -> Saved | None:
     file = session.attachment(ATTACHMENT)
-    return file and session.workspace().saved(file)
+    return session.workspace().saved(file) if file else None
 
 
 def put_away() -> None:
