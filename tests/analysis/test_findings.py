@@ -24,7 +24,7 @@ def test_wine_opens_with_what_was_found_and_ends_with_the_method():
     )
     assert found[1].text.startswith("PC1 (36.2%) rises with flavanoids")
     assert "cultivar account for 80% of PC1 and 72% of PC2" in found[3].text
-    assert "PC1 is highest for class_0, lowest for class_2" in found[3].text
+    assert "PC1 is highest for “class_0”, lowest for “class_2”" in found[3].text
     assert found[5].text.startswith("6 components hold 85.1%")
     assert "Only the first 3 are larger than random noise" in found[5].text
 
