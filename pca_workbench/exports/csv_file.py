@@ -12,12 +12,12 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
-from pca_workbench.analysis.arrays import blocks
 from pca_workbench.reading import Table
 
 _FORMULA = r"^[\t\r]|^\s*[-=+@－＝＋＠]"
 _NEGATIVE_NUMBER = r"^-(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _DECIMAL = r"^(-?\d+)\.(\d+(?:e[-+]?\d+)?)$"
+_TEXT_CELLS = 500_000
 _FIRST_EXPONENT = 1e10  # from here Arrow writes 1e+10, which would spoil an ID
 
 
@@ -58,15 +58,20 @@ def write_csv(
         table = _cells(frame, style)
         if index == 0 and (always_mark or not _is_ascii(table)):
             stream.write(codecs.BOM_UTF8)
-        options = pyarrow.csv.WriteOptions(
-            include_header=index == 0, delimiter=";" if style.semicolons else ","
-        )
-        if not style.semicolons:
-            pyarrow.csv.write_csv(table, stream, options)
-            continue
-        for rows in blocks(len(table), table.num_columns, least=256) if len(table) else [slice(0)]:
-            stream.write(_with_decimal_commas(table[rows], options))
-            options.include_header = False
+        size = rows_at_a_time(table.num_columns)
+        for start in range(0, max(len(table), 1), size):
+            options = pyarrow.csv.WriteOptions(
+                include_header=index == start == 0, delimiter=";" if style.semicolons else ","
+            )
+            if style.semicolons:
+                stream.write(_with_decimal_commas(table.slice(start, size), options))
+            else:
+                pyarrow.csv.write_csv(table.slice(start, size), stream, options)
+
+
+def rows_at_a_time(columns: int) -> int:
+    """As text a row takes several times its room, but each turn costs time for every column."""
+    return max(64, _TEXT_CELLS // max(columns, 1))
 
 
 def _cells(frame: pd.DataFrame, style: CsvStyle) -> pa.Table:

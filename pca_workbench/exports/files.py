@@ -7,7 +7,7 @@ from typing import BinaryIO
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.source import Source
 from pca_workbench.exports import tables
-from pca_workbench.exports.csv_file import CsvStyle, write_csv
+from pca_workbench.exports.csv_file import CsvStyle, rows_at_a_time, write_csv
 from pca_workbench.exports.report import report_html
 from pca_workbench.exports.report_options import ReportOptions
 from pca_workbench.exports.saved import write_analysis
@@ -26,7 +26,8 @@ NAMES = (
     *("report.html", SCRIPT, NUMBERS, "analysis.json"),
 )
 # Bytes of memory while a file is built.
-BLOCK_CELL, FRAME_COLUMN, WORKBOOK_CELL, REPORT = 80, 4_000, 60, 60 << 20
+TEXT_CELL, FRAME_COLUMN, WORKBOOK_CELL, REPORT = 80, 4_000, 60, 60 << 20
+BLOCK_CELL = {"scores.csv": 16, RECONSTRUCTED: 64}
 Writer = Callable[[BinaryIO], object]
 
 
@@ -66,15 +67,21 @@ def memory_to_write(result: Result, name: str) -> int:
     fit, k = result.fit, result.k
     columns, axes = len(fit.table.columns) + k, 8 * k * len(fit.features)
     by_row = 8 * fit.table.n_rows
-    block = columns * (BLOCK_CELL * min(tables.block_rows(result), fit.table.n_rows) + FRAME_COLUMN)
+    held, spelled = (
+        min(rows, fit.table.n_rows) for rows in (tables.block_rows(result), rows_at_a_time(columns))
+    )
+    block = columns * (BLOCK_CELL.get(name, 32) * held + TEXT_CELL * spelled + FRAME_COLUMN)
     derived = by_row * 12 * bool(result.settings.segments or result.settings.rank)
     # Limits for new rows come from refits, and gaps in new rows need a model of their own.
     refits = 8 * min(2 * fit.n_rows * len(fit.inputs), 20_000_000 + fit.n_rows * len(fit.inputs))
     workbook = WORKBOOK_CELL * min(fit.table.n_rows * columns + axes, MOST_NARROWED_CELLS)
     return {
         "variance.csv": 0,
-        "loadings.csv": 8 * axes,
-        "results.xlsx": workbook + derived + FRAME_COLUMN * min(columns, tables.EXCEL_COLUMNS),
+        "loadings.csv": 5 * axes,
+        "results.xlsx": workbook
+        + derived
+        + 2 * axes
+        + FRAME_COLUMN * min(columns, tables.EXCEL_COLUMNS),
         "report.html": REPORT + 16 * by_row + derived + 2 * axes,
         "analysis.json": refits + derived + 4 * axes,
     }.get(name, block + 2 * by_row + derived + 2 * axes)

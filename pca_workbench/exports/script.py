@@ -112,7 +112,9 @@ def _number_blocks(fit: Fit, size: int) -> Iterator[pd.DataFrame]:
         checkpoint()
         positions = np.arange(start, min(start + size, fit.n_rows))
         numbers, codes = np.hsplit(fit.raw(positions), [len(done.inputs)])
-        frame = pd.DataFrame(np.hstack([done.apply(numbers), codes]), columns=names, copy=False)
+        frame = pd.DataFrame(
+            np.vstack([done.apply(numbers).T, codes.T]).T, columns=names, copy=False
+        )
         frame.insert(0, "row", fit.rows[positions] + 1, allow_duplicates=True)
         yield frame
 
