@@ -190,7 +190,8 @@ def _instance(base: type, data: Any) -> Any:
 
 def _kinds(base: type) -> dict[str, type]:
     kinds = {base.__name__: base} if is_dataclass(base) and not inspect.isabstract(base) else {}
-    for kind in base.__subclasses__():
+    subclasses: list[type] = base.__subclasses__()
+    for kind in subclasses:
         kinds |= _kinds(kind)
     return kinds
 

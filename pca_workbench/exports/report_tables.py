@@ -11,9 +11,9 @@ from pca_workbench.analysis.diagnostics.kmo_bartlett import Adequacy
 from pca_workbench.analysis.findings import group_ends
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.inspection import inspect
-from pca_workbench.analysis.rows.profiles import share_text
 from pca_workbench.analysis.rows.ranking import Ranking
 from pca_workbench.analysis.rows.segments import Segments
+from pca_workbench.analysis.rows.traits import share_text
 from pca_workbench.analysis.rows.unusual import limits_in_words, unusual_table
 from pca_workbench.exports.decision_tables import ranking_frame, segments_frame
 from pca_workbench.exports.tables import variance_frame
