@@ -46,10 +46,6 @@ class Saved:
     view: View
     reference: Reference
 
-    @property
-    def data_name(self) -> str:
-        return self.data.name
-
     def was_fitted_on(self, table: Table) -> bool:
         inputs = self.reference.model.inputs
         present = set(inputs) <= set(table.columns)
