@@ -120,7 +120,8 @@ def _solver(smaller_side: int, settings: Settings, first_only: bool) -> tuple[PC
     """The engine, and how many components it will find where that is not all."""
     if first_only:
         # A few passes settle whatever stands clear of the noise. The noise would take hundreds.
-        return PCA(FIRST_COMPONENTS, svd_solver="randomized", iterated_power=5), FIRST_COMPONENTS
+        quick = PCA(FIRST_COMPONENTS, svd_solver="randomized", iterated_power=4, n_oversamples=6)
+        return quick, FIRST_COMPONENTS
     leading_only = settings.solver in ITERATIVE_SOLVERS or smaller_side > LARGEST_COMPLETE
     count = min(LEADING_COMPONENTS, smaller_side) if leading_only else None
     return PCA(count, svd_solver=settings.solver), count
