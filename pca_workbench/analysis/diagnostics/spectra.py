@@ -99,12 +99,3 @@ def whole_span(places: Vector) -> str:
 def _span(low: float, high: float, places: Vector) -> str:
     style = ".0f" if np.nanmax(places) - np.nanmin(places) >= len(places) else ".6g"
     return f"{low:{style}}" if low == high else f"{low:{style}}–{high:{style}}"
-
-
-def spread_cause(places: Vector | None, parts: Vector) -> str:
-    """What to blame for a row's distance where no one feature's part of it stands out."""
-    if places is not None:
-        large = (parts > parts.max() / 4) & ~np.isnan(places)
-        if large.mean() < 0.3 and parts[large].sum() > parts.sum() / 2:
-            return f"its values at {stretches(places, parts, large)}"
-    return "many features together"

@@ -27,7 +27,7 @@ ID_IF_DISTINCT = re.compile(
 CLASS = _ending_in(
     "^y|p?class|classe|clase|klasse|target|label|group|groupe|grupo|gruppe|category|type|kind|species"
     "|variety|cultivar|cluster|batch|plate|site|region|origin|sex|gender|treatment|condition"
-    "|breed|genotype|strain|habitat|locality|parcela|parcelle"
+    "|trt|breed|genotype|strain|habitat|locality|parcela|parcelle"
     "|cohort|diagnosis|outcome|status|segment|channel|类别|分组|性别"
 )
 # Who or what was measured, and on which occasion. Each could name a quantity too.

@@ -7,7 +7,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pca_workbench.notes import Note, Refusal, listed, remark, shortened
+from pca_workbench.notes import Fix, Note, Refusal, listed, remark, shortened
 from pca_workbench.reading.cells.column_types import Evidence, Plan, examine, holds_numbers
 from pca_workbench.reading.cells.decimals import decimal_marks
 from pca_workbench.reading.cells.head_sample import Row, flattened, holds_words
@@ -91,7 +91,7 @@ def _parsed(
     other = () if options.transpose else tuple(compress(names, differs))
     learnt = Learnt(decimal=marks.usual, other_decimal=other, second_headers=layout.second_headers)
     draft = Draft(body, layout.names, {*plan.gaps, *body.habits.gaps}, labels=layout.labels)
-    return draft, [*notes, *marks.notes, *_affix_note(body, names)], learnt
+    return draft, [*notes, *marks.notes, *_affix_note(body, names, bool(options.transpose))], learnt
 
 
 def _read(
@@ -137,15 +137,18 @@ def _spread(columns: list[pl.Series]) -> tuple[pl.Series, NDArray[np.bool_]]:
     return filled[np.where(sizes > 0, places, len(filled) - 1).ravel()], sizes > 0
 
 
-def _affix_note(body: Body, names: Row) -> list[Note]:
+def _affix_note(body: Body, names: Row, turned: bool) -> list[Note]:
     """A sign or unit on every number is a format. On only some, it may change their meaning."""
-    uneven = []
+    uneven: dict[str, str] = {}
     for (column, affix), count in sorted(body.habits.affixes.items()):
         values = body.numbers[:, np.searchsorted(body.number_columns, column)]
         if count < np.count_nonzero(~np.isnan(values) & (values != 0)):
-            uneven.append(f"“{affix}” in {shortened(names[column])}")
+            uneven.setdefault(names[column], f"“{affix}” in {shortened(names[column])}")
     text = (
         "Some numbers carry a sign or mark that others in their column lack, and were read "
-        f"without it: {listed(uneven)}; check that each column has one unit."
+        f"without it: {listed(list(uneven.values()))}; check that each column has one unit."
     )
-    return [remark("mixed-units", text, warning=True)] if uneven else []
+    # Once turned, these columns are rows, which have no role.
+    fix = None if turned else Fix("Leave them out", {"roles": dict.fromkeys(uneven, "ignore")})
+    note = remark("mixed-units", "A column's values carry different units.", warning=True, fix=fix)
+    return [note.quoting(text)] if uneven else []

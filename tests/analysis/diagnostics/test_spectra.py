@@ -3,8 +3,9 @@ import re
 import numpy as np
 
 from pca_workbench.analysis.result import analyze
+from pca_workbench.analysis.rows.inspection import inspect
 from pca_workbench.analysis.rows.new_rows import project, reference
-from pca_workbench.analysis.rows.outlier_causes import row_cause
+from pca_workbench.analysis.rows.outlier_causes import cause_of
 from pca_workbench.analysis.settings import Settings
 from tests.tables import table_of
 
@@ -20,6 +21,6 @@ def spectra(seed, spoiled=0.0):
 
 def test_a_spoiled_band_is_named_in_fitted_and_new_rows():
     result = analyze(spectra(0, spoiled=0.6), Settings(components=1))
-    assert re.search(BAND, row_cause(result, 7))
+    assert cause_of(inspect(result), 7).stretch == "1000–1028"
     clean = reference(analyze(spectra(1), Settings(components=1)))
     assert re.search(BAND, project(clean, spectra(2, spoiled=0.6)).verdict)

@@ -26,7 +26,10 @@ def editor(table: Table, result: Result | None) -> None:
     st.caption(MEANINGS)
     with st.container(horizontal=True, vertical_alignment="bottom"):
         search = st.text_input(
-            "Find columns", placeholder="part of a name", **controls.local("column-search")
+            "Find columns",
+            placeholder="part of a name",
+            width=260,
+            **controls.local("column-search"),
         )
         shown = [name for name in table.columns if search.strip().casefold() in name.casefold()]
         st.selectbox(
@@ -34,6 +37,7 @@ def editor(table: Table, result: Result | None) -> None:
             ROLES,
             index=None,
             disabled=not shown,
+            width=260,
             **controls.bound(
                 "role-for-all", None, lambda role: session.change(roles=dict.fromkeys(shown, role))
             ),
