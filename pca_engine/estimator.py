@@ -209,7 +209,8 @@ class PCA(Transformer):
             oversamples=self.n_oversamples,
             seed=self.random_state,
         )
-        k = self._components_to_solve(*table.shape, sparse=is_sparse(table))
+        n, p = table.shape
+        k = self._components_to_solve(n, p, is_sparse(table))
         columns, spectrum = decompose(
             table, k, scale=self.scale, solver=self.svd_solver, iteration=iteration
         )

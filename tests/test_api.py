@@ -61,9 +61,12 @@ def test_a_slip_is_the_first_unusual_row_with_its_cause():
 
 
 def test_segments_and_a_ranking_are_columns_of_fitted_and_new_rows():
-    found = analyze(WINE, segments="auto", rank="weights", lower_is_better=["ash"])
+    found = analyze(
+        WINE, segments="auto", segment_names={2: "Pale"}, rank="weights", lower_is_better=["ash"]
+    )
     assert (found.n_above_noise, found.natural_segments) == (3, True)
     assert adjusted_rand_score(WINES.target, found.scores["Segment"]) > 0.85
+    assert "Pale" in set(found.scores["Segment"])
     new = found.project(WINE.iloc[::20, ::-1])
     for column in ("PC1", "Index"):
         np.testing.assert_allclose(new[column], found.scores[column].iloc[::20], atol=1e-9)

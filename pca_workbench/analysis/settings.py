@@ -108,6 +108,11 @@ class Settings:
     selections: tuple[tuple[str, tuple[int, ...]], ...] = ()  # named sets of the table's rows
     images: bool = False  # each row is a square picture
 
+    @property
+    def derives(self) -> bool:
+        """Whether the analysis adds columns to the table."""
+        return self.segments is not None or self.rank is not None or bool(self.selections)
+
     def with_fit_of(self, other: "Settings") -> Self:
         """These settings, but with the other's choices of data and preparation."""
         return replace(self, **{name: getattr(other, name) for name in _FIT_FIELDS})

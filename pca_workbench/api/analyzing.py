@@ -10,8 +10,6 @@ from pca_workbench.analysis.fitting.fit import Fit, fit_table
 from pca_workbench.analysis.fitting.memory import bytes_to_fit
 from pca_workbench.analysis.preparation.presets import starting_settings, steps_for
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.rows.derived import derived_notes, require_derived, with_derived
-from pca_workbench.analysis.rows.segments import segments
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import Source
 from pca_workbench.api.found import Analysis
@@ -58,7 +56,7 @@ def analyze(
     given = checked(options)
     source = Source(as_input(data), None if annotations is None else as_input(annotations))
     saved = None if settings is None else _load(settings)
-    result = with_derived(_result(source, saved, given))
+    result = _result(source, saved, given)
     return Analysis(result, source, saved, part(given, EXPORT))
 
 
@@ -81,7 +79,7 @@ def _result(source: Source, saved: "Saved | None", given: dict[str, Any]) -> Res
     )
     table, changes = source.table(start), part(given, ANALYSIS)
     preset = changes.pop("preset", "auto")
-    restating = {name: changes.pop(name, {}) for name in ("flip", "names", "segment_names")}
+    changes_to = {name: changes.pop(name, {}) for name in ("flip", "names", "segment_names")}
     if unknown := [name for name in changes.get("log_columns", ()) if name not in table.columns]:
         raise Refusal(f"The table has no column named {listed(unknown)} to take the logarithm of.")
     if "lower_is_better" in changes and start.rank is None:
@@ -95,9 +93,10 @@ def _result(source: Source, saved: "Saved | None", given: dict[str, Any]) -> Res
     else:
         chosen = starting_settings(table, start, preset).changed(**changes)
         result = Result(_fit(table, chosen), chosen)
-    result = _restated(result, **restating)
-    require_derived(result)
-    return replace(result, origin_notes=(*result.origin_notes, *derived_notes(result)))
+    result = _restated(result, changes_to["flip"], changes_to["names"])
+    if result.settings.derives or changes_to["segment_names"]:
+        result = _with_decisions(result, changes_to["segment_names"])
+    return result
 
 
 def _fit(table: Table, settings: Settings) -> Fit:
@@ -105,9 +104,7 @@ def _fit(table: Table, settings: Settings) -> Fit:
     return fit_table(table, settings)
 
 
-def _restated(
-    result: Result, flip: tuple[int, ...], names: dict[int, str], segment_names: dict[int, str]
-) -> Result:
+def _restated(result: Result, flip: tuple[int, ...], names: dict[int, str]) -> Result:
     """With these flips and names on top of any that were saved."""
     if (last := max([*flip, *names], default=-1)) >= result.available:
         raise Refusal(f"There is no PC{last + 1}: the table has {result.available:,} components.")
@@ -120,9 +117,17 @@ def _restated(
         result = changed(**{field: flipped}) if component in flipped else result
     for component, name in names.items():
         result = changed(**result.naming(component, name))
-    if segment_names:
-        if result.settings.segments is None or max(segment_names) >= segments(result).count:
-            raise Refusal(f"There is no segment {max(segment_names) + 1} to name.")
-        earlier = dict(enumerate(result.settings.segment_names)) | segment_names
-        result = changed(segment_names=tuple(earlier.get(n, "") for n in range(max(earlier) + 1)))
     return result
+
+
+def _with_decisions(result: Result, segment_names: dict[int, str]) -> Result:
+    """Segments and rankings, whose modules a plain analysis need not load."""
+    from pca_workbench.analysis.rows import derived
+
+    derived.require_derived(result)
+    for number, name in segment_names.items():
+        if (found := derived.asked_segments(result)) is None or number >= found.count:
+            raise Refusal(f"There is no segment {number + 1} to name.")
+        result = replace(result, settings=result.settings.changed(**found.naming(number, name)))
+    notes = (*result.origin_notes, *derived.derived_notes(result))
+    return derived.with_derived(replace(result, origin_notes=notes))

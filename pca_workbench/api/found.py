@@ -139,7 +139,7 @@ class Analysis:
             chosen = {field: number(c) - 1 for field, c in asked.items() if c is not None}
         except ValueError as advice:
             raise Refusal(f"There is no such component: {advice}.") from None
-        view = replace(self._view, **chosen, **({} if colour is None else {"colour": colour}))
+        view = replace(self._view, **chosen, colour=self._view.colour if colour is None else colour)
         if colour is not None and view.fitted_to(self.result).colour != colour:
             raise Refusal(f"The table has no column named {colour}.")
         return chart(name, self.result, view)

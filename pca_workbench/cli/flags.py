@@ -22,7 +22,7 @@ def flags(*options: Option) -> Callable[[Any], Any]:
 
 def _flag(option: Option) -> Callable[[Any], Any]:
     if not option.is_switch:
-        shape = {"multiple": option.repeatable, "metavar": option.metavar}
+        shape: dict[str, Any] = {"multiple": option.repeatable, "metavar": option.metavar}
         return click.option(option.flag, option.name, help=option.help, **shape)
     opposite = "" if option.name.startswith("no_") else f"/--no-{option.flag[2:]}"
     return click.option(

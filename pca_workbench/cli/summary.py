@@ -9,7 +9,6 @@ import numpy as np
 from pca_workbench.analysis.diagnostics.kmo_bartlett import adequacy
 from pca_workbench.analysis.result import Result
 from pca_workbench.api.options import flags_for
-from pca_workbench.exports.decision_texts import decision_summary
 from pca_workbench.notes import listed, printable
 
 MOST_LISTED = 15
@@ -38,8 +37,14 @@ def facts(result: Result) -> dict[str, Any]:
             }
             for note in result.notes
         ],
-        **decision_summary(result),
+        **(_decisions(result) if result.settings.derives else {}),
     }
+
+
+def _decisions(result: Result) -> dict[str, Any]:
+    from pca_workbench.exports.decision_texts import decision_summary
+
+    return decision_summary(result)
 
 
 def readable(result: Result, name: str) -> str:

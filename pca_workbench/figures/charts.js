@@ -151,7 +151,7 @@
         <button value="" style="${control} margin-left: auto">Cancel</button>
       </div></form>`;
     const { heading, size } = dialog.querySelector("form").elements;
-    heading.value = headingAbove(plot);
+    heading.value = plot.layout.meta?.title ?? headingAbove(plot);
     dialog.addEventListener("close", () => {
       if (dialog.returnValue) save(plot, size.value, dialog.returnValue, heading.value);
       dialog.remove();

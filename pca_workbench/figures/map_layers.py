@@ -1,6 +1,7 @@
 """What a map can show besides its points: ellipses, arrows, names, paths and its axes' ends."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import plotly.graph_objects as go
@@ -157,7 +158,7 @@ def add_row_names(
     # Names in the thick of the cloud have the fewest places to go, so they choose first.
     tried = outermost[::-1] if few else outermost[:MOST_NAMES_TRIED]
     groups = colour_groups(fit, view)
-    traces = groups and [theme.plain(group_name(groups, code)) for code in groups.codes[tried]]
+    traces = [theme.plain(group_name(groups, c)) for c in groups.codes[tried]] if groups else None
     names, limit = fit.labels(tried), None if few else most
     count = add_names(figure, sheet, points[tried], names, insist=few, most=limit, traces=traces)
     if count < len(rows) and (few or view.point_labels):
@@ -255,7 +256,7 @@ def add_ends(figure: go.Figure, result: Result, view: View) -> None:
                 continue
             lines = [theme.plain(shortened(trait, END_WIDTH)) for trait in traits]
             lines[0] = f"{lines[0]} →" if place else f"← {lines[0]}"
-            note = {
+            note: dict[str, Any] = {
                 "name": f"end:{axis}",
                 "text": "<br>".join(lines),
                 "align": ("left", "right")[place],

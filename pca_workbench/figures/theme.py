@@ -90,11 +90,20 @@ def group_colour(code: int) -> str:
 
 def set_caption(figure: go.Figure, *sentences: str) -> None:
     """Plain text that pages and the report print under the chart."""
-    figure.layout.meta = " ".join(filter(None, (caption(figure), *sentences)))
+    _describe(figure, caption=" ".join(filter(None, (caption(figure), *sentences))))
 
 
 def caption(figure: go.Figure) -> str:
-    return figure.layout.meta or ""
+    return (figure.layout.meta or {}).get("caption", "")
+
+
+def set_title(figure: go.Figure, title: str) -> None:
+    """Plain text to head the chart where it is saved as a picture. Else its heading serves."""
+    _describe(figure, title=title)
+
+
+def _describe(figure: go.Figure, **words: str) -> None:
+    figure.layout.meta = dict(figure.layout.meta or {}) | words
 
 
 def toolbar(name: str = "chart") -> dict[str, Any]:

@@ -58,7 +58,7 @@ def test_an_unusual_row_is_explained_and_excluded(visit):
     visitor.page.mouse.move(x, y, steps=3)
     visitor.page.wait_for_timeout(200)
     visitor.page.mouse.click(x, y)
-    visitor.main.get_by_text(f"Row {furthest + 1} (T²").wait_for()
+    visitor.main.get_by_text(f"Row {furthest + 1} is ").wait_for()
 
     assert len(visitor.settle().click("Exclude this row and refit").points("distances")) == 177
     assert "1 excluded" in visitor.text()

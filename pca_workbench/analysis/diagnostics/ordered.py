@@ -18,7 +18,8 @@ def is_ordered(fit: Fit) -> bool:
     if fit.variables.categories or not LEAST_FEATURES <= width <= MOST_FEATURES or fit.n_rows < 10:
         return False
     with np.errstate(invalid="ignore", divide="ignore"):
-        correlations = np.nan_to_num(np.corrcoef(fit.values[sample_rows(fit.n_rows, 2_000)].T))
+        correlations = np.corrcoef(fit.values[sample_rows(fit.n_rows, 2_000)].T)
+    correlations = np.atleast_2d(np.nan_to_num(correlations))
     by_distance = [np.median(np.diagonal(correlations, lag)) for lag in (1, 2, 3, 4)]
     np.fill_diagonal(correlations, -1)
     beside = np.abs(correlations.argmax(axis=1) - np.arange(width)) == 1

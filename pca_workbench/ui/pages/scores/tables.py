@@ -1,5 +1,7 @@
 """The Scores page's tables: what the components track, and the rows themselves."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 import streamlit as st
@@ -68,7 +70,7 @@ def rows_table(result: Result, positions: Rows) -> None:
         first = np.argpartition(keys, MOST_ROWS)[:MOST_ROWS]
         first = first[np.argsort(keys[first])]
         positions, scores = positions[first], scores[first]
-    columns = {"Row": fit.labels(positions)}
+    columns: dict[str, Any] = {"Row": fit.labels(positions)}
     columns |= dict(zip(map(result.name, components), scores.T, strict=True))
     others = [*derived_columns(result), *fit.columns("group"), *fit.columns("supplementary")]
     for name in [*others, *fit.inputs][:MOST_OTHER_COLUMNS]:
