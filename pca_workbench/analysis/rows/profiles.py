@@ -18,8 +18,6 @@ from pca_workbench.analysis.preparation.normalising import Normalising
 from pca_workbench.analysis.preparation.snv import Snv
 from pca_workbench.analysis.rows.group_means import GroupMeans, group_means
 from pca_workbench.analysis.rows.traits import NAME_WIDTH, WORTH_TELLING, Profile, Trait
-
-from pca_workbench.analysis.rows.traits import share_text  # noqa: F401  # isort: skip
 from pca_workbench.notes import listed, shortened
 from pca_workbench.reading import Text
 
