@@ -82,5 +82,5 @@ def test_the_supplier_example_shows_segments_and_a_ranking_in_any_year():
     for result in (analyze(table, settings), analyze(table, settings.changed(**note.fix.changes))):
         assert (segments(result).count, segments(result).natural) == (4, True)
         assert ranking(result).lower_is_better == settings.lower_is_better
-    assert result.fit.n_rows == 50 and result.fit.labels([0])[0].endswith(", 2024")
+    assert result.fit.numbers("Year").tolist() == [2024] * 50
     assert not list(ranking(result).notes)
