@@ -134,6 +134,9 @@ def _positions(cells: pl.Series, among: pl.Series) -> NDArray[np.int32]:
         return np.full(len(cells), -1, dtype=np.int32)
     if len(among) == len(cells) and among.equals(cells):
         return places
+    if len(among) <= _FEW_LEVELS:
+        codes = cells.cast(pl.Enum(among), strict=False).to_physical()
+        return codes.cast(pl.Int32).fill_null(-1).to_numpy()
     return cells.replace_strict(among, places, default=-1, return_dtype=pl.Int32).to_numpy()
 
 
