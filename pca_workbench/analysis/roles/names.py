@@ -2,6 +2,19 @@
 
 import re
 from collections.abc import Sequence
+from typing import NamedTuple
+
+
+class Words(NamedTuple):
+    """A pattern that is compiled on first use: all of them at once would slow every start."""
+
+    pattern: str
+
+    def search(self, words: str) -> bool:
+        return bool(re.search(self.pattern, words))
+
+    def fullmatch(self, words: str) -> bool:
+        return bool(re.fullmatch(self.pattern, words))
 
 
 def words_of(name: str) -> str:
@@ -10,16 +23,16 @@ def words_of(name: str) -> str:
     return " ".join(re.findall(r"[^\W_]+°?|#", spaced.casefold()))
 
 
-def _ending_in(words: str) -> re.Pattern[str]:
-    return re.compile(rf"(?:^|[ ]|(?<=[^\x00-\x7f]))(?:{words})$")
+def _ending_in(words: str) -> Words:
+    return Words(rf"(?:^|[ ]|(?<=[^ -~]))(?:{words})$")
 
 
 ID = _ending_in(
     "id|ident|identifier|code|zip|zipcode|postcode|fips|phone|serial|serial n(?:o|r|um|umber)"
     "|编号|序号|代码|学号"
 )
-NUMBERED = re.compile(r" (?:no|nr|n°|#)$|^id |^(?:sl|sr|s)no$")
-ID_IF_DISTINCT = re.compile(
+NUMBERED = Words(r" (?:no|nr|n°|#)$|^id |^(?:sl|sr|s)no$")
+ID_IF_DISTINCT = Words(
     r"^(?:no|nr|n°|#|num|number|index|idx|row|rownames|obs|key|unnamed 0|sample|subject|patient"
     r"|case|participant|respondent)$| (?:num|number)$"
     r"|^(?:user|customer|patient|subject|sample|case|order|product|item|row|record|geo|u|p)id$"
@@ -31,62 +44,62 @@ CLASS = _ending_in(
     "|cohort|diagnosis|outcome|status|segment|channel|类别|分组|性别"
 )
 # Who or what was measured, and on which occasion. Each could name a quantity too.
-DESIGN = re.compile(
+DESIGN = Words(
     r"^(?:index|sample|subject|subj|patient|participant|judge|juge|panell?ist|assessor|rater|plot"
     r"|block|bloc|rep|replicate|replication|répétition|session|séance|seance|trial|run|wave"
     r"|station|transect|quadrat|lot|visit)(?: (?:no|nr|num|number))?$"
 )
-PERSON = re.compile(r"^(?:subject|subj|patient|participant|judge|juge|panell?ist|assessor|rater)$")
+PERSON = Words(r"^(?:subject|subj|patient|participant|judge|juge|panell?ist|assessor|rater)$")
 # Such a word makes an amount of a name, whatever it ends in: "rainfall per year", "lines of code".
-QUANTITY = re.compile(
+QUANTITY = Words(
     r"\b(?:n|num|number|count|counts|total|mean|average|avg|score|rating|of|per|each|par|pro|por)\b"
 )
 YEAR = _ending_in("year|yr|fy|année|annee|año|ano|anno|jahr|jaar|rok|年|年份|年度")
-PERIOD = re.compile(
+PERIOD = Words(
     r"^(?:time|period|time period|date|wave|cohort)$"
     r"|\b(?:season|saison|temporada|vintage|campaign|edition)$"
 )
-CALENDAR = re.compile(
+CALENDAR = Words(
     r"^(?:month|mnth|mois|mes|monat|day|weekday|day of (?:the )?(?:week|month)|week|quarter|season"
     r"|hour|year|yr|月|月份)(?: (?:no|nr|num|number))?$"
 )
-DAY_NUMBER = re.compile(r"^(?:day|doy|yday|jday|julian(?: day| date)?|day (?:of year|no|number))$")
+DAY_NUMBER = Words(r"^(?:day|doy|yday|jday|julian(?: day| date)?|day (?:of year|no|number))$")
 MOMENT = _ending_in("date|time|timestamp|datetime|epoch|created|updated|at|日期")
-CLOCK = re.compile(r"^(?:t|time|timestamp|elapsed(?: time)?|zeit|temps)(?: (?:m?s|sec|min|h))?$")
-RANK = re.compile(r"\b(?:rank|ranking|rang|classement)\b|^(?:rk|place|pos)$|排名")
+CLOCK = Words(r"^(?:t|time|timestamp|elapsed(?: time)?|zeit|temps)(?: (?:m?s|sec|min|h))?$")
+RANK = Words(r"\b(?:rank|ranking|rang|classement)\b|^(?:rk|place|pos)$|排名")
 _DEGREES = r"(?: (?:dd|deg|degrees?|decimal|wgs ?84|[nsew]))*$"
-LATITUDE = re.compile(rf"(?:^| )(?:lati?|latitude?|breitengrad){_DEGREES}|纬度")
-LONGITUDE = re.compile(rf"(?:^| )(?:lon|longi?|lng|longitude?|längengrad){_DEGREES}|经度")
-COORDINATE = re.compile(
+LATITUDE = Words(rf"(?:^| )(?:lati?|latitude?|breitengrad){_DEGREES}|纬度")
+LONGITUDE = Words(rf"(?:^| )(?:lon|longi?|lng|longitude?|längengrad){_DEGREES}|经度")
+COORDINATE = Words(
     rf"(?:^| )(?:latitude|longitude|easting|northing){_DEGREES}|^(?:utm|coord) ?[xyen]$"
     r"|^[xy] ?(?:utm|coord|coordinate)$"
 )
-AVERAGE = re.compile(r"\b(?:mean|average|avg|moye?|moyenne|mittel(?:wert)?|promedio|media)\b|平均")
-TOTAL = re.compile(r"\b(?:total|tot|sum|overall|gesamt|summe|somme|totale)\b|[合总]计|总分")
-SCORE = re.compile(r"(?:^| )score$|^(?:points|pts)$")
-COMPONENT = re.compile(r"(?:pc|prin|dim|fac|comp|component|rc) ?\d\d?(?: \d)?")
+AVERAGE = Words(r"\b(?:mean|average|avg|moye?|moyenne|mittel(?:wert)?|promedio|media)\b|平均")
+TOTAL = Words(r"\b(?:total|tot|sum|overall|gesamt|summe|somme|totale)\b|[合总]计|总分")
+SCORE = Words(r"(?:^| )score$|^(?:points|pts)$")
+COMPONENT = Words(r"(?:pc|prin|dim|fac|comp|component|rc) ?\d\d?(?: \d)?")
 OUTCOME = _ending_in(
     "^y|class|target|label|outcome|diagnosis|response|result|churn(?:ed)?|attrition|survived|exited"
     "|default|fraud|species|variety|cultivar|cluster|segment"
 )
-ADDRESS = re.compile(r"ip ?(?:add?r(?:ess)?)?")
+ADDRESS = Words(r"ip ?(?:add?r(?:ess)?)?")
 
-TELLING = re.compile(
+TELLING = Words(
     "|".join(
         pattern.pattern
         for pattern in (
             *(ID, NUMBERED, ID_IF_DISTINCT, CLASS, DESIGN, YEAR, PERIOD, CALENDAR, DAY_NUMBER),
-            *(MOMENT, CLOCK, RANK, LATITUDE, LONGITUDE, COORDINATE, re.compile("^x$")),
+            *(MOMENT, CLOCK, RANK, LATITUDE, LONGITUDE, COORDINATE, Words("^x$")),
         )
     )
 )
 
-_SURVEY_FIELD = re.compile(
+_SURVEY_FIELD = Words(
     r"(?:start|end|recorded|submit)date|date(?:stamp|started)|respon(?:se|dent)id"
     r"|progress|finished|durationinseconds|location(?:latitude|longitude|accuracy)|lastpage|seed"
     rf"|userlanguage|startlanguage|distributionchannel|qrecaptchascore|{ADDRESS.pattern}"
 )
-_SURVEY_TIMER = re.compile(r"(?:firstclick|lastclick|pagesubmit|clickcount|^status)$")
+_SURVEY_TIMER = Words(r"(?:firstclick|lastclick|pagesubmit|clickcount|^status)$")
 _LEAST_SURVEY_FIELDS = 5  # a project plan has a start date, an end date and progress too
 
 

@@ -25,7 +25,7 @@ VARIABLE_HEADING = re.compile(
     r"|feature(?=[ _.]?id))s?(?:[ _.]?(?:ids?|names?|symbols?))?"
 )
 # Columns that hold facts and test results about each variable, not one sample's values.
-_STATISTIC = re.compile(
+_STATISTIC = (
     r"(?:(?:gene|transcript|effective|exon|sequence) )?(?:length|width)|chr|chrom(?:osome)?|strand"
     r"|gc(?: content)?|entrez.*|(?:\w+ )?id|base ?mean\w*|lfc ?se|log ?cpm|ave ?expr"
     r"|(?:.* )?(?:log ?2? ?(?:fc|fold ?change)|fold ?change|adj p val|padj|fdr|[pq] ?val(?:ue)?"
@@ -70,7 +70,7 @@ def naming_evidence(heading: str, labels: pl.Series) -> str | None:
 def is_statistic(names: Sequence[str]) -> NDArray[np.bool_]:
     """Which of the number columns of such a table are no samples."""
     words = [" ".join(re.findall(r"[^\W_]+", name.casefold())) for name in names]
-    found = np.array([bool(_STATISTIC.fullmatch(word)) for word in words], dtype=bool)
+    found = np.array([bool(re.fullmatch(_STATISTIC, word)) for word in words], dtype=bool)
     for company in _STATISTICS_TOGETHER:
         if company.issubset(words):
             found |= np.isin(words, list(company))

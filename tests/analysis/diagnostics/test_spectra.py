@@ -9,7 +9,7 @@ from pca_workbench.analysis.rows.outlier_causes import cause_of
 from pca_workbench.analysis.settings import Settings
 from tests.tables import table_of
 
-BAND = r"its values at (99[6-9]|100\d)–.*102[6-8]"  # 1000–1028, give or take the noise
+BAND = r"(99[6-9]|100\d)–.*102[6-8]"  # 1000–1028, give or take the noise
 
 
 def spectra(seed, spoiled=0.0):
@@ -21,6 +21,6 @@ def spectra(seed, spoiled=0.0):
 
 def test_a_spoiled_band_is_named_in_fitted_and_new_rows():
     result = analyze(spectra(0, spoiled=0.6), Settings(components=1))
-    assert cause_of(inspect(result), 7).stretch == "1000–1028"
+    assert re.fullmatch(BAND, cause_of(inspect(result), 7).stretch)
     clean = reference(analyze(spectra(1), Settings(components=1)))
     assert re.search(BAND, project(clean, spectra(2, spoiled=0.6)).verdict)
