@@ -1,5 +1,6 @@
 """Navigation, and the frame around every page."""
 
+import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -36,6 +37,7 @@ PAGES = {
 }
 # These are drawn from the first components, while those of a very large table are still coming.
 NEED_ONLY_LEADING = ("Overview", "Data", "Scores", "Loadings", "Variance")
+PAINT_SECONDS = 0.8  # for a browser on the same machine, before those take every core
 ASSETS = Path(show.__file__).parent
 
 
@@ -123,14 +125,17 @@ def _notices() -> None:
 
 def _options() -> None:
     if (result := session.result()).fit.pending:
+        st.empty()  # in place of the last table's controls
         try:
             with st.spinner("Counting the remaining components…", show_time=True):
+                time.sleep(PAINT_SECONDS)
                 session.workspace().fit(session.source(), result.settings)
         except Refusal as refusal:
             show.problem(f"The remaining components were not counted. {refusal}")
             return
         st.rerun()
-    sidebar.analysis_options(result)
+    with st.container(gap="xsmall"):
+        sidebar.analysis_options(result)
 
 
 lifecycle.check_environment()

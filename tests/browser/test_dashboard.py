@@ -175,7 +175,7 @@ def test_no_setting_outlives_its_data(visit):
     user = visit().name("PC1", "Richness").type("Components kept", 9)
     user.go("Outliers").click("Exclude this row")
     user.go("Scores").choose("Up", "PC7").press("Biplot").choose("Example data", "Iris")
-    assert "Iris · 150 rows · 4 features · standardised" in user.text()
+    assert "Iris (example) · 150 rows · 4 features · standardised" in user.text()
     chart = user.chart("map")
     assert (chart["x_title"], chart["y_title"]) == ("PC1 (73.0%)", "PC2 (22.9%)")
     assert [trace["name"] for trace in chart["traces"]] == ["setosa", "versicolor", "virginica"]

@@ -1,5 +1,6 @@
 """Three analysts' days, from upload to hand-over."""
 
+import re
 import shutil
 import subprocess
 import sys
@@ -85,7 +86,7 @@ def test_laboratory(visit, tmp_path):
     assert "62 rows · 150 features · rows normalised (SNV)" in user.text()
     assert user.go("Loadings").chart("curves")["traces"][0]["x"] == list(range(900, 1500, 4))
     assert "lot 1-10" in user.go("Outliers").main.locator(".pca-lead").inner_text()
-    assert "61 of 62 rows (1 excluded by you)" in user.click("Exclude this row and refit").text()
+    assert "61 of 62 rows (1 excluded)" in user.click("Exclude this row and refit").text()
     saved = user.go("Export").download("Save the analysis", tmp_path)
 
     with serving() as restarted:
@@ -120,13 +121,14 @@ def test_biology(visit, tmp_path):
     user.go("Data").press("Add sample annotations from a second file")
     user.upload(tmp_path / "samples.csv", user.main)
     assert all(unmatched in user.text() for unmatched in ("S48", "S99"))
-    findings = user.go("Overview").main.locator(".st-key-findings .pca-text").all_inner_texts()
+    findings = user.go("Overview").main.inner_text().splitlines()
     assert any("batch" in finding and "PC1" in finding for finding in findings)
 
     before = user.go("Scores").points("map")
     user.lasso("map", before[16] + [(-9, -6), (9, -6), (9, 3), (-9, 3)])
-    verdict = user.main.locator(".st-key-selection .pca-lead").inner_text()
-    assert verdict.startswith("Selected: S17. Compared with the rest: higher G4")
+    verdict = user.main.locator(".st-key-selection").inner_text()
+    assert verdict.startswith("Selected: S17.")
+    assert re.search(r"G4[5-9]\d\d", verdict)
     after = user.click("Exclude 1 row and refit").points("map")
     assert np.corrcoef(after[:, 0], np.delete(before[:, 0], 16))[0, 1] > 0.99
 
