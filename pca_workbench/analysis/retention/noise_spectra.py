@@ -44,7 +44,7 @@ def _shuffled_counts(values: Mixed, rng: Generator) -> Vector:
     numbers, codes = rng.permuted(values.numbers, axis=0), rng.permuted(values.codes, axis=0)
     scale = values.moments[1]
     covariance = replace(values, numbers=numbers, codes=codes).covariance()
-    return np.linalg.eigvalsh(covariance / scale / scale[:, None])
+    return _eigenvalues(covariance / scale / scale[:, None])
 
 
 def white(short: int, long: int) -> Vector:
@@ -97,13 +97,17 @@ def mixed(variables: Variables, n_rows: int, rng: Generator) -> Draw:
         products = root @ root.T
         met = (rng.poisson(expected) - expected) / np.sqrt(expected * n_rows)
         products[one, other] = products[other, one] = met
-        return np.linalg.eigvalsh(products)
+        return _eigenvalues(products)
 
     return draw
 
 
+def _eigenvalues(symmetric: Matrix) -> Vector:
+    return np.asarray(np.linalg.eigvalsh(symmetric), dtype=float)
+
+
 def _spectrum(root: Matrix) -> Vector:
-    return np.linalg.eigvalsh(root @ root.T if len(root) <= root.shape[1] else root.T @ root)
+    return _eigenvalues(root @ root.T if len(root) <= root.shape[1] else root.T @ root)
 
 
 def _unit_columns(count: int, freedom: int, rng: Generator) -> Matrix:
