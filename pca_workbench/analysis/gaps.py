@@ -103,6 +103,16 @@ class Filler:
         return products
 
 
+def shares_of_gaps(scores: Matrix, gaps_by_row: Vector) -> Vector:
+    """In a table wider than long, how much of what the gaps lack belongs to each component.
+
+    A filled row is shorter than it would be if measured, and so is a component that rests on it.
+    """
+    squares = np.square(scores)
+    by_row = gaps_by_row / max(gaps_by_row.sum(), 1) * len(scores) / (len(scores) - 1)
+    return by_row @ squares / squares.sum(axis=0).clip(min=np.finfo(float).tiny)
+
+
 def learning_rows(width: int) -> int:
     """How many rows are enough to learn a fill from."""
     return max(LEAST_LEARNING_ROWS, LEARNING_CELLS // max(width, 1))

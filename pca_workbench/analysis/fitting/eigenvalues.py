@@ -13,9 +13,10 @@ from pca_workbench.analysis.fitting.model import LARGEST_COMPLETE, ROUNDING
 def with_every_eigenvalue(fit: Fit) -> Fit | None:
     """A fit for counting components only: it has no more axes than before.
 
-    None where the completed fit will not have every eigenvalue either.
+    None where the completed fit will not have them all either, or needs its axes to find them.
     """
-    if min(fit.values.shape) > LARGEST_COMPLETE:
+    by_row = fit.uncertainty and fit.uncertainty.gaps_by_row is not None
+    if by_row or min(fit.values.shape) > LARGEST_COMPLETE:
         return None
     scaled = fit.values[:] - fit.model.mean
     scaled /= fit.model.scale

@@ -105,9 +105,7 @@ class Fit:
         """Of the total variance, what rests on measurements and not on the fill's uncertainty."""
         if self.uncertainty is None:
             return 1.0
-        unknown = self.uncertainty.variances
-        lacking = unknown @ self.model.scale[: len(unknown)] ** -2.0
-        return float(1 - lacking * self.n_rows / (self.n_rows - 1) / self.model.total_variance)
+        return 1 - self.uncertainty.total(self.model.scale, self.n_rows) / self.model.total_variance
 
     @cached_property
     def model_for_new_rows(self) -> Model:

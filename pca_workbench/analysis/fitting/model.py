@@ -12,6 +12,7 @@ from pca_workbench.analysis.arrays import row_blocks
 from pca_workbench.analysis.fitting.mixed import Mixed, Prepared
 from pca_workbench.analysis.fitting.uncertainty import Uncertainty
 from pca_workbench.analysis.fitting.variables import Variables
+from pca_workbench.analysis.gaps import shares_of_gaps
 from pca_workbench.analysis.preparation.encoding import MixedRecipe
 from pca_workbench.analysis.preparation.recipe import Recipe
 from pca_workbench.analysis.preparation.scaling import divisors
@@ -105,15 +106,23 @@ def decompose(
             pca.fit(rows / scale)
         else:
             mean = pca.fit(values / scale).mean_ * scale
-    directions = min(n_rows - 1, len(mean))
-    complete = count is None or pca.rank_ < count or count >= directions
-    variances, total = pca.explained_variance_[: pca.rank_], float(pca.total_variance_)
-    if unknown and unknown.matrix is None:
-        lacking = float(unknown.variances @ scale**-2.0) * n_rows / (n_rows - 1)
-        variances = variances + lacking / (pca.rank_ if complete else directions)
-        total += lacking
-    axes = pca.components_[: pca.rank_]
-    return Model(recipe, mean, scale, axes, variances, total, n_rows, pca.svd_solver_, complete)
+    complete = count is None or pca.rank_ < count or count >= min(n_rows - 1, len(mean))
+    axes, variances = pca.components_[: pca.rank_], pca.explained_variance_[: pca.rank_]
+    total, solver = float(pca.total_variance_), pca.svd_solver_
+    model = Model(recipe, mean, scale, axes, variances, total, n_rows, solver, complete)
+    return _shared_out(model, values, unknown) if unknown and unknown.matrix is None else model
+
+
+def _shared_out(model: Model, values: Prepared, unknown: Uncertainty) -> Model:
+    """The model of the filled values, with what they lack added to its eigenvalues."""
+    if unknown.gaps_by_row is None:
+        shares = np.full(len(model.axes), 1 / min(model.n_rows - 1, len(model.mean)))
+    else:
+        shares = shares_of_gaps(model.scores(values), unknown.gaps_by_row)
+    lacking = unknown.total(model.scale, model.n_rows)
+    variances = model.variances + lacking * shares / (shares.sum() if model.complete else 1)
+    order, total = np.argsort(-variances, kind="stable"), model.total_variance + lacking
+    return replace(model, axes=model.axes[order], variances=variances[order], total_variance=total)
 
 
 def _solver(smaller_side: int, settings: Settings, first_only: bool) -> tuple[PCA, int | None]:
@@ -147,7 +156,7 @@ def _rows_like(values: Matrix, unknown: Matrix) -> tuple[Vector, Matrix]:
 def _decompose_mixed(values: Mixed, recipe: Recipe, unknown: Uncertainty | None) -> Model:
     """Factor analysis of mixed data: PCA once each value is divided by the root of its share."""
     (mean, scale), (count, width) = values.moments, values.shape
-    numbers, lacking = slice(values.numbers.shape[1]), 0.0
+    numbers = slice(values.numbers.shape[1])
     if unknown:
         own = divisors(values.numbers, "standard", unknown.variances)
         scale = np.concatenate([own, scale[len(own) :]])
@@ -155,8 +164,6 @@ def _decompose_mixed(values: Mixed, recipe: Recipe, unknown: Uncertainty | None)
         # The rows themselves take less room than the table of all pairs would.
         pca = PCA().fit((values[:] - mean) / scale)
         variances, axes, solver = pca.explained_variance_, pca.components_, pca.svd_solver_
-        if unknown:
-            lacking = float(unknown.variances @ own**-2.0) * count / (count - 1)
     else:
         covariance = values.covariance()
         if unknown:
@@ -164,5 +171,6 @@ def _decompose_mixed(values: Mixed, recipe: Recipe, unknown: Uncertainty | None)
         variances, axes = descending_eigh(covariance / scale / scale[:, None])
         axes, solver = with_fixed_signs(axes), "covariance_eigh"
     real = variances > ROUNDING * variances[0]
-    variances = variances[real] + lacking / max(real.sum(), 1)
-    return Model(recipe, mean, scale, axes[real], variances, float(variances.sum()), count, solver)
+    total = float(variances[real].sum())
+    model = Model(recipe, mean, scale, axes[real], variances[real], total, count, solver)
+    return _shared_out(model, values, unknown) if unknown and count < width else model

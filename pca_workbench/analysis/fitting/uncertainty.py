@@ -16,10 +16,15 @@ class Uncertainty:
     """What is added to the covariance of the prepared numbers, in their units, over n."""
 
     variances: Vector  # (m,)
-    matrix: Matrix | None  # (m, m); None for a wide table, whose components share the sum evenly
+    matrix: Matrix | None  # (m, m); None for a wide table, whose components share out the sum
+    gaps_by_row: Vector | None = None  # where the table is wider than long
 
     def covariance(self) -> Matrix:
         return np.diag(self.variances) if self.matrix is None else self.matrix
+
+    def total(self, scale: Vector, n_rows: int) -> float:
+        """Once the features are divided by `scale`, and over n - 1."""
+        return float(self.variances @ scale[: len(self.variances)] ** -2.0) * n_rows / (n_rows - 1)
 
 
 def uncertainty_of(recipe: Recipe, raw: Matrix) -> Uncertainty | None:
@@ -37,7 +42,12 @@ def uncertainty_of(recipe: Recipe, raw: Matrix) -> Uncertainty | None:
     else:
         found = filling.filler.uncertainty(gaps, in_full=narrow)
     found *= share
-    return Uncertainty(found.diagonal(), found) if narrow else Uncertainty(found, None)
+    if narrow:
+        return Uncertainty(found.diagonal(), found)
+    if len(raw) > len(found):
+        return Uncertainty(found, None)
+    by_row = np.count_nonzero(np.isnan(raw), axis=1).astype(float)
+    return Uncertainty(found, None, by_row if by_row.any() else None)
 
 
 def _gappy_rows(raw: Matrix) -> tuple[Rows, float]:

@@ -19,6 +19,7 @@ from pca_workbench.analysis.gaps import (
     is_narrow,
     learn_filler,
     learning_rows,
+    shares_of_gaps,
     signal_to_noise,
 )
 from pca_workbench.cancelling import checkpoint
@@ -46,7 +47,7 @@ def learn_em_filler(values: Matrix) -> Filler:
     for done in range(MOST_ROUNDS):
         checkpoint()
         unknown = filler.uncertainty(gaps, in_full=is_narrow(filled))
-        mean, columns, variances, axes = _moments(filled, unknown, most)
+        mean, columns, variances, axes = _moments(filled, gaps, unknown, most)
         # Later on, a factor that has come in stays, or the rounds could go in a circle.
         settled = factors if done > OPEN_ROUNDS else 0
         factors = max(settled, _real_factors(variances, columns.sum(), gaps))
@@ -63,7 +64,9 @@ def learn_em_filler(values: Matrix) -> Filler:
     return replace(filler, centre=start.centre + mean * start.spread, spread=start.spread)
 
 
-def _moments(filled: Matrix, unknown: Matrix, most: int) -> tuple[Vector, Vector, Vector, Matrix]:
+def _moments(
+    filled: Matrix, gaps: np.ndarray, unknown: Matrix, most: int
+) -> tuple[Vector, Vector, Vector, Matrix]:
     """The columns' means and variances, and the leading eigenvalues and axes."""
     count, width = filled.shape
     unknown = unknown * count / (count - 1)
@@ -72,8 +75,10 @@ def _moments(filled: Matrix, unknown: Matrix, most: int) -> tuple[Vector, Vector
         variances, axes = descending_eigh(covariance)
         return filled.mean(axis=0), covariance.diagonal(), variances[:most], axes[:most]
     pca = PCA(most).fit(filled)
-    variances = pca.explained_variance_ + unknown.sum() / min(count - 1, width)
-    return pca.mean_, filled.var(axis=0, ddof=1) + unknown, variances, pca.components_
+    shares = 1 / width if count > width else shares_of_gaps(pca.transform(filled), gaps.sum(axis=1))
+    variances = pca.explained_variance_ + unknown.sum() * shares
+    order, columns = np.argsort(-variances), filled.var(axis=0, ddof=1) + unknown
+    return pca.mean_, columns, variances[order], pca.components_[order]
 
 
 def _noise_after(taken: Vector, factors: Vector, total: float, count: int, width: int) -> Vector:

@@ -35,6 +35,13 @@ def test_filled_noise_stays_noise(case):
     assert (on_gappy_noise(*case) <= 0.08).all()
 
 
+@pytest.mark.parametrize(("rows", "width"), [(20, 1000), (30, 200)])
+def test_rows_with_many_gaps_beside_whole_ones_make_no_component(rows, width):
+    rng, gappy = np.random.default_rng(0), np.arange(rows)[:, None] % 2
+    tables = (with_gaps(rng, rng.normal(size=(rows, width)), 0.45 * gappy) for _ in range(10))
+    assert sum(result_of(values).n_above_noise > 0 for values in tables) <= 1
+
+
 def test_estimates_taken_for_measurements_do_make_structure():
     assert (on_gappy_noise(100, 8, 0.15, 20, missing="iterative") >= 0.2).all()
 
