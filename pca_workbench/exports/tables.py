@@ -10,6 +10,7 @@ import pyarrow.compute as pc
 
 from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.conventions import TOOLS
+from pca_workbench.analysis.fitting.mixed import take_rows
 from pca_workbench.analysis.fitting.selection import EXCLUDED
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.derived import Derived, derived_columns
@@ -122,7 +123,9 @@ def scores_blocks(
     model, derived = fit.model.keep(max(len(names), len(turn))), derived_columns(result).values()
     reasons = _reasons_column(fit.selection.left_out, fit.table.n_rows)
     for rows, positions, places in _blocks(result, size):
-        scores, count = model.scores(fit.values[positions]), rows.stop - rows.start
+        scores, count = np.empty((0, len(model.axes))), rows.stop - rows.start
+        if len(places):
+            scores = model.scores(take_rows(fit.values, positions))
         rotated = (scores[:, : len(turn)] * result.signs[: len(turn)]) @ turn
         shown = scores[:, : len(names)] * result.score_factors[: len(names)]
         added = _spread_out(names, shown, places, count)

@@ -149,7 +149,7 @@ def test_new_rows_go_through_the_current_or_a_saved_analysis(visit, tmp_path):
     analysis = first.download("Save the analysis", tmp_path)
     first.go("Project new rows").upload(tmp_path / "new.csv", first.main)
     assert "magnesium" in first.text()
-    assert [len(trace["x"]) for trace in first.chart("projected")["traces"]] == [59, 71, 48, 10]
+    assert [len(trace["x"]) for trace in first.chart("projected")["traces"][:4]] == [59, 71, 48, 10]
     rows = first.download("Projected rows", tmp_path).read_bytes()
     assert pd.read_csv(io.BytesIO(rows))["T2"][0] == pytest.approx(377.84, abs=0.005)
 

@@ -141,3 +141,11 @@ def test_with_decimal_commas_only_numbers_change():
     frame = pd.DataFrame({"x.1": [1.5, -2e-9], "worded": ["1.25", "n.d."], "code": ["1.10", "a"]})
     text = csv_bytes(frame, CsvStyle(True, frozenset({"worded"}))).decode("utf-8-sig")
     assert text == '"x.1";"worded";"code"\n1,5;"1,25";"1.10"\n-2e-9;"n.d.";"a"\n'
+
+
+def test_a_block_may_hold_no_row_that_was_used(tmp_path):
+    choices = {"roles": (("plan", "feature"),), "excluded": tuple(range(10, 40)), "segments": 2}
+    result, _ = analysed(tmp_path, mixed(), **choices)
+    scores = pd.concat(tables.scores_blocks(result, 10))["PC1"].dropna()
+    np.testing.assert_allclose(scores, result.scores([0])[:, 0], atol=1e-12)
+    assert pd.concat(tables.reconstructed_blocks(result, 10))["plan"].isna().sum() == 30

@@ -48,6 +48,7 @@ def report(result: Result) -> None:
         "Further sections",
         offered,
         selection_mode="multi",
+        wrap=True,
         format_func=SECTIONS.__getitem__,
         **controls.bound(
             "report-sections",
