@@ -61,9 +61,13 @@ def naming_columns(table: Table, label: str | None, rows: Rows | None = None) ->
 
 def row_names(table: Table, naming: tuple[str, ...], rows: Rows) -> list[str]:
     """`Kuwait, 1957`, from `naming_columns`; a row's number where there are none."""
-    if len(naming) < 2 or (when := timeline(table)) is None:
+    # A date that is written as a number is no serial number.
+    is_dated = len(naming) > 1 or (
+        naming == time_columns(table) and not set(naming) & set(table.text)
+    )
+    if not naming or not is_dated or (when := timeline(table)) is None:
         return row_labels(table, next(iter(naming), None), rows)
-    if len(when.columns) == 1:
+    if len(when.columns) == 1 and when.column in table.text:
         times = cell_texts(table, when.column, rows)
     else:
         times = ["" if np.isnan(time) else when.text(time) for time in when.times[rows].tolist()]
@@ -98,9 +102,9 @@ def _named_exactly(table: Table, naming: tuple[str, ...], rows: Rows, wanted: st
 
 
 def _named_with_time(table: Table, naming: tuple[str, ...], rows: Rows, wanted: str) -> np.ndarray:
-    """`Kuwait, 1957`, or `kuwait 1957`."""
+    """`Kuwait, 1957`, `kuwait 1957`, or a period such as `March 2000`."""
     hits = np.zeros(len(rows), dtype=bool)
-    if len(naming) < 2:
+    if not set(naming) & set(time_columns(table)):
         return hits
     for cut in list(re.finditer(r",? ", wanted))[-3:]:
         own = np.flatnonzero(_named_exactly(table, naming[:1], rows, wanted[: cut.start()]))

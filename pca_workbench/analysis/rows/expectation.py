@@ -26,6 +26,7 @@ LEAST_FACTORS, MOST_FACTORS, MOST_LOADINGS = 3, 60, 40_000
 ROWS_A_FACTOR = 3
 LEAST_NOISE = 1e-4  # of a column's variance
 WITHOUT_LOGARITHM = 6  # deviations below the lowest ordinary value, for a zero where none was seen
+FURTHEST = 1e7  # deviations; a value beyond would drown its own prediction in rounding
 RAREST = 0.002  # no value of a category is taken as less likely than this
 
 
@@ -80,7 +81,7 @@ class Expectation:
         row, column = np.nonzero(np.isnan(standard[:, :count]) & ~np.isnan(own[:, :count]))
         standard[row, column] = self.bounds[0, column] - WITHOUT_LOGARITHM
         known = ~np.isnan(standard)
-        standard[~known] = 0
+        standard = np.where(known, standard, 0).clip(-FURTHEST, FURTHEST)
         pulls, stiffness = self._pulls(standard, known)
         expected, unexpected, extreme = np.full((3, *own.shape), np.nan)
         stiffness = np.where(known, stiffness, np.nan)[:, :count].clip(min=1e-12)

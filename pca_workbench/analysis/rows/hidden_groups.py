@@ -11,6 +11,7 @@ from pca_engine import PCA, Matrix, Vector
 from pca_workbench.analysis.arrays import sample_rows
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.rows.robust_limits import own_limits
+from pca_workbench.analysis.rows.scales import Scales
 
 LARGEST_GROUP = 0.065  # of the rows; more are a part of the table's pattern
 LEAST_ROWS = 20
@@ -21,12 +22,12 @@ MOST_COMPONENTS, ROWS_A_COMPONENT = 30, 8
 SEEDS, MOST_GROUPS = 12, 3
 
 
-def hidden_groups(fit: Fit, k: int, measured: np.ndarray) -> Matrix:
+def hidden_groups(fit: Fit, k: int, rated: Scales) -> Matrix:
     """(groups, p): a centred row belongs to a group where its product with the line passes 1.
 
-    Only the `measured` features count: rows that share a rare category are no spoiled group.
+    Rows that share one rare answer or category are no such group.
     """
-    width = len(fit.features)
+    width, measured = len(fit.features), rated.answers != 2
     if fit.n_rows < LEAST_ROWS or not measured.any():
         return np.empty((0, width))
     sample = sample_rows(fit.n_rows, min(MOST_ROWS, max(100, MOST_CELLS // width)))
@@ -53,6 +54,7 @@ def hidden_groups(fit: Fit, k: int, measured: np.ndarray) -> Matrix:
         for group in found
         if group.size <= ceil(LARGEST_GROUP * len(sample))
         and _is_sizeable(scaled, group.members, group.line @ whitening)
+        and not _is_one_answer(scaled, group.members, (rated.reach / fit.model.scale)[measured])
     ]
     lines = np.zeros((len(small), width))
     for line, group in zip(lines, small, strict=True):
@@ -67,6 +69,14 @@ def _is_sizeable(scaled: Matrix, members: np.ndarray, line: Vector) -> bool:
         return True
     along = scaled @ shift
     return bool(along[members].mean() > SEPARATION * along[~members].std())
+
+
+def _is_one_answer(scaled: Matrix, members: np.ndarray, reach: Vector) -> bool:
+    """Whether a single rating sets them apart as well as all their values do."""
+    deviations = scaled[~members].std(axis=0).clip(min=1e-12)
+    shifts = np.square((scaled[members].mean(axis=0) - scaled[~members].mean(axis=0)) / deviations)
+    top = shifts.argmax()
+    return bool(abs(scaled[members, top].mean()) < reach[top] and shifts[top] > shifts.sum() / 2)
 
 
 def _leading(fit: Fit, scaled: Matrix) -> tuple[Matrix, Vector]:

@@ -124,7 +124,13 @@ def cause_words(rows: Inspection, cause: Cause) -> str:
         name = f"value at {name}"
     change = rows.settings.change
     unit = "%" if change == "percent" else ""
-    value, expected = written(first.value, first.expected)
+    # A change is worked out, and has more digits than the file gave.
+    own = (
+        first.value
+        if change == "none" or isinstance(first.value, str)
+        else float(f"{first.value:.4g}")
+    )
+    value, expected = written(own, first.expected)
     if isinstance(first.value, str):
         fact = f"its {name} is {value}, which is rare"
         fact += " for one with its other values" if cause.breaks_pattern else ""

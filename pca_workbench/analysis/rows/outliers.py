@@ -24,6 +24,7 @@ from pca_workbench.analysis.rows.control_limits import (
 )
 from pca_workbench.analysis.rows.hidden_groups import hidden_groups
 from pca_workbench.analysis.rows.robust_limits import UPPER, long_tail_factors, own_limits
+from pca_workbench.analysis.rows.scales import scales
 from pca_workbench.analysis.settings import OutlierLimits
 
 LEAST_VALUE_LIMIT, WILD_VALUE = 4.5**2, 7.5**2  # squared standard deviations
@@ -37,9 +38,10 @@ _ROUNDING = 1e-12
 class Screen:
     """Two checks for what T² and Q let through: one wild value, and a few rows apart together."""
 
-    weights: Vector  # (p,): 1 over each feature's variance; 0 where a rare value is no fault
+    weights: Vector  # (p,): 1 over each feature's variance; 0 for a category's value
     value_limit: float  # in squared standard deviations
     groups: Matrix  # (g, p), from `hidden_groups`
+    reach: Vector  # (p,): within this of its mean, a value is an answer on a scale, and no fault
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,6 +130,8 @@ def distances(model: Model, values: Prepared, screen: Screen | None = None) -> D
                 scaled = model.scaled(block[close])
                 q[rows][close] = np.square(scaled - scaled @ model.axes.T @ model.axes).sum(axis=1)
         if screen:
+            if screen.reach.any():
+                centred *= centred > screen.reach[:, None] ** 2
             value[rows] = np.multiply(centred, screen.weights[:, None], out=centred).max(axis=0)
     return Distances(t2, q, value, group)
 
@@ -150,22 +154,11 @@ def outliers(fit: Fit, k: int, kind: OutlierLimits) -> Outliers:
 
 
 def _screen(fit: Fit, k: int) -> Screen:
+    rated, numbers = scales(fit), len(fit.variables.numbers)
     variances = fit.column_variances * fit.model.scale**2
-    measured = _measured(fit) & (variances > 0)
-    weights = np.divide(1, variances, out=np.zeros(len(variances)), where=measured)
-    return Screen(weights, LEAST_VALUE_LIMIT, hidden_groups(fit, k, measured))
-
-
-def _measured(fit: Fit) -> NDArray[np.bool_]:
-    """False for a category's value, or a yes-or-no column: the rarer answer is no fault."""
-    rows = sample_rows(fit.n_rows, max(100, 200_000 // len(fit.features)))
-    sample = fit.values[rows][:, : len(fit.variables.numbers)]
-    low, high = ((sample == end).sum(axis=0) for end in (sample.min(axis=0), sample.max(axis=0)))
-    filled = 2 * len(sample) * fit.selection.gaps / (fit.n_rows * len(fit.inputs))
-    varied = low + high < len(sample) - min(filled, len(sample) / 2)
-    measured = np.zeros(len(fit.features), dtype=bool)
-    measured[: len(varied)] = varied | (np.minimum(low, high) < 2)
-    return measured
+    weights = np.divide(1, variances, out=np.zeros(len(variances)), where=variances > 0)
+    weights[numbers:] = 0
+    return Screen(weights, LEAST_VALUE_LIMIT, hidden_groups(fit, k, rated), rated.reach)
 
 
 def _without_itself(squares: Vector, n_rows: int) -> Vector:

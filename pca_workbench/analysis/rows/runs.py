@@ -69,8 +69,6 @@ def run_words(rows: Inspection, run: Run) -> str:
     ends, entity = rows.rows[run.positions[[0, -1]]], entity_column(rows.table)
     # Rows that go by their number must not be given away by their dates.
     first, last = row_names(rows.table, when.columns if rows.naming else (), ends)
-    if rows.naming and len(when.columns) == 1 and when.column not in rows.table.text:
-        first, last = (when.text(time) for time in when.times[ends])
     span = f"from {first} to {last}"
     if entity:
         who = row_labels(rows.table, entity, ends)[0] if rows.naming else ""

@@ -31,14 +31,17 @@ def trend_verdict(result: Result, components: Sequence[int]) -> str:
     times = rows.timeline.times[rows.rows]
     dated = ~np.isnan(times)
     times, parts = times[dated], []
+    level = [result.name(component) for component in chosen]
     for component, scores in zip(chosen, result.scores(chosen)[dated].T, strict=True):
         r = float(np.corrcoef(times, scores)[0, 1]) if np.ptp(scores) else 0
         least = max(SLIGHT_TREND, min(0.9, _BEYOND_CHANCE / np.sqrt(len(times))))
         if abs(r) < least or abs(np.corrcoef(time_means(times, scores))[0, 1]) < STEADY:
-            course = "shows no steady rise or fall"
-        else:
-            course = "rises" if r > 0 else "falls"
-            course += f"{'' if abs(r) >= CLEAR_TREND else ' somewhat'} (r = {r:.2f})"
+            continue
+        course = "rises" if r > 0 else "falls"
+        course += f"{'' if abs(r) >= CLEAR_TREND else ' somewhat'} (r = {r:.2f})"
         parts.append(f"{result.name(component)} {course}")
+        level.remove(result.name(component))
+    if level:
+        parts.append(f"there is no steady rise or fall in {' or '.join(level)}")
     first, last = rows.timeline.text(times.min()), rows.timeline.text(times.max())
     return f"From {first} to {last}, {', and '.join(parts)}."

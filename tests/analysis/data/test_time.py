@@ -109,3 +109,9 @@ def test_only_a_number_by_itself_finds_a_numbered_row():
     assert not any(found.values())
     for text, row in {"12": 11, "Row 12": 11, "1,204": 1203}.items():
         assert find_rows(table, (), rows, text).tolist() == [row]
+
+
+def test_rows_dated_by_a_number_are_called_and_found_by_their_date():
+    table = table_of({"day": [20010530, 20010601, 20010602], "x": [1.0, 2, 4]})
+    assert row_names(table, ("day",), np.array([1])) == ["2001-06-01"]
+    assert find_rows(table, ("day",), np.arange(3), "June 2001").tolist() == [1, 2]

@@ -43,6 +43,23 @@ def test_scattered_faults_are_not_taken_for_a_long_tail(count):
     assert sorted(inspect(fitted(values)).outliers.ranked) == list(range(count))
 
 
+@pytest.mark.parametrize("rarest", [0.01, 0.03])
+def test_a_rare_answer_is_no_fault_but_one_off_the_scale_is(rarest):
+    rng = np.random.default_rng(0)
+    values = rng.choice([3.0, 4, 5], (600, 10), p=[rarest, 0.12, 0.88 - rarest])
+    values[9, 2], values[20:40] = 55, 1
+    marked = set(inspect(fitted(values)).outliers.ranked.tolist())
+    assert marked >= {9, *range(20, 40)}
+    assert len(inspect(fitted(values[40:])).outliers.ranked) <= 0.03 * 560
+
+
+def test_a_wild_value_does_not_disturb_its_own_prediction():
+    columns = birds()
+    truth, columns["mass"][3] = columns["mass"][3], 1e30
+    rows = inspect(analyze(table_of(columns), Settings()))
+    assert cause_of(rows, 3).first.expected == pytest.approx(truth, rel=0.15)
+
+
 def test_twenty_small_clusters_are_how_a_table_is_made():
     rng = np.random.default_rng(0)
     values = np.repeat(4 * rng.normal(size=(20, 25)), 20, axis=0) + rng.normal(size=(400, 25))
