@@ -18,7 +18,7 @@ class Scales:
     """By feature. A category's value counts as a scale of two answers."""
 
     answers: Rows  # 0 for a measurement
-    reach: Vector  # from the mean to just past the furthest answer; 0 for a measurement
+    reach: Vector  # from the mean to one step past the furthest answer; 0 for a measurement
 
 
 def scales(fit: Fit) -> Scales:
@@ -32,10 +32,11 @@ def scales(fit: Fit) -> Scales:
     steps = np.diff(levels, axis=0)
     counts = np.count_nonzero(steps > 0, axis=0) + 1
     longest = steps.max(axis=0, where=steps > 0, initial=0)
-    even = longest < 2.5 * steps.min(axis=0, where=steps > 0, initial=np.inf)
-    found = even & (counts > 1) & (counts <= MOST_ANSWERS)
+    shortest = steps.min(axis=0, where=steps > 0, initial=np.inf)
+    found = (longest < 2.5 * shortest) & (counts > 1) & (counts <= MOST_ANSWERS)
     answers, reach = np.zeros(width, dtype=np.intp), np.zeros(width)
     answers[count:], answers[suspects[found]] = 2, counts[found]
     ends = np.array([np.fmin.reduce(levels), levels[-1]])[:, found]
-    reach[suspects[found]] = 1.001 * np.abs(ends - fit.model.mean[suspects[found]]).max(axis=0)
+    furthest = np.abs(ends - fit.model.mean[suspects[found]]).max(axis=0)
+    reach[suspects[found]] = furthest + 1.01 * shortest[found]
     return Scales(answers, reach)

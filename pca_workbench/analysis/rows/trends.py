@@ -24,6 +24,10 @@ def time_means(times: Vector, values: Vector) -> tuple[Vector, Vector]:
     return np.bincount(places, times) / counts, np.bincount(places, values) / counts
 
 
+def _correlation(times: Vector, values: Vector) -> float:
+    return float(np.corrcoef(times, values).flat[1]) if np.ptp(values) else 0
+
+
 def trend_verdict(result: Result, components: Sequence[int]) -> str:
     """For a result whose rows have a timeline. It describes this period, and forecasts nothing."""
     rows, chosen = inspect(result), list(dict.fromkeys(components))
@@ -33,9 +37,9 @@ def trend_verdict(result: Result, components: Sequence[int]) -> str:
     times, parts = times[dated], []
     level = [result.name(component) for component in chosen]
     for component, scores in zip(chosen, result.scores(chosen)[dated].T, strict=True):
-        r = float(np.corrcoef(times, scores)[0, 1]) if np.ptp(scores) else 0
+        r = _correlation(times, scores)
         least = max(SLIGHT_TREND, min(0.9, _BEYOND_CHANCE / np.sqrt(len(times))))
-        if abs(r) < least or abs(np.corrcoef(time_means(times, scores))[0, 1]) < STEADY:
+        if abs(r) < least or abs(_correlation(*time_means(times, scores))) < STEADY:
             continue
         course = "rises" if r > 0 else "falls"
         course += f"{'' if abs(r) >= CLEAR_TREND else ' somewhat'} (r = {r:.2f})"
