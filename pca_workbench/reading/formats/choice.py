@@ -50,8 +50,9 @@ def _cells(table: Table) -> int:
 def _among(table: Table, noun: str, name: str, names: Sequence[str]) -> Table:
     notes = table.notes
     if others := [other for other in names if other != name]:
-        text = f"Read the {noun} “{shortened(name, 60)}”, and not {listed(others)}."
-        fix = Fix(f"Read “{shortened(others[0])}”", {"sheet": others[0]})
+        quoted = [f"“{shortened(other)}”" for other in others]
+        text = f"Read the {noun} “{shortened(name, 60)}”, and not {listed(quoted)}."
+        fix = Fix(f"Read {quoted[0]} instead", {"sheet": others[0]})
         unnamed = f"One {noun} of {len(names):,} was read."
         notes = (
             Note("other-sheets", text, False, fix if len(others) == 1 else None, unnamed),

@@ -16,7 +16,7 @@ _TELLING_BYTES = 20_000
 _LONGEST_CELL_LINES = 200
 _TOP_BYTES = 4096  # blank lines up here are kept, since the header row is counted past them
 _BLANK_LINES = re.compile(rb"\n[\0\r,;|\t ]*\n(?:[\0\r,;|\t \n]*\n)?")
-_PROBES = 16
+_PROBES = 8
 
 
 @dataclass(frozen=True)

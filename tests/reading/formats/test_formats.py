@@ -73,7 +73,7 @@ def test_a_workbook_opens_on_its_first_sheet_that_can_be_analysed():
     table = read_table(file)
     assert_is_known_table(table)
     assert (table.assumed.sheet, table.sheets) == ("data", tuple(sheets))
-    assert "“data”, and not empty, about and old" in note(table, "other-sheets").text
+    assert "“data”, and not “empty”, “about” and “old”" in note(table, "other-sheets").text
     assert sheet_names(file) == table.sheets
     assert read_table(file, ReadOptions(sheet="old")).n_rows == 5
     with pytest.raises(Refusal, match="pick from empty, about, old and data"):
@@ -91,7 +91,7 @@ def test_the_files_of_an_archive_are_chosen_as_sheets_are():
     file = files.zipped(parts)
     table = read_table(file)
     assert_is_known_table(table)
-    assert "“all.csv”, and not about.pdf and few.csv" in note(table, "other-sheets").text
+    assert "“all.csv”, and not “about.pdf” and “few.csv”" in note(table, "other-sheets").text
     assert read_table(file, ReadOptions(sheet="few.csv")).n_rows == 5
 
 

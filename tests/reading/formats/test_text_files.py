@@ -170,3 +170,8 @@ def test_blank_lines_cost_no_cells(blank, monkeypatch):
     table = read_table(file, limits=Limits(max_cells=50_000))
     assert_is_known_table(table)
     assert table.assumed.header_row == 4
+
+
+def test_the_comma_in_a_lap_time_separates_nothing():
+    laps = [[f"0:5{n},6{k}" for k in range(3)] for n in range(8)]
+    assert read_table(csv([["lap1", "lap2", "lap3"], *laps], ";")).assumed.separator == ";"
