@@ -5,8 +5,8 @@ from dataclasses import replace
 import numpy as np
 
 from pca_workbench.analysis.cache import once
+from pca_workbench.analysis.fitting.decomposition import LARGEST_COMPLETE, ROUNDING
 from pca_workbench.analysis.fitting.fit import Fit
-from pca_workbench.analysis.fitting.model import LARGEST_COMPLETE, ROUNDING
 
 
 @once

@@ -10,8 +10,9 @@ from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import Rows, column_deviations, gather, has_gaps
 from pca_workbench.analysis.data.labels import categories, find_rows, naming_columns, row_names
 from pca_workbench.analysis.fitting.categories import as_raw, raw_inputs
+from pca_workbench.analysis.fitting.decomposition import decompose, is_slow
 from pca_workbench.analysis.fitting.mixed import Mixed, Prepared
-from pca_workbench.analysis.fitting.model import Model, decompose, is_slow
+from pca_workbench.analysis.fitting.model import Model
 from pca_workbench.analysis.fitting.selection import (
     Selection,
     categories_offer,
@@ -128,10 +129,8 @@ class Fit:
         return raw_inputs(self.selection.measured, self.inputs, self.selection.categories, rows)
 
     def _raw_numbers(self, positions: Rows | None = None) -> Matrix:
-        columns, numbers = (
-            columns_of(self.table, self.selection.numbers),
-            self.selection.measured.numbers,
-        )
+        columns = columns_of(self.table, self.selection.numbers)
+        numbers = self.selection.measured.numbers
         if positions is None:
             return gather(numbers, self.rows, columns)
         return numbers[np.ix_(self.rows[positions], columns)]

@@ -3,7 +3,7 @@
 from pca_workbench.analysis.arrays import BLOCK_CELLS
 from pca_workbench.analysis.data.profile import table_profile
 from pca_workbench.analysis.fitting.categories import MOST_CELLS, MOST_VALUES, value_count
-from pca_workbench.analysis.fitting.model import LARGEST_COMPLETE
+from pca_workbench.analysis.fitting.decomposition import LARGEST_COMPLETE
 from pca_workbench.analysis.fitting.selection import columns_of, taking_part
 from pca_workbench.analysis.gaps import learning_rows
 from pca_workbench.analysis.settings import PREPARATION_FIELDS, Settings

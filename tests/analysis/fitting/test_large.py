@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from numpy.testing import assert_allclose
 
-from pca_workbench.analysis.fitting import model
+from pca_workbench.analysis.fitting import decomposition
 from pca_workbench.analysis.fitting.eigenvalues import with_every_eigenvalue
 from pca_workbench.analysis.fitting.fit import completed, fit_table
 from pca_workbench.analysis.fitting.memory import bytes_to_fit
@@ -19,7 +19,7 @@ SCALES = ["standard", "center", "robust", "pareto"]
 
 @pytest.mark.parametrize(("rows", "gaps"), [(300, 0), (150, 0), (300, 0.05)])
 def test_the_first_look_agrees_with_the_fit_that_follows(rows, gaps, monkeypatch):
-    monkeypatch.setattr(model, "LARGEST_QUICK", 100)
+    monkeypatch.setattr(decomposition, "LARGEST_QUICK", 100)
     rng = np.random.default_rng(0)
     whole = result_of(with_gaps(rng, draw(rng, rows, two_blocks(220)), gaps)).fit
     first = fit_table(whole.table, whole.settings, leading_first=True)
