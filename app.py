@@ -1,6 +1,5 @@
 """Navigation, and the frame around every page."""
 
-import time
 from contextlib import suppress
 from pathlib import Path
 
@@ -37,7 +36,6 @@ PAGES = {
 }
 # These are drawn from the first components, while those of a very large table are still coming.
 NEED_ONLY_LEADING = ("Overview", "Data", "Scores", "Loadings", "Variance")
-PAINT_SECONDS = 0.8  # for a browser on the same machine, before those take every core
 ASSETS = Path(show.__file__).parent
 
 
@@ -102,7 +100,7 @@ def _draw(page: StreamlitPage) -> None:
         _notices()
     if not (page.url_path == "project" and saved.is_in_use()):
         with st.sidebar, suppress(Refusal):  # the page has shown it
-            _options()
+            sidebar.analysis_options()
 
 
 def _has_analysis() -> bool:
@@ -121,21 +119,6 @@ def _notices() -> None:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             show.notice(notice)
             st.button("OK", type="tertiary", on_click=session.notify, args=[""])
-
-
-def _options() -> None:
-    if (result := session.result()).fit.pending:
-        st.empty()  # in place of the last table's controls
-        try:
-            with st.spinner("Counting the remaining components…", show_time=True):
-                time.sleep(PAINT_SECONDS)
-                session.workspace().fit(session.source(), result.settings)
-        except Refusal as refusal:
-            show.problem(f"The remaining components were not counted. {refusal}")
-            return
-        st.rerun()
-    with st.container(gap="xsmall"):
-        sidebar.analysis_options(result)
 
 
 lifecycle.check_environment()

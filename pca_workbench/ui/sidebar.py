@@ -8,13 +8,14 @@ from pca_engine import SOLVERS
 from pca_workbench.analysis.conventions import TOOLS
 from pca_workbench.analysis.data.examples import EXAMPLES
 from pca_workbench.analysis.result import Result
-from pca_workbench.notes import counted, shortened_apart
+from pca_workbench.notes import Refusal, counted, shortened_apart
 from pca_workbench.ui import controls, opening, session, show, uploads
 from pca_workbench.ui.inputs import Inputs
 from pca_workbench.ui.server.store import Entry, store
 
 MOST_IN_SIGHT = 3
 NAME_WIDTH = 24
+PAINT_SECONDS = 0.8  # for a browser on the same machine, before counting takes every core
 
 
 def upload_box() -> None:
@@ -116,8 +117,30 @@ def _ago(moment: float) -> str:
     return "just now"
 
 
-def analysis_options(result: Result) -> None:
-    controls.component_count(result, "count")
+def analysis_options() -> None:
+    """Last in a run, since the count of a very large table needs all its components."""
+    if (result := session.result()).fit.pending:
+        with st.container(key="counting", gap="xsmall"):
+            _count_the_rest(result)
+    else:
+        with st.container(gap="xsmall"):
+            controls.component_count(result, "count")
+            _more_options(result)
+
+
+def _count_the_rest(result: Result) -> None:
+    show.caption("The first components are ready.")
+    try:
+        with st.spinner("Counting the rest…", show_time=True):
+            time.sleep(PAINT_SECONDS)
+            session.workspace().fit(session.source(), result.settings)
+    except Refusal as refusal:
+        show.problem(f"The rest were not counted. {refusal}")
+    else:
+        st.rerun()
+
+
+def _more_options(result: Result) -> None:
     with st.popover("More options", icon=":material/tune:", width="stretch"):
         settings = result.settings
         names = {key: tool.name for key, tool in TOOLS.items()}

@@ -133,7 +133,7 @@ def test_biology(visit, tmp_path):
     assert np.corrcoef(after[:, 0], np.delete(before[:, 0], 16))[0, 1] > 0.99
 
     scores = pd.read_csv(user.go("Export").download("Scores CSV", tmp_path))
-    assert scores["Left out"].dropna().to_dict() == {16: "excluded by you"}
+    assert scores["Left out"].dropna().to_dict() == {16: "excluded by the analyst"}
     shutil.unpack_archive(user.download("Python script", tmp_path), tmp_path)
     subprocess.run([sys.executable, tmp_path / "reproduce.py"], check=True)
     reproduced = pd.read_csv(next(tmp_path.glob("reproduced*.csv")))

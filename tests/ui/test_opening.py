@@ -4,6 +4,7 @@ import io
 import shutil
 from types import SimpleNamespace
 
+import numpy as np
 import pandas as pd
 import pytest
 
@@ -12,7 +13,7 @@ from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source
 from pca_workbench.exports.saved import write_analysis
 from pca_workbench.figures.view import View
-from pca_workbench.ui import opening, session
+from pca_workbench.ui import opening, session, show
 from tests.tables import measurements
 from tests.ui.dashboard import Dashboard
 
@@ -130,3 +131,18 @@ def test_a_saved_analysis_finds_its_stored_data_and_can_be_undone(tmp_path):
     assert tab.upload("analysis.json", saved(tmp_path)).inputs.settings.excluded == (4,)
     settings = tab.click("Undo").inputs.settings
     assert (settings.names, settings.excluded, tab.inputs.view) == (("Mine",), (7,), View())
+
+
+def test_the_page_is_drawn_before_a_large_table_has_all_its_components(monkeypatch):
+    drawn, figure = [], show.tall_figure
+
+    def noting(*arguments, **options):
+        drawn.append(session.result().fit.pending)
+        return figure(*arguments, **options)
+
+    tab = Dashboard().go("scores")
+    monkeypatch.setattr(show, "tall_figure", noting)
+    values = np.random.default_rng(0).integers(0, 99, (1_030, 1_010)) / 4
+    tab.upload("square.csv", pd.DataFrame(values).add_prefix("v ").to_csv(index=False))
+    assert drawn == [True, False]
+    assert tab.app.sidebar.number_input[0].value > 10
