@@ -139,11 +139,11 @@ def _left_out(result: Result, most: int) -> dict[str, str]:
     """A sentence for each reason, which names the rows."""
     fit, sentences = result.fit, {}
     for reason, rows in fit.selection.left_out.items():
+        if reason == OUTSIDE and len(rows) > most:
+            continue  # the note on the filter says which they are better than a list could
         names = row_names(fit.table, fit.naming, rows[:most])
         if len(rows) > most:
             names.append(f"{len(rows) - most:,} more")
         subject = f"{counted(len(rows), 'row')} {left_out_words(reason)}"
-        # The filter says which rows lie outside it better than a list of them could.
-        which = "" if reason == OUTSIDE and len(rows) > most else f" ({listed(names, most + 1)})"
-        sentences[reason] = f"Left out: {subject}{which}."
+        sentences[reason] = f"Left out: {subject} ({listed(names, most + 1)})."
     return sentences

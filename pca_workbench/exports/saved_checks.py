@@ -92,6 +92,7 @@ def _check_new_rows(reference: Reference) -> None:
     width = len(model.features)
     if screen := reference.screen:
         _require_numbers("screen", screen.weights, (width,))
+        _require_numbers("screen", screen.reach, (width,))
         _require_numbers("screen", screen.groups, (len(screen.groups), width))
         _require(screen.value_limit > 0 and (screen.weights >= 0).all(), _RANGE, "screen")
     if usual := reference.expectation:

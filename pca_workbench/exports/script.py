@@ -37,12 +37,15 @@ def _script(result: Result) -> bytes:
     done, steps = _done_beforehand(fit), fit.model.recipe.steps
     count = max(result.k, len(derived.centres.axes) if derived.centres else 0)
     axes = result.unrotated.weights(range(count))
+    by_row = fit.uncertainty.gaps_by_row if fit.uncertainty else None
     text = _template().render(
         numbers=NUMBERS,
         output=OUTPUT,
         uncertainty=fit.uncertainty and UNCERTAINTY,
         in_full=_is_uncertain_in_full(fit),
         possible=fit.possible,
+        computed=fit.rank,
+        gaps_by_row=None if by_row is None else by_row.astype(int).tolist(),
         done=[*row_choice(result), *done.sentences()],
         steps=[(type(step).__name__, step) for step in steps[len(done.steps) :]],
         categories=fit.variables.categories,

@@ -203,6 +203,15 @@ def test_labels_stay_out_of_panels_rankings_segments_and_filters(tmp_path):
         assert "secret" not in report(result, source, view, labels=False).lower()
 
 
+def test_dates_that_name_the_rows_stay_out_too(tmp_path):
+    frame = measurements(200).drop(columns="name")
+    frame.insert(0, "day", pd.date_range("1987-01-01", periods=200).astype(str))
+    frame.loc[190:, ["v0", "v1"]] += 15
+    result, source = analysed(tmp_path, frame)
+    assert "1987-0" in report(result, source)
+    assert "1987-0" not in report(result, source, labels=False)
+
+
 def test_the_methods_claim_no_share_that_was_not_reached(tmp_path):
     noise = pd.DataFrame(np.random.default_rng(0).normal(size=(300, 120))).add_prefix("m")
     result, _ = analysed(tmp_path, noise, solver="arpack")

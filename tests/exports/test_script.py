@@ -142,6 +142,13 @@ def test_a_wide_table_with_gaps_stays_short(check):
     assert len(text.splitlines()) < 100
 
 
+def test_a_wide_table_whose_rows_differ_in_their_gaps(check):
+    frame, random = measurements(30, 150), np.random.default_rng(0)
+    empty = random.random(frame.shape) < random.uniform(0, 0.4, (30, 1))
+    empty[:, :2] = False
+    check(frame.mask(empty), convention="spss", components=6)
+
+
 def test_built_in_data(tmp_path):
     settings = EXAMPLES["digits"].settings
     result = analyze(Source("digits").table(settings), settings)
