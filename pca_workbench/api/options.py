@@ -61,6 +61,13 @@ READING = (
 ANNOTATION_READING = (
     Option("annotations_sheet", values.text, "The annotations' sheet."),
     Option("annotations_header_row", values.whole(0), "The annotations' header row.", "N"),
+    _list(
+        "annotations_guesses",
+        values.guesses,
+        "Answer a guess about the annotations.",
+        "CODE=yes|no",
+        "annotations_guess",
+    ),
     _switch("annotations_transpose", "The annotations have a column for each sample."),
 )
 ANALYSIS = (
@@ -152,6 +159,8 @@ def reading_with(reading: ReadOptions, options: Mapping[str, Any]) -> ReadOption
 def flags_for(fix: Fix) -> list[str]:
     """The command-line arguments that do what a note's button does; none where none can."""
     changes, words = dict(fix.changes), []
+    if about := changes.pop("annotation_reading", None):
+        changes |= {f"annotations_{name}": value for name, value in vars(about).items()}
     if changes.keys() == set(kinds.PREPARATION_FIELDS):
         kind = kind_of(kinds.Settings().changed(**changes))
         kind = kind if kind in get_args(kinds.Preset) else "none"
@@ -169,7 +178,7 @@ def _words(option: Option, value: Any) -> Iterator[str]:
     if option.is_switch:
         yield option.flag if value else f"--no-{option.flag[2:]}"
         return
-    if option.name in ("roles", "guesses"):
+    if option.read in (values.roles, values.guesses):
         pairs = dict(value).items()
         value = [f"{k}={('no', 'yes')[v] if isinstance(v, bool) else v}" for k, v in pairs]
     for item in value if option.repeatable else [value]:
