@@ -105,7 +105,7 @@ def _varying_numbers(
     raw = gather(table.numbers, rows, columns)
     whole = len(rows) == table.n_rows
     seen, own = (table_profile(table), columns) if whole else (profile(raw), slice(None))
-    for index in np.flatnonzero(np.fmax(-seen.low[own], seen.high[own]) > TOO_LARGE):
+    for index in np.flatnonzero(np.fmax(-seen.low[own], seen.high[own]) > TOO_LARGE).tolist():
         if seen.low[own][index] < 0 or not (settings.log or names[index] in settings.log_columns):
             position = np.nanargmax(np.abs(raw[:, index]))
             raise Refusal(

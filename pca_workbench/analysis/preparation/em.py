@@ -10,7 +10,7 @@ import numpy as np
 
 from pca_engine import PCA, Matrix, Vector
 from pca_engine.spectrum import descending_eigh
-from pca_workbench.analysis.arrays import sample_rows
+from pca_workbench.analysis.arrays import Rows, sample_rows
 from pca_workbench.analysis.gaps import (
     LEAST_NOISE,
     MOST_FACTORS,
@@ -81,7 +81,7 @@ def _moments(
     return pca.mean_, columns, variances[order], pca.components_[order]
 
 
-def _noise_after(taken: Vector, factors: Vector, total: float, count: int, width: int) -> Vector:
+def _noise_after(taken: Vector, factors: Rows, total: float, count: int, width: int) -> Vector:
     """The variance per direction that is left once so many factors have taken so much."""
     left = (total - taken) / (width - factors) * (count - 1) / (count - 1 - factors)
     return np.maximum(left, LEAST_NOISE)
