@@ -19,7 +19,7 @@ from pca_workbench.figures.view import View
 
 T2_TITLE = "T²: distance along the components"
 Q_TITLE = "Q: distance off them"
-MOST_NAMED = 6
+MOST_NAMED = 10
 MOST_BOXED = 500
 MOST_BARS = 7
 LEAST_WIDTH = 330  # pixels of the plotting area
@@ -212,7 +212,7 @@ def cause_bars(rows: Inspection, position: int, height: int | None = None) -> go
     sizes = np.abs([each.deviations for each in shown])
     reach = max(5, 1.05 * sizes.max(initial=0))
     figure.update_xaxes(range=[0, reach], showgrid=True)
-    texts = ["{} (expected {})".format(*written(each.value, each.expected)) for each in shown]
+    texts = ["{} (expected {})".format(*written(each.value, each.expected, 4)) for each in shown]
     figure.add_bar(
         x=sizes,
         y=np.arange(len(shown)),

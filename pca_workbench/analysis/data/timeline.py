@@ -67,7 +67,7 @@ def time_columns(table: Table) -> tuple[str, ...]:
     if day := next((name for name in dated if name not in clocks), None):
         has_clock = day in table.text and ":" in table.text[day].levels[0]
         return (day,) if has_clock else (day, *hours)
-    if year := next((name for name in names if holds_years(table, name)), None):
+    if year := next((name for name in names if _holds_years(table, name)), None):
         months = list(islice(_parts(table, names, _MONTH, 1, 12), 1))
         days = list(islice(_parts(table, names, _DAY, 1, 31), len(months)))
         quarters = list(islice(_parts(table, names, _QUARTER, 1, 4), 1))
@@ -111,7 +111,7 @@ def timeline_of(table: Table, columns: tuple[str, ...]) -> Timeline | None:
     return None if np.isnan(days).all() else Timeline(columns, days, in_years=False)
 
 
-def holds_years(table: Table, column: str) -> bool:
+def _holds_years(table: Table, column: str) -> bool:
     if column in table.text:
         return False
     is_named = bool(_YEAR.search(column))

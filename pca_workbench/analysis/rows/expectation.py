@@ -87,7 +87,9 @@ class Expectation:
         stiffness = np.where(known, stiffness, np.nan)[:, :count].clip(min=1e-12)
         numbers = standard[:, :count]
         predicted = self._plausible(numbers - pulls[:, :count] / stiffness, numbers)
-        expected[:, :count] = self._in_units(predicted)
+        lowest = self._in_units(self.bounds[:1, :count])
+        never_negative = lowest > -1e-9 * self.spread[:count]
+        expected[:, :count] = self._in_units(predicted).clip(np.where(never_negative, 0, -np.inf))
         unexpected[:, :count] = pulls[:, :count] / np.sqrt(stiffness)
         extreme[:, :count] = np.where(known, standard, np.nan)[:, :count]
         for variable in range(count, len(variables)):

@@ -143,19 +143,22 @@ def cause_words(rows: Inspection, cause: Cause) -> str:
     return fact if cause.alone else f"among other things, {fact}"
 
 
-def written(own: float | str, expected: float | str) -> tuple[str, str]:
+def written(own: float | str, expected: float | str, own_digits: int = 6) -> tuple[str, str]:
     """The row's own value, and the expected one to no more digits than tell the two apart."""
     if isinstance(own, str) or isinstance(expected, str):
         return f"“{shortened(str(own), NAME_WIDTH)}”", f"“{shortened(str(expected), NAME_WIDTH)}”"
     closeness = abs(expected) / abs(own - expected) if abs(own - expected) > 0 else 1
     digits = int(np.clip(np.log10(closeness + 1) + 2, 3, 12))
-    return number_words(own, max(6, digits)), number_words(expected, digits)
+    return _number_words(own, max(own_digits, digits)), _number_words(expected, digits)
 
 
-def number_words(value: float, digits: int) -> str:
+def _number_words(value: float, digits: int) -> str:
     """To so many significant digits, and without an exponent where a reader would write none."""
     if not 1e-5 < abs(value) < 1e15:
         return f"{value + 0:.{min(digits, 4)}g}"
-    if digits > 3 and abs(value) >= 10**digits:
+    for size, word in ((1e12, "trillion"), (1e9, "billion"), (1e6, "million")):
+        if digits <= 4 and abs(value) >= size:
+            return f"{_number_words(value / size, digits)} {word}"
+    if digits > 4 and abs(value) >= 10**digits:
         return f"{value:,.0f}"
     return f"{float(f'{value:.{digits}g}'):,.15g}"

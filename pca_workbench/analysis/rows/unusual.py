@@ -14,16 +14,10 @@ from pca_workbench.notes import counted, shortened
 FEW_ROWS = 10
 
 
-def stands_out(result: Result) -> bool:
-    """Whether `unusual_rows` has anything to tell."""
-    rows = inspect(result)
-    return bool(len(rows.outliers.ranked) or runs(rows))
-
-
 def unusual_rows(result: Result) -> str:
     """Which rows stand out, and why; or just that none does."""
     rows, noun = inspect(result), result.rows_noun
-    if not stands_out(result):
+    if not (len(rows.outliers.ranked) or runs(rows)):
         if len(rows) < FEW_ROWS:
             return f"With only {len(rows)} {noun}, none can be told to stand out."
         if result.k == len(rows) - 1:
@@ -46,11 +40,10 @@ def findings_on(rows: Inspection, whole: str) -> str:
     if count == 1:
         sentence = f"{label} stands out among {whole}: {why}."
     else:
-        together = int(np.count_nonzero(found.distances.group > 1))
-        aside = ""
-        if together > 1:
-            aside = ", as a group apart"
-            aside = aside if together == count else f", {together:,} of them as a group apart"
+        together, aside = int(np.count_nonzero(found.distances.group > 1)), ""
+        if found.screen and together > len(found.screen.groups):
+            how = "as a group apart" if len(found.screen.groups) == 1 else "in small groups apart"
+            aside = f", {how}" if together == count else f", {together:,} of them {how}"
         elif found.screen is None and not episodes:
             luck = f"about {found.expected:,.0f}" if found.expected >= 0.5 else "fewer than one"
             aside = f" past a 99% limit, where chance would give {luck}"
@@ -79,9 +72,8 @@ def row_verdict(rows: Inspection, position: int) -> str:
         verdict = f"{label} is ordinary."
     else:
         degree = "unusual" if found.excess[position] > 1 else "borderline"
-        if (together := np.count_nonzero(found.distances.group > 1)) > 1:
-            is_member = found.distances.group[position] > 1
-            degree += f", one of {together:,} that lie apart together" if is_member else ""
+        if found.distances.group[position] > 1 and np.count_nonzero(found.distances.group) > 1:
+            degree += ", like a few others"
         verdict = f"{label} is {degree}: {cause_words(rows, cause_of(rows, position))}."
     if gaps := int(np.isnan(rows.raw(np.array([position]))).sum()):
         verdict += f" It has {counted(gaps, 'gap')}, and could only be judged on the rest."

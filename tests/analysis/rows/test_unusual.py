@@ -179,6 +179,7 @@ def test_every_row_of_an_awkward_table_has_a_verdict_and_a_picture(values, compo
 def test_values_are_written_as_a_reader_would():
     assert written(113523.1329, 6221.7) == ("113,523", "6,220")
     assert written(1318683096, 0.000123456) == ("1,318,683,096", "0.000123")
+    assert written(2e9, 21_345_678) == ("2,000,000,000", "21.3 million")
     assert written(1000.25, 1000.0312) == ("1,000.25", "1,000")
     assert written(5.52, 5.5231) == ("5.52", "5.5231")
 
