@@ -9,6 +9,12 @@ from pca_workbench.reading.table import ReadOptions
 NEWER = "newer"  # stands for all the guesses that were added after format 1
 
 
+class Objection(Refusal):
+    """A refusal that rests on a guess, and so can be overruled."""
+
+    fix: Fix
+
+
 @dataclass(frozen=True)
 class Guess:
     code: str
@@ -35,6 +41,11 @@ class Guess:
         """The note for having taken the other reading."""
         fix = Fix(self.offer, self._answering(options, True))
         return Note(self.code, text, warning, fix, f"Offered, but not done: {self.summary}")
+
+    def objection(self, options: ReadOptions, text: str) -> Objection:
+        objection = Objection(text)
+        objection.fix = Fix(self.undo, self._answering(options, False))
+        return objection
 
     def _answering(self, options: ReadOptions, answer: bool) -> Mapping[str, object]:
         return {"guesses": tuple((dict(options.guesses) | {self.code: answer}).items())}

@@ -37,7 +37,8 @@ def axis_places(fit: Fit) -> Vector | None:
     if fit.variables.categories or (places := _numbered_places(fit.features)) is None:
         return None
     on_axis = np.flatnonzero(~np.isnan(places))
-    return places if _are_measured(places) or _is_smooth(fit, on_axis) else None
+    is_said_to_be = fit.settings.snv or fit.settings.derivative
+    return places if is_said_to_be or _are_measured(places) or _is_smooth(fit, on_axis) else None
 
 
 def measured_places(features: Sequence[str]) -> Vector | None:

@@ -19,6 +19,7 @@ _SAMPLE = re.compile(
     r"(?:sample|patient|subject|donor|mouse|cell|gsm|srr|tcga|ctrl|control|case|treated|tumou?r"
     r"|wt|ko|rep|s) ?[a-z]?\d"
 )
+_DATED = re.compile(r"(?:19|20)\d\d|^\d+(?: \d+)?$")
 _TIMES = (Reason.DATES, Reason.DATE_PART, Reason.CLOCK, Reason.MAYBE_DAYS)
 
 
@@ -40,6 +41,28 @@ def transposed_note(fit: Fit) -> Note | None:
 def _is_dated(fit: Fit, label: str) -> bool:
     text = fit.table.text.get(label)
     return text.is_date if text else fit.selection.roles[label].reason in _TIMES
+
+
+def _are_dated(names: list[str]) -> bool:
+    return any(_DATED.search(name) for name in names)
+
+
+def _are_abundances(fit: Fit, names: list[str]) -> bool:
+    """Named rows of very different sizes, under names that recombine the parts of a design."""
+    if len(names) < 6 or fit.n_rows < max(50, 3 * len(names)) or _are_dated(names):
+        return False
+    parts = [name.split() for name in names]
+    uses = Counter(part for name in parts for part in set(name))
+    is_design = all(len(name) > 1 and all(uses[part] > 1 for part in name) for name in parts)
+    if not is_design or max(uses.values()) == len(names) or fit.label_column not in fit.table.text:
+        return False
+    amounts = np.nan_to_num(fit.raw(sample_rows(fit.n_rows, 500))[:, :200])
+    if (amounts < 0).any() or not (amounts > 0).any():
+        return False
+    rows, columns = (
+        np.log10(sums[sums > 0]).var() for sums in (amounts.sum(axis=1), amounts.sum(axis=0))
+    )
+    return bool(rows > max(0.2, 3 * columns))
 
 
 def _evidence(fit: Fit) -> str | None:
@@ -65,6 +88,9 @@ def _evidence(fit: Fit) -> str | None:
     if rows_are_variables and named_as_samples > 0.5:
         return "the rows are named like variables and the columns like samples"
 
+    if _are_abundances(fit, names):
+        return "the rows differ as abundances do, and the columns are alike and named like samples"
+
     sample = fit.values[sample_rows(fit.n_rows, 500), :200]
     if fit.n_rows <= width or sample.mean(axis=0).var() > 0.1 * sample.var():
         return None  # samples share one scale; these columns do not
@@ -75,7 +101,6 @@ def _evidence(fit: Fit) -> str | None:
     if named_as_samples > 0.8:
         return "the columns are named like samples"
     rows_differ = sample.mean(axis=1).var() > 0.6 * sample.var()
-    dated = any(re.search(r"(?:19|20)\d\d|^\d+(?: \d+)?$", name) for name in names)
-    if rows_differ and not dated and width >= 6 and fit.n_rows >= max(1000, 20 * width):
+    if rows_differ and not _are_dated(names) and width >= 6 and fit.n_rows >= max(1000, 20 * width):
         return "each row has a level of its own while the columns are alike"
     return None

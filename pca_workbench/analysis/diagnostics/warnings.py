@@ -92,7 +92,7 @@ def _standardised(values: Matrix) -> Matrix:
 
 
 def _duplicate_columns(fit: Fit, sample: Matrix) -> Iterator[Note]:
-    if fit.n_rows < 6:
+    if fit.n_rows < 6 or fit.settings.derivative:  # the filter's end points share one parabola
         return
     # Among many sparse columns and few rows, some match by chance: 0, 0, 3, 0 and 0, 0, 1, 0.
     varied = np.count_nonzero(np.diff(np.sort(sample[:200], axis=0), axis=0), axis=0)

@@ -3,7 +3,9 @@
 from collections.abc import Mapping
 
 from pca_workbench.analysis.cache import once
-from pca_workbench.analysis.roles.names import ADDRESS, survey_tool_fields, words_of
+from pca_workbench.analysis.roles.codes import unordered_codes
+from pca_workbench.analysis.roles.evidence import Surroundings
+from pca_workbench.analysis.roles.names import ADDRESS, OUTCOME, survey_tool_fields, words_of
 from pca_workbench.analysis.roles.numbers import number_roles
 from pca_workbench.analysis.roles.reasons import FEW_LEVELS, MEASUREMENT, Assignment, Reason
 from pca_workbench.analysis.roles.text import text_roles
@@ -18,10 +20,13 @@ Roles = Mapping[str, Assignment]
 @once
 def suggested_roles(table: Table) -> Roles:
     """A role for every column, in the file's order, with one label at most."""
-    alone = number_roles(table) | text_roles(table)
-    # These depend on the other columns' roles. No two of them speak of the same column.
+    among = Surroundings(table)
+    alone = number_roles(among) | text_roles(table)
+    measured = [name for name in alone if alone[name] == MEASUREMENT]
+    # These depend on the other columns' roles. Only the first two can speak of the same column.
     together = {
-        **derived_roles(table, [name for name in alone if alone[name] == MEASUREMENT]),
+        **unordered_codes(among, measured),
+        **derived_roles(table, measured),
         **_categories_as_features(table, alone),
         **_one_label(table, alone),
     }
@@ -32,11 +37,15 @@ def _categories_as_features(table: Table, roles: Roles) -> Roles:
     if sum(role == "feature" for role, _ in roles.values()) >= 2:
         return {}
     beside = table.annotations | survey_tool_fields(table.columns)
-    return {
-        name: Assignment("feature", Reason.ONLY_CATEGORIES)
+    groups = [
+        name
         for name, text in table.text.items()
         if roles[name].role == "group" and len(text.levels) <= 5 * FEW_LEVELS and name not in beside
-    }
+    ]
+    # An outcome is there to colour by, where enough is left without it.
+    inputs = [name for name in groups if not OUTCOME.search(words_of(name))]
+    chosen = inputs if len(inputs) > 3 else groups
+    return dict.fromkeys(chosen, Assignment("feature", Reason.ONLY_CATEGORIES))
 
 
 def _one_label(table: Table, roles: Roles) -> Roles:

@@ -44,7 +44,8 @@ class Surroundings:
         if self.width <= WIDE:
             odd[:] = True
         elif not table.assumed.transpose:
-            odd |= (self.few_valued & self.codes_are_rare) | self.between(19000101, 21001231)
+            odd |= self.few_valued & self.codes_are_rare
+            odd |= self.whole & self.between(19000101, 21001231)
             odd |= self.whole & (self.high - self.low == len(self.rows) - 1)
             odd[[0, -1]] = True
         described = table.annotations | self.survey_fields
@@ -55,7 +56,7 @@ class Surroundings:
                 yield Column(self, index)
 
     def between(self, low: float, high: float) -> NDArray[np.bool_]:
-        return self.whole & (self.low >= low) & (self.high <= high)
+        return (self.low >= low) & (self.high <= high)
 
     @cached_property
     def ranges(self) -> Counter[tuple[float, float]]:

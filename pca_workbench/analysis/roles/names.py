@@ -19,7 +19,7 @@ class Words(NamedTuple):
 
 def words_of(name: str) -> str:
     """`customerID` and `Customer_Id` both give `customer id`."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name)
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name.replace("/y", " per y"))
     return " ".join(re.findall(r"[^\W_]+°?|#", spaced.casefold()))
 
 
@@ -29,7 +29,7 @@ def _ending_in(words: str) -> Words:
 
 ID = _ending_in(
     "id|ident|identifier|code|zip|zipcode|postcode|fips|phone|serial|serial n(?:o|r|um|umber)"
-    "|编号|序号|代码|学号"
+    r"|barcode|accession|plz|sku|ean|upc|isbn|\w*nummer|código|codigo|код|номер|编号|序号|代码|学号"
 )
 NUMBERED = Words(r" (?:no|nr|n°|#)$|^id |^(?:sl|sr|s)no$")
 ID_IF_DISTINCT = Words(
@@ -43,6 +43,11 @@ CLASS = _ending_in(
     "|trt|breed|genotype|strain|habitat|locality|parcela|parcelle"
     "|cohort|diagnosis|outcome|status|segment|channel|类别|分组|性别"
 )
+# Each of these may be numbered, or may name an amount: years of school, miles a gallon in the city.
+UNIT_OF_STUDY = _ending_in(
+    "district|county|^state|province|country|city|ward|inst|institution|hospital|clinic|school"
+    "|centre|center|store|branch|department|dept|team|farm|field|machine|operator"
+)
 # Who or what was measured, and on which occasion. Each could name a quantity too.
 DESIGN = Words(
     r"^(?:index|sample|subject|subj|patient|participant|judge|juge|panell?ist|assessor|rater|plot"
@@ -52,7 +57,8 @@ DESIGN = Words(
 PERSON = Words(r"^(?:subject|subj|patient|participant|judge|juge|panell?ist|assessor|rater)$")
 # Such a word makes an amount of a name, whatever it ends in: "rainfall per year", "lines of code".
 QUANTITY = Words(
-    r"\b(?:n|num|number|count|counts|total|mean|average|avg|score|rating|of|per|each|par|pro|por)\b"
+    r"\b(?:num|number|count|counts|total|mean|average|avg|score|rating|of|per|each|par|pro|por)\b"
+    r"|\bn |^(?!ship|bill|sold|sign|log|check).+ (?:in|by|on|to|at|from|since|last|this|next) \w+$"
 )
 YEAR = _ending_in("year|yr|fy|année|annee|año|ano|anno|jahr|jaar|rok|年|年份|年度")
 PERIOD = Words(
@@ -68,11 +74,13 @@ MOMENT = _ending_in("date|time|timestamp|datetime|epoch|created|updated|at|日�
 CLOCK = Words(r"^(?:t|time|timestamp|elapsed(?: time)?|zeit|temps)(?: (?:m?s|sec|min|h))?$")
 RANK = Words(r"\b(?:rank|ranking|rang|classement)\b|^(?:rk|place|pos)$|排名")
 _DEGREES = r"(?: (?:dd|deg|degrees?|decimal|wgs ?84|[nsew]))*$"
-LATITUDE = Words(rf"(?:^| )(?:lati?|latitude?|breitengrad){_DEGREES}|纬度")
-LONGITUDE = Words(rf"(?:^| )(?:lon|longi?|lng|longitude?|längengrad){_DEGREES}|经度")
+LATITUDE = Words(rf"(?:^| )(?:lati?|latitude?|breitengrad){_DEGREES}|^lat \w+$|纬度")
+LONGITUDE = Words(
+    rf"(?:^| )(?:lon|longi?|lng|longitude?|längengrad){_DEGREES}|^(?:lon|lng) \w+$|经度"
+)
 COORDINATE = Words(
-    rf"(?:^| )(?:latitude|longitude|easting|northing){_DEGREES}|^(?:utm|coord) ?[xyen]$"
-    r"|^[xy] ?(?:utm|coord|coordinate)$"
+    r"(?:^| )(?:(?:lat|long)itud(?:e|ine)?|easting|northing|широта|долгота|gps (?:lat|long?|lng))"
+    rf"{_DEGREES}|^(?:utm|coord) ?[xyen]$|^[xy] ?(?:utm|coord|coordinate)$"
 )
 AVERAGE = Words(r"\b(?:mean|average|avg|moye?|moyenne|mittel(?:wert)?|promedio|media)\b|平均")
 TOTAL = Words(r"\b(?:total|tot|sum|overall|gesamt|summe|somme|totale)\b|[合总]计|总分")

@@ -12,7 +12,6 @@ from pca_workbench.analysis.roles import names
 from pca_workbench.analysis.roles.evidence import SPREADSHEET_DAYS, WIDE, Column, Surroundings
 from pca_workbench.analysis.roles.reasons import FEW_LEVELS, MEASUREMENT, Assignment, Reason
 from pca_workbench.analysis.settings import Role
-from pca_workbench.reading import Table
 
 
 class Rule(NamedTuple):
@@ -82,10 +81,24 @@ def _holds_row_names(column: Column) -> bool:
     return column.unnamed and has_header and column.name == table.columns[0] and column.distinct
 
 
+def _is_year(column: Column) -> bool:
+    """Under a longer name, such as "income year", the numbers must be close enough for years."""
+    if not names.YEAR.search(column.words) or column.is_amount:
+        return False
+    return column.within(1000, 2200) and (" " not in column.words or column.span <= 300)
+
+
+def _is_fractional_date(column: Column) -> bool:
+    """A year or a spreadsheet's day, with the rest as decimals."""
+    if "date" not in column.words.split() or column.is_amount:
+        return _is_year(column) and column.within(1800, 2100)
+    return column.within(1800, 2100) or column.within(20_000, 80_000)
+
+
 def _is_date_part(column: Column) -> bool:
     words = column.words
     return bool(
-        (names.YEAR.search(words) and not column.is_amount and column.within(1000, 2200))
+        _is_year(column)
         or (names.PERIOD.search(words) and not column.is_amount and column.within(1850, 2100))
         or (names.CALENDAR.search(words) and column.within(0, 99))
         or (names.DAY_NUMBER.search(words) and column.within(0, 366))
@@ -97,8 +110,10 @@ def _is_date(column: Column) -> bool:
         month, day = column.values // 100 % 100, column.values % 100
         if ((month >= 1) & (month <= 12) & (day >= 1) & (day <= 31)).all():
             return True
-    if "date" in column.words.split() and not column.is_amount and column.within(20_000, 80_000):
-        return True
+    if column.within(190001, 210012) and not column.has_levels(5):
+        month = column.values % 100
+        if ((month >= 1) & (month <= 12)).all():
+            return True
     return bool(names.MOMENT.search(column.words)) and column.within(1e8, 1e19)
 
 
@@ -124,6 +139,14 @@ def _counts_up(column: Column) -> bool:
     return bool(np.mean(np.diff(column.values) == 1) >= share)
 
 
+def _runs_on(column: Column) -> bool:
+    """Tickets and invoices: large numbers that creep up, with holes and hardly a repeat."""
+    is_narrow = column.span < min(column.low / 10, 50 * column.count)
+    if not (is_narrow and _alone_between(column, column.low, column.low + column.span)):
+        return False
+    return column.rises and not column.has_levels(0.85 * column.count)
+
+
 def _is_survey_item(column: Column) -> bool:
     """A survey's "Health status" is no class."""
     return column.on_shared_scale and " " in column.words and not column.has_levels(3)
@@ -132,7 +155,9 @@ def _is_survey_item(column: Column) -> bool:
 def _is_identifier(column: Column) -> bool:
     count, words = column.count, column.words
     is_named = names.ID.search(words) or names.NUMBERED.search(words)
-    is_numbered = names.ID_IF_DISTINCT.search(words) and column.span < 3 * count
+    is_numbered = (
+        names.ID_IF_DISTINCT.search(words) and column.span < (2 if " " in words else 3) * count
+    )
     # Measurements packed this densely would repeat a value.
     is_dense = count >= 30 and count - 1 <= column.span < count**2 / 20
     is_dense = is_dense and not column.on_shared_scale
@@ -177,7 +202,7 @@ def _may_be_identifier(column: Column) -> bool:
     # Long numbers that differ only in their last digits.
     is_long = column.count >= 12 and column.low >= max(1e5, 20 * column.span)
     is_long = is_long and _alone_between(column, column.low, column.low + column.span)
-    is_named = column.first and names.ID_IF_DISTINCT.search(column.words)
+    is_named = (column.first or column.count >= 30) and names.ID_IF_DISTINCT.search(column.words)
     return bool(is_long or is_named) and column.distinct
 
 
@@ -189,19 +214,30 @@ def _is_named_as_class(column: Column) -> bool:
     return column.has_levels(min(column.count / 2, max(5 * FEW_LEVELS, column.count / 20)))
 
 
+def _numbers_units_of_study(column: Column) -> bool:
+    if not names.UNIT_OF_STUDY.search(column.words) or column.is_amount or column.on_shared_scale:
+        return False
+    return column.low in (0, 1) and column.has_levels(min(column.count / 2, 5 * FEW_LEVELS))
+
+
 def _has_few_codes(column: Column) -> bool:
     if column.count < 12 or column.is_amount:
         return False
     return column.has_levels(min(FEW_LEVELS, column.count / 2))
 
 
-def _is_unnamed_class(column: Column) -> bool:
-    if not (column.unnamed and column.at_edge and _has_few_codes(column)):
+def _has_codes_at_edge(column: Column) -> bool:
+    """In first or last place, and unlike the other columns."""
+    if not (column.at_edge and _has_few_codes(column)):
         return False
     among = column.among
     binaries = int((among.whole & (among.high - among.low == 1)).sum())
     is_lone_binary = column.has_levels(2) and binaries == (column.span == 1) and among.width > 4
     return among.codes_are_rare or is_lone_binary
+
+
+def _is_unnamed_class(column: Column) -> bool:
+    return column.unnamed and _has_codes_at_edge(column)
 
 
 def _is_listed_in_blocks(column: Column) -> bool:
@@ -224,7 +260,7 @@ def _leads_blocks(column: Column) -> bool:
 
 
 def _stands_as_class(column: Column) -> bool:
-    if not (column.at_edge and column.among.codes_are_rare and _has_few_codes(column)):
+    if not _has_codes_at_edge(column):
         return False
     sizes = column.level_sizes
     is_even = sizes.min() > 0.15 * sizes.sum()
@@ -266,6 +302,7 @@ RULES = (
     Rule(Reason.ROW_NAMES, "label", _whole(_holds_row_names)),
     Rule(Reason.DATE_PART, _group_or_label, _whole(_is_date_part)),
     Rule(Reason.DATES, _label_or_nothing, _whole(_is_date)),
+    Rule(Reason.DATES, _label_or_nothing, _is_fractional_date),
     Rule(Reason.CLOCK, "label", _is_clock),
     Rule(Reason.COUNTER, "label", _whole(_numbers_every_row)),
     Rule(Reason.COUNTER, "label", _whole(_is_ranking)),
@@ -282,11 +319,13 @@ RULES = (
     Rule(Reason.CLASS_CODE, "group", _whole(_is_unnamed_class)),
     Rule(Reason.ANNOTATION, _annotation_role, lambda c: c.name in c.among.table.annotations),
     Rule(Reason.MAYBE_ID, _code_role, _whole(_may_be_identifier)),
+    Rule(Reason.MAYBE_CLASS_BY_NAME, "group", _whole(_numbers_units_of_study)),
     Rule(Reason.MAYBE_CLASS_BY_ORDER, "group", _whole(_is_listed_in_blocks)),
     Rule(Reason.MAYBE_CLASS_BY_ORDER, _code_role, _whole(_leads_blocks)),
     Rule(Reason.MAYBE_CLASS_BY_PLACE, "group", _whole(_stands_as_class)),
     Rule(Reason.MAYBE_YEARS, _group_or_label, _whole(_may_be_years)),
-    Rule(Reason.MAYBE_DAYS, _days_role, _whole(_may_be_days)),
+    Rule(Reason.MAYBE_DAYS, _days_role, _may_be_days),
+    Rule(Reason.MAYBE_ID, _label_or_nothing, _whole(_runs_on)),
 )
 
 
@@ -297,7 +336,7 @@ def _verdict(column: Column) -> Assignment:
     return MEASUREMENT
 
 
-def number_roles(table: Table) -> dict[str, Assignment]:
+def number_roles(among: Surroundings) -> dict[str, Assignment]:
     """Each column's role, judged by itself."""
-    verdicts = {column.name: _verdict(column) for column in Surroundings(table).suspects()}
-    return {name: verdicts.get(name, MEASUREMENT) for name in table.number_columns}
+    verdicts = {column.name: _verdict(column) for column in among.suspects()}
+    return {name: verdicts.get(name, MEASUREMENT) for name in among.table.number_columns}

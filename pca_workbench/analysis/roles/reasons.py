@@ -37,8 +37,10 @@ class Reason(StrEnum):
     # The evidence falls short of proof, so the user is asked.
     MAYBE_COUNTER = "it rises from row to row, as a counter or a clock does"
     MAYBE_ID = "it looks like a serial number"
-    MAYBE_CLASS_BY_ORDER = "its whole numbers come in blocks, as classes are"
+    MAYBE_CLASS_BY_ORDER = "its whole numbers come in blocks, as classes do"
     MAYBE_CLASS_BY_PLACE = "its few whole numbers stand first or last, as class codes do"
+    MAYBE_CLASS_BY_NAME = "it is named after a place or an institution, and numbered from the start"
+    MAYBE_CODES = "the other columns do not rise or fall with these numbers"
     MAYBE_YEARS = "its numbers look like years"
     MAYBE_DAYS = "its numbers look like a spreadsheet's dates"
     MAYBE_COORDINATE = "its numbers look like map coordinates"

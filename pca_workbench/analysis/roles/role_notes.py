@@ -26,7 +26,9 @@ def role_notes(table: Table, roles: Mapping[str, Assignment]) -> Iterator[Note]:
     for reason, names in left_out.items():
         yield _left_out(reason, names)
     for reason, names in kept.items():
-        if reason.is_doubtful:
+        if reason is Reason.MAYBE_CODES:
+            yield _kept_as_amounts(names)
+        elif reason.is_doubtful:
             yield _kept_in_doubt(reason, names)
     if categories := kept.get(Reason.ONLY_CATEGORIES):
         text = (
@@ -46,6 +48,15 @@ def _left_out(reason: Reason, names: list[str]) -> Note:
     text = f"Left out of the PCA: {listed(names, 8)} ({reason})."
     code = _CODES.get(reason, "not-a-measurement")
     return Note(code, text, fix=None if reason is Reason.CONSTANT else fix)
+
+
+def _kept_as_amounts(names: list[str]) -> Note:
+    text = (
+        f"Are the numbers in {listed(names, 8)} codes for categories? They were analysed as "
+        f"amounts, but {Reason.MAYBE_CODES}."
+    )
+    fix = Fix("Use as groups", {"roles": dict.fromkeys(names, "group")})
+    return Note("doubtful-codes", text, warning=True, fix=fix)
 
 
 def _kept_in_doubt(reason: Reason, names: list[str]) -> Note:

@@ -22,7 +22,7 @@ _NUMBER = r"[0-9.,]*[0-9]"
 
 @dataclass(frozen=True)
 class Notation:
-    """The value is `factor` times the group `number`, plus the groups `hours` and `minutes`."""
+    """The value is `factor` times the group `number`, plus any `days`, `hours` and `minutes`."""
 
     guess: Guess
     pattern: str
@@ -37,24 +37,40 @@ class Notation:
         parts = words.filter(fits).str.extract_groups(self.pattern).struct.unnest()
         commas = np.broadcast_to(comma, fits.shape)[fits]
         values[fits] = self.factor * numbers_in(parts["number"].fill_null("0"), commas)
-        for name, seconds in (("hours", 3600), ("minutes", 60)):
+        for name, seconds in (("days", 86_400), ("hours", 3600), ("minutes", 60)):
             if name in parts.columns:
                 values[fits] += seconds * parts[name].cast(pl.Float64).fill_null(0).to_numpy()
         return values
 
 
 UNDER_LIMIT = Notation(guesses.DETECTION_LIMITS, rf"^(?:<=?|≤|＜) ?(?<number>{_NUMBER}.*)$", 0.5)
+_LIMIT = r"(?i:l?lo[dq]|m?dl|bdl|n\.?d\.?)"
+UNDER_NAMED_LIMIT = Notation(  # "<LOD (0.5)" and "ND (<0.5)"
+    guesses.DETECTION_LIMITS, rf"^(?:< ?{_LIMIT} ?\(|{_LIMIT} ?\(?< ?)(?<number>{_NUMBER})\)?$", 0.5
+)
 OVER_LIMIT = Notation(guesses.DETECTION_LIMITS, rf"^(?:>=?|≥|＞) ?(?<number>{_NUMBER}.*)$")
 DURATION = Notation(
     guesses.DURATIONS,
-    r"^(?:(?<hours>[0-9]+):)?(?<minutes>[0-9]+)[:'′](?<number>[0-5][0-9](?:[.,][0-9]+)?)[\"″]?$",
+    r"^(?:(?<days>[0-9]+) days?,? )?(?:(?<hours>[0-9]+):)?(?<minutes>[0-9]+)[:'′]"
+    r"(?<number>[0-5][0-9](?:[.,][0-9]+)?)[\"″]?$",
 )
 NOTATIONS = (
     UNDER_LIMIT,
+    UNDER_NAMED_LIMIT,
     OVER_LIMIT,
     DURATION,
-    Notation(guesses.TRAILING_MINUS, r"^(?<number>\p{Sc}?[0-9.,' ]*[0-9]) ?[-−]$", -1),
-    Notation(guesses.PLUS_MINUS, rf"^(?<number>[^±]*[0-9]%?) ?(?:±|\+/?-) ?{_NUMBER}.{{0,12}}$"),
+    Notation(guesses.TRAILING_MINUS, r"^(?<number>\p{Sc}?[0-9.,' ]*[0-9]) ?[-−–] ?\p{Sc}?$", -1),
+    # Without its decimals, this would be "65+".
+    Notation(guesses.TRAILING_MINUS, r"^(?<number>\p{Sc}?[0-9.,' ]*[.,][0-9]{2}) ?\+ ?\p{Sc}?$"),
+    Notation(
+        guesses.PLUS_MINUS,
+        rf"^(?<number>[^±]*[0-9]%?) ?[a-h]{{0,4}} ?\(?(?:±|\+/?-) ?{_NUMBER}.{{0,12}}$",
+    ),
+    # With an error or an interval in brackets.
+    Notation(
+        guesses.PLUS_MINUS,
+        rf"^(?<number>-?[0-9]+[.,][0-9]+) ?[(\[]-?{_NUMBER}(?: ?[-–,;] ?-?{_NUMBER})?[)\]][a-h*]*$",
+    ),
     # An accounting format's zero.
     Notation(guesses.DASH_ZERO, r"^(?:\p{Sc} *[-–]|[-–] *\p{Sc})(?<number>0)?$"),
 )

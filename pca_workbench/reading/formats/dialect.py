@@ -18,7 +18,7 @@ _PREFERENCE = "\t;|, "
 _TRIAL_CHARACTERS = 60_000
 _NUMBER = re.compile(
     r"[^\d;|\t,]{0,4}(?:\d+(?::\d\d){0,2}|\d{1,3}(?:[., \u00a0\u202f\u2009'’]\d{3})+)"
-    r"(?:[.,]\d+)?[^;|\t,\d]*"
+    r"(?:[.,]\d+)?(?: ?(?:±|\+/?-) ?\d+(?:[.,]\d+)?)?[^;|\t,\d]*"
 )
 _UNSPLIT = re.compile(r"[;|\t]|\d,|,\d|\d +[-+.]?\d(?!\d?:\d)|^,|,$")
 _TOKEN = re.compile(r'"[^"]*"|\S+')

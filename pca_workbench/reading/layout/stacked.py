@@ -15,7 +15,7 @@ _COMPONENT = re.compile(
 )
 _RESULT = re.compile(
     r"(?i)\b(?:eigen\w+|loadings?|component scores|factor scores|z.?scores?|standardi[sz]ed"
-    r"|normali[sz]ed|cent(?:e?red)|correlations?|covariances?)\b"
+    r"|normali[sz]ed|cent(?:e?red)|correlations?|covariances?|pca)\b"
 )
 
 
@@ -28,9 +28,10 @@ def chosen_table(sample: Sample, options: ReadOptions) -> Span:
     """The one asked for, or else the largest that is not the result of one above it."""
     if row := options.header_row:
         has_number = sample.number.sum(axis=1) > 0
-        below = [top for top in _new_tables(sample) if top >= row and has_number[row:top].any()]
+        tops = _new_tables(sample, options)
+        below = [top for top in tops if top >= row and has_number[row:top].any()]
         return Span(row - 1, min(below, default=None))
-    spans = _spans(sample)
+    spans = _spans(sample, options)
     if RESULTS_BELOW.allowed(options):
         spans = [span for span in spans if not _holds_results(sample, span, spans[0])]
     return max(spans, key=lambda span: _size(sample, span))
@@ -38,7 +39,7 @@ def chosen_table(sample: Sample, options: ReadOptions) -> Span:
 
 def other_table_notes(sample: Sample, start: int, options: ReadOptions) -> list[Note]:
     """Asks about the largest table that was not read, unless it only holds results."""
-    spans = _spans(sample)
+    spans = _spans(sample, options)
     row = _header_row(sample, Span(start, None)) - 1
     others = [span for span in spans if not span.start <= row < (span.stop or len(sample.rows))]
     if not others:
@@ -56,8 +57,8 @@ def other_table_notes(sample: Sample, start: int, options: ReadOptions) -> list[
     return [remark("other-table", text, warning=not options.header_row, fix=fix)]
 
 
-def _spans(sample: Sample) -> list[Span]:
-    starts = [0, *_new_tables(sample)]
+def _spans(sample: Sample, options: ReadOptions) -> list[Span]:
+    starts = [0, *_new_tables(sample, options)]
     return [Span(*ends) for ends in zip(starts, [*starts[1:], None], strict=True)]
 
 
@@ -78,7 +79,7 @@ def _holds_results(sample: Sample, span: Span, first: Span) -> bool:
     return any(_COMPONENT.fullmatch(text) or _RESULT.search(text) for text in texts)
 
 
-def _new_tables(sample: Sample) -> list[int]:
+def _new_tables(sample: Sample, options: ReadOptions) -> list[int]:
     """Rows where, below numbers and a blank row, a different header starts over more numbers."""
     starts: list[int] = []
     has_number = sample.number.sum(axis=1) > 0
@@ -92,7 +93,12 @@ def _new_tables(sample: Sample) -> list[int]:
             top -= 1
         below = sample.number[row + 1 : row + 3].any(axis=0)
         named = sample.texts(row, below & sample.word[row])
-        is_header = below.any() and len(set(named)) >= 0.8 * below.sum() and texts not in seen
+        # The same header goes on with the same table, unless a title says that results follow.
+        titles = (text for line in range(top, row) for text in sample.texts(line))
+        is_new = texts not in seen or (
+            RESULTS_BELOW.allowed(options) and any(map(_RESULT.search, titles))
+        )
+        is_header = below.any() and len(set(named)) >= 0.8 * below.sum() and is_new
         if is_header and top and sample.blank[top:row].any() and top not in starts:
             starts.append(int(top))
         seen.add(texts)

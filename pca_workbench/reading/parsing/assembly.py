@@ -9,7 +9,7 @@ import numpy as np
 import polars as pl
 from numpy.typing import NDArray
 
-from pca_workbench.notes import Note, counted, listed, remark, shortened
+from pca_workbench.notes import Fix, Note, counted, listed, remark, shortened
 from pca_workbench.reading.cells.head_sample import Row
 from pca_workbench.reading.cells.numerals import DASH_CELL
 from pca_workbench.reading.cells.text_columns import encode_columns, unique_names
@@ -20,6 +20,8 @@ from pca_workbench.reading.parsing.square_matrix import square_matrix_notes
 from pca_workbench.reading.parsing.totals import summary_rows
 from pca_workbench.reading.recoding.rules import recoded
 from pca_workbench.reading.table import Learnt, ReadOptions, Strays, Table, Text
+
+_MOST_EXCLUDED = 10_000  # each is listed in the settings
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +46,7 @@ def assemble(draft: Draft, options: ReadOptions, learnt: Learnt) -> Table:
             text[name] = encoded
             notes += text_notes
     number_columns = tuple(names[column] for column in body.number_columns.tolist())
-    notes += _infinity_note(_clear_infinities(body.numbers), number_columns)
+    notes += _clear_infinities(body.numbers, number_columns)
     filled = {*number_columns, *text}
     columns = tuple(name for name in names if name in filled)
     table = Table(
@@ -86,16 +88,31 @@ def assemble(draft: Draft, options: ReadOptions, learnt: Learnt) -> Table:
     )
 
 
-def _clear_infinities(numbers: NDArray[np.float64]) -> NDArray[np.intp]:
-    """Turn infinities into gaps. Returns each column's count of them."""
+def _clear_infinities(numbers: NDArray[np.float64], names: Sequence[str]) -> list[Note]:
+    """Turn infinities into gaps, and say so."""
     counts = np.zeros(numbers.shape[1], dtype=np.intp)
+    in_row = np.zeros(len(numbers), dtype=bool)
     step = max(1, 100_000 // max(len(numbers), 1))
     for first in range(0, numbers.shape[1], step):
         part = numbers[:, first : first + step]
         if (infinite := np.isinf(part)).any():
             counts[first : first + step] = infinite.sum(axis=0)
+            in_row |= infinite.any(axis=1)
             part[infinite] = np.nan
-    return counts
+    if not counts.any():
+        return []
+    where = listed(list(compress(names, counts)))
+    text = f"Took {counted(int(counts.sum()), 'infinite value')} as missing, in {where}."
+    fix = _leaving_out(np.flatnonzero(in_row), len(numbers))
+    return [remark("infinities", text, warning=True, fix=fix)]
+
+
+def _leaving_out(rows: NDArray[np.intp], height: int) -> Fix | None:
+    """The other way to treat rows that were given gaps, unless little would be left."""
+    if len(rows) > min(height / 2, _MOST_EXCLUDED):
+        return None
+    label = "Leave that row out" if len(rows) == 1 else "Leave those rows out"
+    return Fix(label, {"exclude": tuple(rows.tolist())})
 
 
 def _without_empty_columns(table: Table) -> Table:
@@ -137,14 +154,6 @@ def _empty_note(names: list[str]) -> list[Note]:
     return [remark("empty-columns", text)] if names else []
 
 
-def _infinity_note(counts: NDArray[np.intp], names: Sequence[str]) -> list[Note]:
-    if not counts.any():
-        return []
-    where = listed(list(compress(names, counts)))
-    text = f"Took {counted(int(counts.sum()), 'infinite value')} as missing, in {where}."
-    return [remark("infinities", text, warning=True)]
-
-
 def _stray_note(
     table: Table, lost: int, set_aside: Collection[int], options: ReadOptions
 ) -> list[Note]:
@@ -181,7 +190,8 @@ def _ragged_notes(body: Body, long: NDArray[np.intp], options: ReadOptions) -> l
             f"Found fewer cells than columns in {_rows(body.short)}, and took the last ones as "
             "missing; check that the file is not cut off and that no value has shifted."
         )
-        notes.append(remark("short-rows", text, warning=True))
+        fix = _leaving_out(body.short, body.height)
+        notes.append(remark("short-rows", text, warning=True, fix=fix))
     if body.garbled:
         text = "Some characters could not be read and show as �; check the file's encoding."
         notes.append(remark("unreadable-characters", text))

@@ -12,6 +12,7 @@ _ACCESSION = (
     r"|Y[A-P][LR]\d{3}[WC]|ILMN_\d+|A_\d\d_P\d+|cg\d{8}|LOC_Os\d\dg\d+|Solyc\d\dg\d+|Zm\d{5}\w\d+"
     r"|\d+(?:_[a-z])?_at$|AFFX-|[a-z]{3}-(?:mi[rR]|let)-|HMDB\d{5,}|TRINITY_DN|[MX](?:STRG\.|LOC_)\d"
     r"|(?:(?:sp|tr)\|)?(?:[OPQ]\d[A-Z0-9]{3}\d|A0A[A-Z0-9]{7})(?:$|[-;|_])"
+    r"|(?:[kd]|D_0)__\w+ ?[;|]|(?:chr)?[0-9XY]{1,2}:\d+-\d+$"
     r"|(?i:gene|probe|transcript|protein|z?otu|asv)[ _.-]?\d+$)"
 )
 # No other list of names has members of several of these.
@@ -22,7 +23,7 @@ _SYMBOL_FAMILY = (
 VARIABLE_HEADING = re.compile(
     r"(?i)#?(?:(?:ensembl|entrez|hgnc|majority|tracking|target)[ _.]?)?"
     r"(?:(?:ens)?gene|probe(?:[ _.]?set)?|transcript|protein|mi ?rna|otu|asv|metabolite|id_ref"
-    r"|feature(?=[ _.]?id))s?(?:[ _.]?(?:ids?|names?|symbols?))?"
+    r"|feature(?=[ _.]?id)|locus[ _.]?tag)s?(?:[ _.]?(?:ids?|names?|symbols?))?"
 )
 # Columns that hold facts and test results about each variable, not one sample's values.
 _STATISTIC = (

@@ -1,5 +1,6 @@
 """The usual answer scales of surveys: each phrase's place on its scale."""
 
+import re
 from collections.abc import Iterator, Mapping
 from functools import cache
 
@@ -39,6 +40,34 @@ _LADDERS = (
     "amount, quite a bit|quite a lot, a lot|much|very, very much, extremely|a great deal",
     "not at all, several days, more than half the days, nearly every day",
     "none of the time, a little of the time, some of the time, most of the time, all of the time",
+    "never, less than monthly|less than once a month|yearly, monthly|once a month, "
+    "a few times a month|several times a month, weekly|once a week, "
+    "a few times a week|several times a week, daily|every day|once a day, several times a day",
+    "very low, low, medium|moderate|average, high, very high",
+    "none|absent, mild|slight, moderate, severe, very severe|extreme",
+    "much worse, worse, somewhat worse|slightly worse, about the same|the same|same|no change, "
+    "somewhat better|slightly better, better, much better",
+    "definitely not, probably not, might or might not|maybe|not sure, probably yes|probably, "
+    "definitely yes|definitely",
+    "nie, sehr selten, selten, manchmal|gelegentlich, oft|häufig, sehr oft|sehr häufig, immer",
+    "jamais, rarement, parfois|quelquefois, souvent, très souvent, toujours",
+    "nunca, casi nunca|quase nunca|raramente|rara vez, a veces|algunas veces|às vezes, "
+    "a menudo|frecuentemente|frequentemente, casi siempre|quase sempre, siempre|sempre",
+    "从不|从来不, 很少, 偶尔, 有时, 经常, 总是",
+    "sehr unzufrieden, unzufrieden, eher unzufrieden, neutral|teils/teils|weder noch, "
+    "eher zufrieden, zufrieden, sehr zufrieden",
+    "très insatisfait|pas du tout satisfait, insatisfait, peu satisfait|plutôt insatisfait, "
+    "neutre, plutôt satisfait|assez satisfait, satisfait, très satisfait",
+    "muy insatisfecho|muito insatisfeito, insatisfecho|insatisfeito, neutral|neutro|indiferente, "
+    "satisfecho|satisfeito, muy satisfecho|muito satisfeito",
+    "discordo totalmente, discordo, discordo parcialmente, neutro|indiferente"
+    "|nem concordo nem discordo, concordo parcialmente, concordo, concordo totalmente",
+    "per niente d'accordo|fortemente in disaccordo, poco d'accordo|in disaccordo, "
+    "neutrale|né d'accordo né in disaccordo, abbastanza d'accordo, d'accordo, "
+    "molto d'accordo, completamente d'accordo|fortemente d'accordo",
+    "helemaal oneens|helemaal mee oneens|zeer oneens, oneens|mee oneens, neutraal, eens|mee eens, "
+    "helemaal eens|helemaal mee eens|zeer eens",
+    "sangat tidak setuju, tidak setuju, kurang setuju, netral|ragu-ragu, setuju, sangat setuju",
     "stimme überhaupt nicht zu|stimme gar nicht zu|trifft gar nicht zu|trifft überhaupt nicht zu, "
     "stimme nicht zu|trifft nicht zu, stimme eher nicht zu|trifft eher nicht zu, "
     "teils/teils|teils teils|weder noch|neutral, stimme eher zu|trifft eher zu, "
@@ -53,7 +82,7 @@ _LADDERS = (
 
 def phrase_of(answer: str) -> str:
     plain = answer.casefold().replace("’", "'").replace("_", " ").replace(",", " ").strip(" .")
-    return " ".join(plain.split())
+    return " ".join(re.sub(r"\(\d\)$", "", plain).split())
 
 
 @cache

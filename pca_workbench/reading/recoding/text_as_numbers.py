@@ -26,7 +26,9 @@ from pca_workbench.reading.table import Text
 
 _JUDGED_LEVELS = 1000
 _MANY_NUMBERS = 12  # fewer different ones may be classes
-_STARTS_AS_NUMBER = re.compile(r"[<>≤≥＜＞=(+\-−–$€£.\s]{0,4}(?:\d|$)")
+_STARTS_AS_NUMBER = re.compile(r"(?:[<>≤≥＜＞=(+\-−–$€£.\s]{0,4}|PT)(?:\d|$)")
+# 1.5 L, or 6h 9min: amounts, whether or not the units are known.
+_WITH_UNITS = r"(?i)^[0-9]+[.,][0-9]+ ?[\p{L}/]{1,8}$|^(?:PT)?(?:[0-9]+ ?[dhms][a-z]* ?){2,4}$"
 _LASTING = re.compile(
     r"(?i)duration|dauer|durée|lap|pace|split|elapsed|runtime|length|race|\d ?k?m\b"
 )
@@ -113,7 +115,7 @@ def _kind(recoder: Recoder, name: str, column: Text, notations: Sequence[Notatio
     if len(words) < _MANY_NUMBERS or column.is_date:
         return None
     has_unit = parts["affix"].str.contains(f"^{UNIT}$").fill_null(False).to_numpy()
-    if (plain | (is_number & has_unit)).mean() >= 0.8:
+    if (plain | (is_number & has_unit) | words.str.contains(_WITH_UNITS).to_numpy()).mean() >= 0.8:
         return _Kind.UNITS
     pairs = words.str.contains(r"^[0-9.,]{1,6} ?[-–/'x×:±] ?[0-9.,]{1,6}\"?$|^[0-9.,]+ ?[kKMB+]$")
     return _Kind.UNREAD if (pairs.to_numpy() | plain).mean() >= 0.8 else None
@@ -121,10 +123,13 @@ def _kind(recoder: Recoder, name: str, column: Text, notations: Sequence[Notatio
 
 def _kind_of_times(recoder: Recoder, name: str, words: pl.Series) -> _Kind:
     """No clock shows tenths after minutes, or an hour past 24."""
-    is_lasting = words.str.contains(r"^\d+:\d\d[.,]|^(?:2[5-9]|[3-9]\d|\d{3,}):|['′]").any()
+    is_lasting = words.str.contains(r"^\d+:\d\d[.,]|^(?:2[5-9]|[3-9]\d|\d{3,}):|['′d]").any()
+    is_lasting = is_lasting or words.str.contains(r"^00?:").all()
     if is_lasting or _LASTING.search(name) or guesses.DURATIONS.answer(recoder.options):
         return _Kind.NUMBERS
-    return _Kind.CLOCK if _CLOCK.search(name) else _Kind.TIMES
+    # A "Time" that never reaches six in the morning may be a marathon's.
+    is_by_day = words.str.contains(r"^(?:0?[6-9]|[12]\d):").any()
+    return _Kind.CLOCK if _CLOCK.search(name) and is_by_day else _Kind.TIMES
 
 
 def _note_doubts(recoder: Recoder, doubts: dict[_Kind, list[str]]) -> None:

@@ -16,7 +16,7 @@ SCORES = rng.normal(size=ROWS)
 KINDS = {
     "reading_no": (np.sort(rng.choice(9000, ROWS, replace=False)), "label", False),
     "Sl.No": (rng.permutation(ROWS) + 1, "label", False),
-    "barcode": (880_000_000 + rng.choice(10**6, ROWS, replace=False), "label", True),
+    "article": (880_000_000 + rng.choice(10**6, ROWS, replace=False), "label", True),
     "LATITUDE": (rng.uniform(40, 50, ROWS), "supplementary", False),
     "site longitude (°E)": (rng.uniform(0, 9, ROWS), "supplementary", False),
     "long": (rng.uniform(5, 8, ROWS), "feature", False),
