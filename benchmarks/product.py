@@ -13,6 +13,9 @@ PARTS = {
     "users": load.ten_users,
     "uploads": load.repeated_uploads,
     "largest": load.largest_file,
+    "downloads": load.three_downloads,
+    "saving": load.large_saved_analysis,
+    "unwanted": load.unwanted_work,
 }
 
 

@@ -28,6 +28,7 @@ def test_a_file_a_pandas_frame_and_a_polars_frame_give_scikit_learns_scores(tmp_
         scores = analyze(data, components=3).scores
         np.testing.assert_allclose(scores, EXPECTED, atol=1e-9)
         assert scores.index[5] == (5 if isinstance(data, pl.DataFrame) else "w5")
+        assert analyze(data).project(data).index.equals(scores.index)
 
 
 def test_rows_left_out_keep_their_place_on_an_index_with_repeats():
@@ -50,6 +51,18 @@ def test_names_and_flips_follow_a_rotation():
     np.testing.assert_allclose(named.scores["RC1 A (varimax)"], -plain.scores["RC1 (varimax)"])
     np.testing.assert_allclose(named.scores["PC1"], plain.scores["PC1"])
     assert named.figure().layout.xaxis.title.text.startswith("RC1 A (")
+
+
+def test_a_rotation_that_cannot_be_made_says_so():
+    (note,) = analyze(WINE, components=1, rotation="varimax").notes
+    assert (note.code, flags_for(note.fix)) == ("not-rotated", ["--components", "2"])
+
+
+def test_changes_over_time_are_called_changes():
+    series = WINE.cumsum().assign(day=pd.date_range("2020-01-01", periods=178))
+    headline, first, *_ = analyze(series, change="difference").findings
+    assert "differ most in their changes in flavanoids" in headline
+    assert "rises with change in flavanoids" in first
 
 
 def test_a_slip_is_the_first_unusual_row_with_its_cause():

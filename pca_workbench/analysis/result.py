@@ -25,7 +25,7 @@ from pca_workbench.analysis.rotation import (
     unrotated_correlations,
 )
 from pca_workbench.analysis.settings import SCALE_NAMES, Settings, Share
-from pca_workbench.notes import Note, counted, shortened
+from pca_workbench.notes import Fix, Note, counted, shortened
 from pca_workbench.reading import Table
 
 ALIGNED_COMPONENTS = 20
@@ -247,8 +247,12 @@ class Result:
                 f"{self._count_to_rotate:,} components are rotated."
             )
             notes.append(Note("rotation-limited", text))
+        if self.settings.rotation != "none" and not self.rotation:
+            fix = Fix("Keep two", {"components": 2}) if self.fit.rank > 1 else None
+            text = "Nothing is rotated: that takes two components, and one is kept."
+            notes.append(Note("not-rotated", text, fix=fix))
         if self.rotation and not self.rotation.settled:
-            text = "The rotation did not settle, which suggests too many components: rotate fewer."
+            text = "The rotation did not settle, which suggests that too many were rotated."
             notes.insert(0, Note("rotation-unsettled", text, warning=True))
         return tuple(notes)
 
@@ -287,11 +291,6 @@ def _given_name(settings: Settings, component: int, rotated: bool) -> str:
 def component_name(settings: Settings, component: int, rotated: bool = False) -> str:
     given = shortened(_given_name(settings, component, rotated))
     return f"{'RC' if rotated else 'PC'}{component + 1} {given}".strip()
-
-
-def component_title(settings: Settings, model: Model, component: int) -> str:
-    share = model.variances[component] / model.total_variance
-    return f"{component_name(settings, component)} ({share:.1%})"
 
 
 @once

@@ -22,7 +22,7 @@ from pca_workbench.api.options import (
     part,
     reading_with,
 )
-from pca_workbench.notes import Refusal, listed
+from pca_workbench.notes import Refusal, counted, listed
 from pca_workbench.reading import Limits, Table
 
 if TYPE_CHECKING:
@@ -107,7 +107,8 @@ def _fit(table: Table, settings: Settings) -> Fit:
 def _restated(result: Result, flip: tuple[int, ...], names: dict[int, str]) -> Result:
     """With these flips and names on top of any that were saved."""
     if (last := max([*flip, *names], default=-1)) >= result.available:
-        raise Refusal(f"There is no PC{last + 1}: the table has {result.available:,} components.")
+        there = counted(result.available, "component")
+        raise Refusal(f"There is no PC{last + 1}: the table has {there}.")
 
     def changed(**changes: Any) -> Result:
         return replace(result, settings=result.settings.changed(**changes))

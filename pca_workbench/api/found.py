@@ -8,6 +8,9 @@ from html import escape
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+import numpy as np
+
+from pca_workbench.analysis.data.labels import row_names
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.source import InMemory, Source
 from pca_workbench.api import values
@@ -15,6 +18,7 @@ from pca_workbench.api.inputs import Data, as_input
 from pca_workbench.api.options import EXPORT, READING, checked, reading_with
 from pca_workbench.exports.report_options import ReportOptions
 from pca_workbench.notes import Note, Refusal, counted, printable
+from pca_workbench.reading import Table
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -166,8 +170,7 @@ class Analysis:
         projected = project(fitted, read_new_rows(new, fitted, options))
         frame = projection_frame(projected)
         frame.attrs = {"verdict": projected.verdict, "notes": [n.text for n in projected.notes]}
-        own = _own_index(new, projected.table.assumed.transpose)
-        return frame if own is None else frame.set_axis(own)
+        return frame.set_axis(_index_of(new, projected.table, projected.inspection.naming))
 
     def save(self, folder: str | os.PathLike[str], **options: Any) -> list[Path]:
         """Write the report, tables, script and saved analysis, all or none, and list them.
@@ -192,20 +195,7 @@ class Analysis:
 
     @cached_property
     def _index(self) -> "pd.Index":
-        """A frame's own; for a file, the rows' names where they tell the rows apart."""
-        import numpy as np
-        import pandas as pd
-
-        from pca_workbench.analysis.data.labels import row_names
-
-        fit, table = self.result.fit, self.result.fit.table
-        if (own := _own_index(self.source.data, table.assumed.transpose)) is not None:
-            return own
-        if fit.naming and fit.naming[0] in table.text:
-            names = pd.Index(row_names(table, fit.naming, np.arange(table.n_rows)))
-            if names.is_unique:
-                return names
-        return pd.RangeIndex(table.n_rows)
+        return _index_of(self.source.data, self.result.fit.table, self.result.fit.naming)
 
     def __repr__(self) -> str:
         result, fit = self.result, self.result.fit
@@ -228,9 +218,15 @@ class Analysis:
         return f'<div class="{classes}"><p>{heading}</p><ul>{items}</ul>{picture}</div>'
 
 
-def _own_index(data: object, transposed: bool | None) -> "pd.Index | None":
+def _index_of(data: object, table: Table, naming: tuple[str, ...]) -> "pd.Index":
+    """A pandas frame's own; else the rows' names, where they tell the rows apart."""
     import pandas as pd
 
-    if not isinstance(data, InMemory) or transposed:
-        return None
-    return data.frame.index if isinstance(data.frame, pd.DataFrame) else None
+    frame = data.frame if isinstance(data, InMemory) else None
+    if isinstance(frame, pd.DataFrame) and not table.assumed.transpose:
+        return frame.index
+    if naming and naming[0] in table.text:
+        names = pd.Index(row_names(table, naming, np.arange(table.n_rows)))
+        if names.is_unique:
+            return names
+    return pd.RangeIndex(table.n_rows)

@@ -38,8 +38,13 @@ class _Component:
         self.order = self.strongest_first(self.notable)
         self.sign = np.sign(self.weights[self.order[0]])
         self.is_value = np.arange(len(strengths)) >= len(self.fit.variables.numbers)
+        self.is_change = self.fit.settings.change != "none"
         self.shape = _shape(result, component)
         self.together = self.sign * result.correlations([component])[:, 0] > 0.3
+
+    def feature(self, index: int) -> str:
+        name = self.fit.features[index]
+        return f"change in {name}" if self.is_change and not self.is_value[index] else name
 
     def strongest_first(self, members: np.ndarray) -> Rows:
         strengths = np.abs(self.weights[members]).round(12)
@@ -67,7 +72,7 @@ class _Component:
         order = self.strongest_first(members)
         # "and 1 more" takes as much room as the name would.
         most += len(order) == most + 1
-        names = shortened_apart([self.fit.features[index] for index in order[:most]], NAME_WIDTH)
+        names = shortened_apart([self.feature(index) for index in order[:most]], NAME_WIDTH)
         if len(order) > 5 * MOST_NAMED:
             return f"{len(order):,} features, led by {listed(names)}"
         return listed(names + [""] * (len(order) - len(names)), most)
@@ -91,7 +96,7 @@ def _shape(result: Result, component: int) -> str | None:
 def described(result: Result, component: int) -> str:
     one, title = _Component(result, component), result.axis_title(component)
     if one.top_share > 0.85 and not one.is_value[one.order[0]]:
-        name = shortened(one.fit.features[one.order[0]], NAME_WIDTH)
+        name = shortened(one.feature(one.order[0]), NAME_WIDTH)
         extent = "almost entirely" if one.top_share > 0.95 else "mostly"
         return f"{title} is {extent} {name}{', reversed' if one.sign < 0 else ''}."
     if one.grid:
@@ -124,7 +129,7 @@ def _of_level(one: _Component, title: str) -> str:
     if width <= MOST_NAMED:
         names = one.names(np.ones(width, dtype=bool))
         return f"{title} is an overall level: {names} {move} with it."
-    leaders = [one.fit.features[index] for index in one.order[:MOST_NAMED]]
+    leaders = [one.feature(index) for index in one.order[:MOST_NAMED]]
     return (
         f"{title} is an overall level: {nearly}all {width:,} features {move} with it, "
         f"led by {listed(shortened_apart(leaders, NAME_WIDTH))}."
@@ -136,6 +141,10 @@ def leading_variables(result: Result, component: int) -> str:
     one = _Component(result, component)
     if one.grid:
         return "the shape of their pictures"
+    if one.is_change:
+        return (
+            f"their changes in {listed(shortened_apart(_variables(one)[:MOST_NAMED], NAME_WIDTH))}"
+        )
     if one.places is not None and one.is_level:
         return f"their overall level across {whole_span(one.places)}"
     if stretch := one.stretch(one.sign):
@@ -173,7 +182,7 @@ def _end(one: _Component, end: int) -> list[str]:
     here &= np.abs(one.weights) >= NOTABLE * np.abs(one.weights[here]).max(initial=0)
     told = (one.notable & ~one.is_value) | (here if (one.notable & one.is_value).any() else False)
     order = one.strongest_first(told)[:2]
-    names = [one.fit.features[index] for index in order]
+    names = [one.feature(index) for index in order]
     return [
         brief_name(one.fit.variables, index, name)
         if one.is_value[index]

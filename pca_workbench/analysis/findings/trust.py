@@ -40,7 +40,8 @@ def how_many(result: Result) -> str:
     if is_noise(fit):
         return f"{holding}. None is clearly larger than random noise would give."
     if count >= result.k:
-        also = f" So are {count - result.k:,} more." if count > result.k + 1 else ""
+        more = count - result.k
+        also = {0: "", 1: " So is the next."}.get(more, f" So are {more:,} more.")
         subject = "It is" if result.k == 1 else "Each is"
         return f"{holding}. {subject} larger than random noise would give.{also}"
     subject = "the first is" if count == 1 else f"the first {count:,} are"

@@ -276,14 +276,14 @@ def fit_notes(fit: Fit) -> Iterator[Note]:
             f"Only the first {fit.rank} components were computed; they carry "
             f"{fit.ratios.sum():.1%} of the variance.",
         )
-    elif fit.rank < width:
+    elif fit.rank < width - sum(step.removes for step in fit.model.recipe.steps):
         cause = (
             f"{fit.n_rows:,} rows can differ in at most {counted(fit.n_rows - 1, 'direction')}"
             if fit.rank == fit.n_rows - 1
             else "some rows or columns repeat or follow exactly from others"
         )
-        yield Note(
-            "fewer-components",
-            f"The {len(fit.variables):,} features give only {counted(fit.rank, 'component')}"
-            f"{f' of a possible {width:,}' if fit.variables.categories else ''}: {cause}.",
-        )
+        count = counted(fit.rank, "component")
+        text = f"The {len(fit.variables):,} features give only {count}: {cause}."
+        if fit.variables.categories:
+            text = f"The features and their values give {count}, and not {width:,}: {cause}."
+        yield Note("fewer-components", text)
