@@ -16,6 +16,7 @@ from pca_workbench.analysis.data.column_matching import namesake
 from pca_workbench.analysis.data.labels import categories
 from pca_workbench.analysis.data.profile import data_rows
 from pca_workbench.analysis.data.timeline import entity_column, time_columns, timeline_of
+from pca_workbench.analysis.preparation.filters import Mask, rows_outside
 from pca_workbench.analysis.roles.assign import assigned_roles
 from pca_workbench.analysis.settings import Change, Settings
 from pca_workbench.notes import Fix, Note, Refusal, counted, listed
@@ -69,12 +70,24 @@ def _differencing(table: Table, settings: Settings) -> Differencing:
 
 def measured_table(table: Table, settings: Settings) -> Table:
     """The table whose numbers enter the PCA: this one, or its changes."""
-    return as_changes(table, differencing(table, settings))
+    how = differencing(table, settings)
+    return table if how is None else _noted(table, how, settings.where)
 
 
 def as_changes(table: Table, how: Differencing | None) -> Table:
     """The same rows and columns, with notes of its own. Rows without a change are set aside."""
-    return table if how is None else _changes(table, how)
+    return table if how is None else _noted(table, how, ())
+
+
+@once
+def _noted(table: Table, how: Differencing, where: tuple[str, ...]) -> Table:
+    """The notes count only the rows inside the filter, since the others are left out anyway."""
+    changes, from_zero = _changes(table, how)
+    inside = np.ones(table.n_rows, dtype=bool)
+    if where:
+        inside[rows_outside(table, where)] = False
+    notes = _notes(how, _pairs(table, how), inside, int(from_zero[inside].sum()))
+    return replace(changes, notes=tuple(notes))
 
 
 @dataclass(frozen=True, eq=False)
@@ -82,12 +95,12 @@ class _Pairs:
     earlier: Rows  # for every row of the table, the row before it in time; -1 where there is none
     first: Rows
     undated: Rows
-    repeats: int  # rows with the same time as the row before
-    uneven: int  # rows whose step in time is far longer than most
+    repeats: Rows  # rows with the same time as the row before
+    uneven: Rows  # rows whose step in time is far longer than most
 
     @property
     def are_series(self) -> bool:
-        return self.repeats <= MOST_REPEATS * len(self.earlier)
+        return len(self.repeats) <= MOST_REPEATS * len(self.earlier)
 
 
 @once
@@ -102,10 +115,11 @@ def _pairs(table: Table, how: Differencing) -> _Pairs:
         follows[1:] &= np.diff(codes[rows]) == 0
     earlier = np.full(table.n_rows, -1)
     earlier[rows[follows]] = rows[np.flatnonzero(follows) - 1]
-    steps = times[rows[follows]] - times[earlier[rows[follows]]]
+    later = rows[follows]
+    steps = times[later] - times[earlier[later]]
     # Daily figures pause for a long weekend, which is no break in the series.
-    uneven = np.count_nonzero(steps > 5 * np.median(steps)) if len(steps) else 0
-    return _Pairs(earlier, rows[~follows], undated, int(np.count_nonzero(steps == 0)), int(uneven))
+    uneven = later[steps > 5 * np.median(steps)] if len(steps) else later
+    return _Pairs(earlier, rows[~follows], undated, later[steps == 0], uneven)
 
 
 def _column(table: Table, name: str) -> str:
@@ -123,7 +137,8 @@ def _times(table: Table, how: Differencing) -> Vector:
 
 
 @once
-def _changes(table: Table, how: Differencing) -> Table:
+def _changes(table: Table, how: Differencing) -> tuple[Table, Rows]:
+    """With each row's count of changes from zero."""
     pairs = _pairs(table, how)
     alone = np.flatnonzero(pairs.earlier < 0)
     if len(alone) == table.n_rows:
@@ -132,7 +147,10 @@ def _changes(table: Table, how: Differencing) -> Table:
             f"This analysis is of changes, and no row has an earlier one{whose}; include the row "
             "before the first that you want."
         )
-    numbers, from_zero = np.empty_like(table.numbers, order="F"), 0
+    numbers, from_zero = (
+        np.empty_like(table.numbers, order="F"),
+        np.zeros(table.n_rows, dtype=np.intp),
+    )
     for columns in column_blocks(numbers):
         now, changes = table.numbers.T[columns], numbers.T[columns]
         before = now.take(pairs.earlier, axis=1)
@@ -145,12 +163,11 @@ def _changes(table: Table, how: Differencing) -> Table:
         **dict.fromkeys(pairs.first.tolist(), FIRST),
         **dict.fromkeys(pairs.undated.tolist(), UNDATED),
     }
-    notes = tuple(_notes(how, pairs, from_zero))
-    return replace(table, numbers=numbers, set_aside=set_aside, notes=notes)
+    return replace(table, numbers=numbers, set_aside=set_aside), from_zero
 
 
-def _to_percent(changes: Matrix, before: Matrix) -> int:
-    """Returns how many became gaps, for being changes from zero."""
+def _to_percent(changes: Matrix, before: Matrix) -> Rows | int:
+    """Of (columns, rows). Returns how many in each row became gaps, for being changes from zero."""
     zero = before == 0
     np.divide(changes, np.abs(before, out=before), out=changes, where=~zero)
     changes *= 100
@@ -158,22 +175,27 @@ def _to_percent(changes: Matrix, before: Matrix) -> int:
         return 0
     endless = zero & (np.abs(changes) > 0)
     changes[endless] = np.nan
-    return int(np.count_nonzero(endless))
+    return endless.sum(axis=0)
 
 
-def _notes(how: Differencing, pairs: _Pairs, from_zero: int) -> Iterator[Note]:
-    text = f"{how.sentence()} Left out: {counted(len(pairs.first), 'row')} with no earlier one"
-    text += f", and {len(pairs.undated):,} with no date." if len(pairs.undated) else "."
+def _notes(how: Differencing, pairs: _Pairs, inside: Mask, from_zero: int) -> Iterator[Note]:
+    first, undated, repeats, uneven = (
+        int(inside[rows].sum())
+        for rows in (pairs.first, pairs.undated, pairs.repeats, pairs.uneven)
+    )
+    causes = {"no earlier one": first, "no date": undated}
+    lost = [f"{counted(count, 'row')} with {cause}" for cause, count in causes.items() if count]
+    text = how.sentence() + (f" Left out: {', and '.join(lost)}." if lost else "")
     yield Note("changes", text, fix=Fix("Use the levels", {"change": "none"}), without_cells=text)
     doubts = {
         "changes-in-file-order": not how.time
-        and "The table has no dates or years, so changes run from the top row down. Check that "
-        "this is the order in time.",
-        "repeated-dates": pairs.repeats
-        and f"Dated the same as the row before: {counted(pairs.repeats, 'row')}. They are taken "
+        and "The table has no dates or years, so changes run from the top row down, which may "
+        "not be the order in time.",
+        "repeated-dates": repeats
+        and f"Dated the same as the row before: {counted(repeats, 'row')}. They are taken "
         "in the file's order.",
-        "uneven-dates": pairs.uneven
-        and f"Far longer than the usual step in time: {counted(pairs.uneven, 'change')}. Such "
+        "uneven-dates": uneven
+        and f"Far longer than the usual step in time: {counted(uneven, 'change')}. Such "
         "rows can look unusual for that reason alone.",
         "changes-from-zero": from_zero
         and f"A change from zero has no percentage, which leaves {counted(from_zero, 'gap')}. "

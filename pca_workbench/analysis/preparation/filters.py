@@ -234,8 +234,8 @@ def filter_notes(table: Table, where: tuple[str, ...]) -> Iterator[Note]:
     if idle := [c for c in conditions if c.operator == "!=" and _holds(table, c).all()]:
         yield Note(
             "idle-filter",
-            f"No row is left out by {listed([str(condition) for condition in idle])}; check the "
-            "spelling.",
+            f"No row is left out by {listed([str(condition) for condition in idle])}, which may be "
+            "misspelt.",
             warning=True,
             without_cells="A condition of the filter leaves out no row.",
         )

@@ -94,3 +94,15 @@ def test_several_rows_for_each_date_and_nothing_to_tell_them_apart_are_refused(r
     frame = panel(shop=list("ABCD"), date=days(20)).drop(columns="shop")
     with pytest.raises(Refusal, match="one row for each date"):
         analyze(read(frame), DIFFERENCE)
+
+
+def test_the_notes_count_only_rows_inside_the_filter(read):
+    frame = panel(shop=list("ABCD"), date=days(20))
+    frame.loc[(frame["shop"] == "D") & (frame["date"] == days(20)[5]), "price"] = 0
+    table = read(frame)
+    whole, some = (
+        {note.code: note.text for note in analyze(table, Settings(change="percent", where=w)).notes}
+        for w in ((), ("shop=A", "shop=B"))
+    )
+    assert "4 rows with no earlier one" in whole["changes"] and "changes-from-zero" in whole
+    assert "2 rows with no earlier one" in some["changes"] and "changes-from-zero" not in some
