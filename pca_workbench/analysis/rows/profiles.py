@@ -1,7 +1,7 @@
 """What sets some rows apart from the rest: a segment, a group or a lasso."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import chain, zip_longest
 from typing import Any
 
@@ -77,8 +77,7 @@ class Comparison:
         strengths = _strength(self.means.sizes[group, places], self.means.known[group, places])
         numbers = [names[at] for at in np.argsort(-strengths, kind="stable")[:most]]
         traits = filter(None, (self.trait(group, name) for name in (*numbers, *self.values)))
-        ordered = sorted(traits, key=lambda trait: -_strength(trait.size, trait.known))
-        return Profile(int(self.counts[group]), tuple(ordered[:most]))
+        return Profile(int(self.counts[group]), _strongest(traits, most))
 
     def side_by_side(self, most: int) -> list[list[Trait | None]]:
         """A line for each telling trait, with a cell for each group.
@@ -124,6 +123,10 @@ def _shares(line: list[Trait | None]) -> list[float | None]:
 def _strength(size: Any, known: Any) -> Any:
     """A column that few of the rows fill says less about them."""
     return np.abs(size) * np.sqrt(known)
+
+
+def _strongest(traits: Iterable[Trait], most: int | None) -> tuple[Trait, ...]:
+    return tuple(sorted(traits, key=lambda trait: -_strength(trait.size, trait.known))[:most])
 
 
 def compared(fit: Fit, codes: Rows, count: int) -> Comparison:
@@ -172,11 +175,34 @@ def _value_counts(groups: Text, codes: Rows, count: int) -> tuple[list[str], Mat
     return groups.levels.tolist(), counts.reshape(count, width)[:, 1:].astype(float)
 
 
-def profile(fit: Fit, positions: Rows | Sequence[int], most: int | None = MOST_TRAITS) -> Profile:
-    """The `most` strongest differences between these rows and the rest."""
+def profile(
+    fit: Fit,
+    positions: Rows | Sequence[int],
+    most: int | None = MOST_TRAITS,
+    added: Sequence[str] = (),
+) -> Profile:
+    """The `most` strongest differences between these rows and the rest.
+
+    `added` names derived columns that the fit knows, to be compared too.
+    """
     codes = np.zeros(fit.n_rows, dtype=np.intp)
     codes[np.asarray(positions, dtype=np.intp)] = 1
-    return compared(fit, codes, 2).profile(1, most)
+    own = compared(fit, codes, 2).profile(1, most)
+    if not added:
+        return own
+    derived = _compared_in(fit, added, codes).profile(1).traits
+    traits = (*own.traits, *(replace(trait, is_derived=True) for trait in derived))
+    return Profile(own.count, _strongest(traits, most))
+
+
+def _compared_in(fit: Fit, columns: Sequence[str], codes: Rows) -> Comparison:
+    """Two groups, in columns that are not the table's."""
+    worded = filter(fit.is_categorical, columns)
+    values = {name: _value_counts(fit.groups(name), codes, 2) for name in worded}
+    numbers = {name: at for at, name in enumerate(name for name in columns if name not in values)}
+    cells = np.array([fit.numbers(name) for name in numbers]).reshape(len(numbers), fit.n_rows).T
+    none, sizes = frozenset[str](), np.bincount(codes, minlength=2)
+    return Comparison(sizes, numbers, group_means(cells, codes, 2), none, none, none, values)
 
 
 def _place_in_grid(line: list[Trait | None]) -> tuple[int, float]:

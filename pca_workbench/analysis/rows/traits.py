@@ -27,6 +27,7 @@ class Trait:
     is_fitted: bool  # the column takes part in the PCA
     is_change: bool = False  # the figures are of changes over time
     is_adjusted: bool = False  # the size allows for each row's overall level; the figures do not
+    is_derived: bool = False  # the analysis added the column, so it explains nothing
 
     @property
     def name(self) -> str:
@@ -71,7 +72,7 @@ class Profile:
 
     def telling(self, most: int = 3) -> list[Trait]:
         """The strongest traits that are large enough, and known for enough rows, to state."""
-        known = (trait for trait in self.traits if 2 * trait.known >= self.count)
+        known = (t for t in self.traits if 2 * t.known >= self.count and not t.is_derived)
         return [trait for trait in _distinct(known) if abs(trait.size) >= WORTH_TELLING][:most]
 
     @property

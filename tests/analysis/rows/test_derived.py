@@ -10,6 +10,7 @@ from pca_workbench.analysis.rows.derived import (
     require_derived,
     with_derived,
 )
+from pca_workbench.analysis.rows.profiles import profile
 from pca_workbench.analysis.rows.ranking import ranking
 from pca_workbench.analysis.rows.segments import segments
 from pca_workbench.notes import Refusal
@@ -84,3 +85,16 @@ def test_the_supplier_example_shows_segments_and_a_ranking_in_any_year():
         assert ranking(result).lower_is_better == settings.lower_is_better
     assert result.fit.numbers("Year").tolist() == [2024] * 50
     assert not list(ranking(result).notes)
+
+
+@pytest.mark.parametrize("asked", [BOTH, {"segments": "auto"}, {"rank": "weights"}])
+def test_a_profile_lists_derived_columns_but_does_not_explain_by_them(asked):
+    result = with_derived(wine(**asked, selections=(("Mine", tuple(range(30))),)))
+    fit, added = result.fit, tuple(derived_columns(result))
+    found = profile(fit, range(40), added=added)
+    traits = {trait.column: trait for trait in found.traits}
+    assert set(added) <= set(traits)
+    assert (traits["Mine"].value, traits["Mine"].inside, traits["Mine"].outside) == ("yes", 0.75, 0)
+    if "rank" in asked:
+        assert traits["Index"].inside == pytest.approx(fit.numbers("Index")[:40].mean())
+    assert found.sentence == profile(fit, range(40)).sentence
