@@ -10,6 +10,7 @@ from pca_engine import Vector
 from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.data.timeline import entity_column, timeline
 from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.roles.reasons import Reason
 from pca_workbench.analysis.rows.index import Standings, directions, standings
 from pca_workbench.analysis.rows.profiles import is_relative
 from pca_workbench.analysis.rows.rank_intervals import Intervals, Variants, is_open, variants
@@ -164,6 +165,14 @@ class Ranking:
                 warning=True,
                 fix=Fix("Use the weighted average", {"rank": "weights"}),
             )
+        if totals := likely_totals(self.result):
+            yield Note(
+                "ranked-by-totals",
+                f"The index includes {listed(totals)}, which may only sum up the other indicators "
+                "and so count them twice.",
+                warning=True,
+                fix=Fix("Rank by the others", {"roles": dict.fromkeys(totals, "supplementary")}),
+            )
         yield from self._estimated_leaders()
         yield from _mixed_times(self.result)
 
@@ -203,6 +212,12 @@ def _in_turn(names: list[str]) -> str:
     if len(names) > 2 and any(", " in name for name in names):
         return f"{'; '.join(names[:-1])}; and {names[-1]}"
     return listed(names)
+
+
+def likely_totals(result: Result) -> list[str]:
+    """The indicators that seem to sum up the others, and on which the user has not decided."""
+    roles = result.fit.selection.roles
+    return [name for name in result.fit.features if roles[name].reason is Reason.MAYBE_TOTAL]
 
 
 def contrary_indicators(result: Result) -> list[str]:

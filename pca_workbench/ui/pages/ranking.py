@@ -8,7 +8,7 @@ import streamlit as st
 
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.index import METHOD_NAMES
-from pca_workbench.analysis.rows.ranking import Ranking, contrary_indicators, ranking
+from pca_workbench.analysis.rows.ranking import Ranking, contrary_indicators, likely_totals, ranking
 from pca_workbench.analysis.settings import Ranking as Method
 from pca_workbench.exports.decision_tables import ranking_frame, weights_frame
 from pca_workbench.notes import listed, shortened
@@ -41,10 +41,19 @@ def ask_directions(result: Result) -> None:
         "lower better in any of them, as with costs, times or defects?"
     )
     _directions(result)
-    if contrary := contrary_indicators(result):
+    totals = likely_totals(result)
+    if contrary := [name for name in contrary_indicators(result) if name not in totals]:
         verb = "falls" if len(contrary) == 1 else "fall"
         show.caption(f"Worth a look: {listed(contrary, 8)} {verb} as most of the others rise.")
-    st.button("Show the ranking", type="primary", on_click=lambda: session.change(rank="weights"))
+    if totals:
+        verb = "seems" if len(totals) == 1 else "seem"
+        show.text(
+            f"{listed(totals)} {verb} to follow from the other columns, and would count twice."
+        )
+        label = f"Leave {'it' if len(totals) == 1 else 'them'} out of the analysis"
+        totals = totals if st.checkbox(label, value=True, **controls.local("no-totals")) else []
+    changes = {"rank": "weights", "roles": dict.fromkeys(totals, "supplementary")}
+    st.button("Show the ranking", type="primary", on_click=session.change, kwargs=changes)
     show.caption(
         f"The indicators are the features: {listed(result.fit.features, 12)}. If one is neither "
         "good nor bad, give it another role on the Data page."
