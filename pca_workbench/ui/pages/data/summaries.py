@@ -30,6 +30,9 @@ def gaps(table: Table, result: Result | None) -> None:
 
 
 def summaries(table: Table) -> None:
+    if not table.number_columns:
+        show.notice("Summaries are of number columns, and this table has only categories.")
+        return
     with st.spinner("Summarising the columns…"):
         frame = pd.DataFrame({"Column": table.number_columns, **column_summaries(table)})
     show.table(
