@@ -8,7 +8,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from pca_workbench.cancelling import stopped_by
 from pca_workbench.notes import Refusal
-from pca_workbench.ui import downloads, links, opening, session, show, sidebar
+from pca_workbench.ui import downloads, links, opening, session, show, sidebar, uploads
 from pca_workbench.ui.pages.project import saved
 from pca_workbench.ui.server import lifecycle, middleware
 
@@ -49,6 +49,7 @@ def main() -> None:
     with st.sidebar.container(key="unseen-frame"):
         links.keep_across_pages()
         show.chart_script()
+        uploads.explain_failures()
         lifecycle.redraw_on_reconnecting()
     session.tab().leading_will_do = page.title in NEED_ONLY_LEADING
     workspace = session.workspace()
@@ -100,7 +101,7 @@ def _draw(page: StreamlitPage) -> None:
         _notices()
     if not (page.url_path == "project" and saved.is_in_use()):
         with st.sidebar, suppress(Refusal):  # the page has shown it
-            sidebar.analysis_options()
+            sidebar.analysis_options(with_count=page.url_path != "variance")
 
 
 def _has_analysis() -> bool:

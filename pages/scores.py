@@ -33,7 +33,7 @@ with body:
             show.tall_figure(figure, "map")
             selection.listen(result, view, figure, "map")
         with words:
-            selection.panel(result, selection.selected(result, view))
+            selection.panel(result, view)
     elif tab == over_time.TAB:
         map_controls.row(result, map_controls.TIME_AXES, is_map=False)
         over_time.chart(result)

@@ -273,7 +273,7 @@ def curves(result: Result, view: View, height: int = 420) -> go.Figure:
     for component, title, values in zip(components, table.titles, table.values.T, strict=True):
         figure.add_scatter(
             x=places[on_axis],
-            y=values[on_axis].astype(np.float32),
+            y=theme.compact(values[on_axis]),
             name=theme.plain(title),
             mode="lines" if len(places) > MOST_ARROWS else "lines+markers",
             line={

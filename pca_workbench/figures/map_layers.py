@@ -171,8 +171,8 @@ def add_outside(figure: go.Figure, result: Result, components: Sequence[int]) ->
     if len(rows):
         names = row_names(result.fit.table, result.fit.naming, rows)
         figure.add_scatter(
-            x=points[:, 0].astype(np.float32),
-            y=points[:, 1].astype(np.float32),
+            x=theme.compact(points[:, 0]),
+            y=theme.compact(points[:, 1]),
             name="outside the filter",
             mode="markers",
             marker={"color": theme.MUTED, "size": 5, "opacity": 0.25},

@@ -104,7 +104,7 @@ def add_points(
         budget or (BUDGET_3D if is_3d or beneath else BUDGET_2D),
         groups.codes[everyone] if groups else None,
     )
-    drawn, shown = everyone[chosen], points[chosen].astype(np.float32)
+    drawn, shown = everyone[chosen], theme.compact(points[chosen])
     if len(drawn) < len(points):
         theme.set_caption(
             figure,

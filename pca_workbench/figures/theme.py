@@ -6,8 +6,11 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import plotly.graph_objects as go
+from numpy.typing import NDArray
 
+from pca_engine import Matrix
 from pca_workbench.notes import shortened, shortened_apart
 
 # Okabe and Ito's colour-blind-safe set, less black and yellow, then four of like lightness.
@@ -35,6 +38,12 @@ DIVERGING = ((0, ALERT), (0.5, "#F1F2F4"), (1, PRIMARY))
 AXIS = {"gridcolor": FAINT, "zerolinecolor": "rgba(138,144,153,0.55)", "automargin": True}
 LEGEND_ABOVE: dict[str, Any] = {"orientation": "h", "yanchor": "bottom", "y": 1}
 _TEMPLATE = go.layout.Template(layout={"colorway": PALETTE})
+
+
+def compact(values: Matrix) -> NDArray[np.floating]:
+    """In half the bytes, unless the values are too large or too small for that."""
+    fits = 1e-30 < np.abs(values).max(initial=0) < 1e30
+    return values.astype(np.float32) if fits else values
 
 
 def plain(text: str, width: int = 60) -> str:

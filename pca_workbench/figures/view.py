@@ -56,7 +56,10 @@ class View:
     def fitted_to(self, result: Result) -> Self:
         """With only the components and columns that this result has."""
         fit, last = result.fit, result.available - 1
-        columns = {*fit.selection.roles, *derived_columns(result)}
+        derived = derived_columns(result)
+        columns = {*fit.selection.roles, *derived}
+        is_text = derived[self.size].is_categorical if self.size in derived else False
+        is_text |= self.size in fit.table.text
         colour = self.colour if self.colour in {NONE, *columns} else _telling_colour(result)
         x, y, z = (max(0, min(component, last)) for component in (self.x, self.y, self.z))
         return replace(
@@ -69,7 +72,7 @@ class View:
             hide_below=max(0.0, min(self.hide_below, 0.9)),
             colour=colour,
             symbol=self.symbol if self.symbol in columns else NONE,
-            size=self.size if self.size in columns and self.size not in fit.table.text else NONE,
+            size=self.size if self.size in columns and not is_text else NONE,
         )
 
     def names_rows(self, fit: Fit) -> bool:

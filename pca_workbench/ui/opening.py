@@ -6,9 +6,11 @@ from dataclasses import dataclass
 
 import streamlit as st
 
+from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File
 from pca_workbench.exports.saved import is_analysis
-from pca_workbench.notes import Refusal, shortened
+from pca_workbench.notes import Fix, Refusal, shortened
+from pca_workbench.reading.guesses import Objection
 from pca_workbench.ui import links, session, show
 from pca_workbench.ui.inputs import Inputs
 from pca_workbench.ui.resuming import Resumption
@@ -24,6 +26,7 @@ class Opening:
     offered: Inputs | None = None  # stored, and still to be read
     resuming: Resumption | None = None
     rejected: File | None = None
+    way_in: Fix | None = None  # overrules the guess on which it was rejected
     reason: str = ""
     pasted_at: float = float("-inf")
 
@@ -63,7 +66,7 @@ def offer(file: File) -> None:
             opening.resuming.take(file)
         else:
             _call_off()
-            opening.offered = session.start(file)
+            opening.offered = session.start(file, Settings())
     except Refusal as refusal:
         opening.reason = str(refusal)
 
@@ -114,16 +117,32 @@ def _try_out(opening: Opening, offered: Inputs) -> None:
         if opening.offered is offered and isinstance(file := offered.data, File):
             store().withdraw(workspace.folder, offered, workspace)
             opening.offered, opening.rejected = None, file
+            opening.way_in = refusal.fix if isinstance(refusal, Objection) else None
             opening.reason = f"{shortened(file.name, 60)} was not loaded. {refusal}"
+
+
+def _insist(fix: Fix) -> None:
+    opening = _opening()
+    if not opening.rejected:  # a second click
+        return
+    try:
+        offered = session.start(opening.rejected, Settings().changed(**fix.changes))
+    except Refusal as refusal:
+        opening.reason = str(refusal)
+    else:
+        _call_off()
+        opening.offered = offered
 
 
 def _explain(opening: Opening) -> None:
     show.problem(opening.reason)
     with st.container(horizontal=True):
         st.button("Keep the current data", on_click=_call_off)
+        if opening.rejected and (fix := opening.way_in):
+            st.button(fix.label, on_click=_insist, args=[fix])
         if opening.rejected and st.button("Choose how to read it", type="tertiary"):
             try:
-                session.turn_to(session.start(opening.rejected))
+                session.turn_to(session.start(opening.rejected, Settings()))
             except Refusal as refusal:
                 opening.reason = str(refusal)
                 st.rerun()

@@ -8,6 +8,7 @@ from functools import partial
 import streamlit as st
 
 from pca_workbench.analysis.data.examples import EXAMPLES
+from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File
 from pca_workbench.exports.restoring import resume
 from pca_workbench.exports.saved import Saved
@@ -71,7 +72,7 @@ class Resumption:
         if self.analysis:
             self.annotations = file
         else:
-            self.analysis, self.uploaded = session.start(file), file
+            self.analysis, self.uploaded = session.start(file, Settings()), file
 
     def proceed(self, cancel: Callable[[], None]) -> bool:
         """True once it is applied. Raises `Refusal` if the saved analysis cannot be opened."""

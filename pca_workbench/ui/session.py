@@ -81,9 +81,9 @@ def reserve(size: int) -> AbstractContextManager[int]:
 # Which analysis is shown
 
 
-def start(file: File) -> Inputs:
+def start(file: File, settings: Settings) -> Inputs:
     """Store a new analysis of the file, without turning to it yet. May raise `Refusal`."""
-    store().save(workspace().folder, new := Inputs(file, Settings(), settled=False))
+    store().save(workspace().folder, new := Inputs(file, settings, settled=False))
     return new
 
 

@@ -100,10 +100,11 @@ def basis(result: Result) -> None:
 
 def notes(items: Iterable[Note], key: str = "note") -> None:
     """Each note, with its one-click fix beside it."""
+    settings = session.settings()
     for index, note in enumerate(items):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             _paragraph(f"box pca-{'warning' if note.warning else 'info'}", note.text)
-            if note.fix:
+            if note.fix and settings.changed(**note.fix.changes) != settings:
                 st.button(
                     note.fix.label,
                     key=f"{key}-{index}-{note.code}",

@@ -117,14 +117,15 @@ def _ago(moment: float) -> str:
     return "just now"
 
 
-def analysis_options() -> None:
+def analysis_options(*, with_count: bool) -> None:
     """Last in a run, since the count of a very large table needs all its components."""
     if (result := session.result()).fit.pending:
         with st.container(key="counting", gap="xsmall"):
             _count_the_rest(result)
     else:
         with st.container(gap="xsmall"):
-            controls.component_count(result, "count")
+            if with_count:
+                controls.component_count(result, "count")
             _more_options(result)
 
 

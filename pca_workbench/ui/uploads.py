@@ -1,6 +1,7 @@
 """Upload boxes. A file moves to disk at once, and the box is free for the next."""
 
 from dataclasses import dataclass, field
+from pathlib import Path
 from typing import Any
 
 import streamlit as st
@@ -10,11 +11,18 @@ from pca_workbench.analysis.source import File
 from pca_workbench.notes import Refusal
 from pca_workbench.ui import session, show
 
+SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
+
 
 @dataclass
 class Box:
     taken: set[str] = field(default_factory=set)  # Streamlit's ids of the uploads so far
     arrived: File | Refusal | None = None
+
+
+def explain_failures() -> None:
+    """Once on every page."""
+    st.html(f"<script>{SCRIPT}</script>", unsafe_allow_javascript=True)
 
 
 def file_box(label: str, name: str, **options: Any) -> File | None:

@@ -90,7 +90,7 @@ def test_a_cut_upload_changes_nothing_and_can_be_repeated(visit, impatient, tmp_
         user = visit(url=network.url).upload(table(tmp_path, "spring.csv", 60))
         network.longest_request = large.stat().st_size // 2
         user.sidebar.locator("input[type=file]").set_input_files(large)
-        expect(user.sidebar.get_by_role("alert")).to_be_visible()
+        expect(user.sidebar.get_by_role("alert")).to_contain_text("The upload was cut off")
         expect(basis(user.settle())).to_contain_text("spring.csv")
         network.longest_request = float("inf")
         again = large.rename(tmp_path / "again.csv")

@@ -66,6 +66,8 @@ def test_a_selection_is_what_was_seen_and_outlasts_a_redraw(visit):
     visitor.type("Keep under a name", "Not the first").click("Clear").choose("Colour by", "Not the")
     sizes = {trace["name"]: len(trace["x"]) for trace in visitor.chart("map")["traces"]}
     assert sizes == {"no": 59, "yes": 119}
+    visitor.choose("Select a group", "no")
+    expect(panel).to_contain_text("Selected: 59 wines.")
 
 
 def test_names_never_overlap_on_a_laptop_or_a_phone(visit, tmp_path):
@@ -81,6 +83,7 @@ def test_names_never_overlap_on_a_laptop_or_a_phone(visit, tmp_path):
     visitor.page.set_viewport_size({"width": 390, "height": 800})
     visitor.page.wait_for_timeout(800)
     names = visitor.settle().plot("map").evaluate(VISIBLE_NAMES)
+    assert visitor.plot("map").bounding_box()["y"] < 360
     assert len(names) > 15
     assert overlapping(names) == []
 

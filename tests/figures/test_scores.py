@@ -154,3 +154,16 @@ def test_users_text_is_inert():
         "&lt;a href='x'&gt;a&lt;/a&gt;",
     ]
     assert text["layout"]["legend"]["title"]["text"] == "&lt;b&gt;g&lt;/b&gt;"
+
+
+@pytest.mark.parametrize("unit", [1e90, 1e-90])
+def test_scores_of_any_size_are_drawn_where_they_lie(unit):
+    columns = {name: unit * np.asarray(values) for name, values in measurements().items()}
+    result = analyze(table_of(columns), Settings(scale="center"))
+    trace = score_map(result, View().fitted_to(result)).data[0]
+    np.testing.assert_allclose(trace.x, result.scores([0])[trace.customdata, 0], rtol=1e-6)
+
+
+def test_only_a_number_sizes_the_points():
+    result = analyze(table_of(measurements()), Settings(segments=2))
+    assert View(size="Segment").fitted_to(result).size == ""

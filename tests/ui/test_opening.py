@@ -74,6 +74,13 @@ def test_a_refused_file_replaces_nothing_and_is_not_kept(store):
     assert listed(tab) == ["paper.pdf", "plants.csv"]
 
 
+def test_a_refusal_that_rests_on_a_guess_can_be_overruled():
+    tab = Dashboard().upload("r.csv", ",a,b,c\na,1,.5,.2\nb,.5,1,.3\nc,.2,.3,1\n")
+    assert "r.csv was not loaded" in tab.text()
+    assert "r.csv · 3 rows" in tab.click(tab.app.main.button[1].label).text()
+    assert listed(tab) == ["r.csv"]
+
+
 def test_a_full_disk_refuses_the_upload_and_keeps_the_rest(store, monkeypatch):
     tab = Dashboard().upload("plants.csv", PLANTS)
     files = stored_files(store)

@@ -10,14 +10,15 @@ import streamlit as st
 
 from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.rows.derived import derived_columns
 from pca_workbench.analysis.rows.profiles import profile
 from pca_workbench.exports.csv_file import CsvStyle, write_csv
 from pca_workbench.exports.tables import rows_frame
-from pca_workbench.figures.points import drawn_positions
+from pca_workbench.figures.points import colour_groups, drawn_positions, group_name
 from pca_workbench.figures.scores import picked_rows
 from pca_workbench.figures.view import View
 from pca_workbench.notes import counted, listed, shortened
-from pca_workbench.ui import downloads, session, show
+from pca_workbench.ui import controls, downloads, session, show
 from pca_workbench.ui.profile import show_profile
 
 SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
@@ -60,8 +61,8 @@ def listen(result: Result, view: View, figure: go.Figure, chart: str) -> None:
         )
 
 
-def panel(result: Result, positions: Rows) -> None:
-    if len(positions):
+def panel(result: Result, view: View) -> None:
+    if len(positions := selected(result, view)):
         with st.container(key="selection", gap="xsmall"):
             _explain(result, positions)
             _actions(result, positions)
@@ -70,6 +71,7 @@ def panel(result: Result, positions: Rows) -> None:
             "Drag around points, or click one, to see what sets them apart. "
             "Hold Shift to add to a selection."
         )
+        _group_picker(result, view)
     for name, rows in result.settings.selections:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             show.caption(f"Kept: {shortened(name)} ({counted(len(rows), 'row')})")
@@ -80,6 +82,20 @@ def panel(result: Result, positions: Rows) -> None:
         st.button(label, on_click=lambda: session.change(excluded=()))
 
 
+def _group_picker(result: Result, view: View) -> None:
+    if (groups := colour_groups(result.fit, view)) is None:
+        return
+    codes = np.unique(groups.codes).tolist()[: controls.MOST_LISTED_COLUMNS]
+    controls.choose(
+        "Select a group",
+        {code: shortened(group_name(groups, code), 200) for code in codes},
+        index=None,
+        placeholder="Or select a whole group",
+        label_visibility="collapsed",
+        **controls.bound("group", None, lambda code: _pick(result.fit.rows[groups.codes == code])),
+    )
+
+
 def _explain(result: Result, positions: Rows) -> None:
     who = f"{len(positions):,} {result.rows_noun}"
     if len(positions) <= 3:
@@ -88,7 +104,7 @@ def _explain(result: Result, positions: Rows) -> None:
     if len(positions) == result.fit.n_rows:
         show.text("Every row is selected, so there is nothing to compare them with.")
         return
-    found = profile(result.fit, positions)
+    found = profile(result.fit, positions, added=tuple(derived_columns(result)))
     show.text(found.sentence)
     show_profile(found, "Selected", most=6)
 
