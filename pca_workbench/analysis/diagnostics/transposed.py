@@ -19,6 +19,9 @@ _SAMPLE = re.compile(
     r"(?:sample|patient|subject|donor|mouse|cell|gsm|srr|tcga|ctrl|control|case|treated|tumou?r"
     r"|wt|ko|rep|s) ?[a-z]?\d"
 )
+_EXPERIMENT = re.compile(
+    r"\d+(?:h|hrs?|min|dpi|hpi)|(?:rep|r)\d+|rep|wt|ko|mut|ctrl|control|mock|(?:un)?treated"
+)
 _DATED = re.compile(r"(?:19|20)\d\d|^\d+(?: \d+)?$")
 _TIMES = (Reason.DATES, Reason.DATE_PART, Reason.CLOCK, Reason.MAYBE_DAYS)
 
@@ -54,7 +57,9 @@ def _are_abundances(fit: Fit, names: list[str]) -> bool:
     parts = [name.split() for name in names]
     uses = Counter(part for name in parts for part in set(name))
     is_design = all(len(name) > 1 and all(uses[part] > 1 for part in name) for name in parts)
-    if not is_design or max(uses.values()) == len(names) or fit.label_column not in fit.table.text:
+    # A census's "male young" and "female old" recombine too.
+    is_design = is_design and any(map(_EXPERIMENT.fullmatch, uses))
+    if not is_design or fit.label_column not in fit.table.text:
         return False
     amounts = np.nan_to_num(fit.raw(sample_rows(fit.n_rows, 500))[:, :200])
     if (amounts < 0).any() or not (amounts > 0).any():
@@ -62,7 +67,7 @@ def _are_abundances(fit: Fit, names: list[str]) -> bool:
     rows, columns = (
         np.log10(sums[sums > 0]).var() for sums in (amounts.sum(axis=1), amounts.sum(axis=0))
     )
-    return bool(rows > max(0.2, 3 * columns))
+    return bool(rows > max(0.1, 3 * columns))
 
 
 def _evidence(fit: Fit) -> str | None:

@@ -77,8 +77,8 @@ def _dominant_row(fit: Fit) -> Iterator[Note]:
             label = shortened(fit.labels([position])[0])
             yield Note(
                 "dominant-row",
-                f"One row, {label}, makes up {share:.0%} of PC{component + 1} by itself. If it "
-                "is a total, a second header or an error, leave it out.",
+                f"One row, {label}, makes up {share:.0%} of PC{component + 1} by itself, as a "
+                "total, a second header or an error would.",
                 warning=True,
                 fix=Fix("Leave this row out", {"exclude": (int(fit.rows[position]),)}),
             )

@@ -31,7 +31,7 @@ ID = _ending_in(
     "id|ident|identifier|code|zip|zipcode|postcode|fips|phone|serial|serial n(?:o|r|um|umber)"
     r"|barcode|accession|plz|sku|ean|upc|isbn|\w*nummer|código|codigo|код|номер|编号|序号|代码|学号"
 )
-NUMBERED = Words(r" (?:no|nr|n°|#)$|^id |^(?:sl|sr|s)no$")
+NUMBERED = Words(r" (?:no|nr|n°|#)$|^id |^(?:sl|sr|s|\w*id)(?:no|num)$")
 ID_IF_DISTINCT = Words(
     r"^(?:no|nr|n°|#|num|number|index|idx|row|rownames|obs|key|unnamed 0|sample|subject|patient"
     r"|case|participant|respondent)$| (?:num|number)$"
@@ -41,7 +41,8 @@ CLASS = _ending_in(
     "^y|p?class|classe|clase|klasse|target|label|group|groupe|grupo|gruppe|category|type|kind|species"
     "|variety|cultivar|cluster|batch|plate|site|region|origin|sex|gender|treatment|condition"
     "|trt|breed|genotype|strain|habitat|locality|parcela|parcelle"
-    "|cohort|diagnosis|outcome|status|segment|channel|类别|分组|性别"
+    "|arms?|strat|strata|stratum|cens|censor(?:ed)?|race|(?:occupation|ethnicity|religion)(?: .+)?"
+    "|nationality|marital|cohort|diagnosis|outcome|status|segment|channel|类别|分组|性别"
 )
 # Each of these may be numbered, or may name an amount: years of school, miles a gallon in the city.
 UNIT_OF_STUDY = _ending_in(

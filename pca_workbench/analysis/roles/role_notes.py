@@ -42,8 +42,8 @@ def _left_out(reason: Reason, names: list[str]) -> Note:
     one = len(names) == 1
     fix = Fix(f"Analyse {'it' if one else 'them'}", {"roles": dict.fromkeys(names, "feature")})
     if reason.is_doubtful:
-        question = "Is {} a measurement? It" if one else "Are {} measurements? Each"
-        text = f"{question.format(listed(names, 8))} was left out of the PCA, because {reason}."
+        doubt = "a measurement, but was" if one else "measurements, but each was"
+        text = f"{listed(names, 8)} may be {doubt} left out of the PCA, because {reason}."
         return Note("doubtful-column", text, warning=True, fix=fix)
     text = f"Left out of the PCA: {listed(names, 8)} ({reason})."
     code = _CODES.get(reason, "not-a-measurement")
@@ -52,8 +52,8 @@ def _left_out(reason: Reason, names: list[str]) -> Note:
 
 def _kept_as_amounts(names: list[str]) -> Note:
     text = (
-        f"Are the numbers in {listed(names, 8)} codes for categories? They were analysed as "
-        f"amounts, but {Reason.MAYBE_CODES}."
+        f"The numbers in {listed(names, 8)} were analysed as amounts, but may be codes for "
+        f"categories: {Reason.MAYBE_CODES}."
     )
     fix = Fix("Use as groups", {"roles": dict.fromkeys(names, "group")})
     return Note("doubtful-codes", text, warning=True, fix=fix)
@@ -61,7 +61,8 @@ def _kept_as_amounts(names: list[str]) -> Note:
 
 def _kept_in_doubt(reason: Reason, names: list[str]) -> Note:
     text = (
-        f"Should {listed(names, 8)} shape the components? {reason.capitalize()}. "
+        f"{listed(names, 8)} {'shapes' if len(names) == 1 else 'shape'} the components, and "
+        f"perhaps should not: {reason}. "
         "A supplementary column is compared with the components without shaping them."
     )
     fix = Fix("Make supplementary", {"roles": dict.fromkeys(names, "supplementary")})

@@ -193,6 +193,8 @@ def _ragged_notes(body: Body, long: NDArray[np.intp], options: ReadOptions) -> l
         fix = _leaving_out(body.short, body.height)
         notes.append(remark("short-rows", text, warning=True, fix=fix))
     if body.garbled:
-        text = "Some characters could not be read and show as �; check the file's encoding."
+        text = (
+            "Some characters could not be read and show as �; the file may have another encoding."
+        )
         notes.append(remark("unreadable-characters", text))
     return notes
