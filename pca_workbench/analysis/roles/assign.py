@@ -27,15 +27,24 @@ def suggested_roles(table: Table) -> Roles:
     together = {
         **unordered_codes(among, measured),
         **derived_roles(table, measured),
-        **_categories_as_features(table, alone),
+        **_stand_ins(table, alone),
         **_one_label(table, alone),
     }
     return {name: together.get(name) or alone[name] for name in table.columns}
 
 
-def _categories_as_features(table: Table, roles: Roles) -> Roles:
-    if sum(role == "feature" for role, _ in roles.values()) >= 2:
+def _stand_ins(table: Table, roles: Roles) -> Roles:
+    """What is analysed in a table with fewer than two measurements."""
+    lacking = 2 - sum(role == "feature" for role, _ in roles.values())
+    if lacking <= 0:
         return {}
+    if len(categories := _categories_as_features(table, roles)) >= lacking:
+        return categories
+    places = [name for name, (_, reason) in roles.items() if reason is Reason.COORDINATE]
+    return {**categories, **dict.fromkeys(places, Assignment("feature", Reason.ONLY_COORDINATES))}
+
+
+def _categories_as_features(table: Table, roles: Roles) -> Roles:
     beside = table.annotations | survey_tool_fields(table.columns)
     groups = [
         name

@@ -155,6 +155,15 @@ class Column:
     def rises(self) -> bool:
         return all((part[1:] >= part[:-1]).all() for part in self._in_turn())
 
+    @property
+    def cycles(self) -> bool:
+        """Counts up and starts again, as the hours of each day or the steps of each batch do."""
+        if self.low not in (0, 1) or self.span < 2 or self.count < 12:
+            return False
+        counts_on = np.diff(self._glance) == 1
+        restarts = self._glance[1:] == self.low
+        return bool(counts_on.mean() > 0.6 and (counts_on | restarts).mean() >= 0.95)
+
     def _in_turn(self) -> Iterator[Vector]:
         yield self._glance
         yield self.values

@@ -28,8 +28,8 @@ def _ending_in(words: str) -> Words:
 
 
 ID = _ending_in(
-    "id|ident|identifier|code|zip|zipcode|postcode|fips|phone|serial|serial n(?:o|r|um|umber)"
-    r"|barcode|accession|plz|sku|ean|upc|isbn|\w*nummer|código|codigo|код|номер|编号|序号|代码|学号"
+    r"id|ident|identifier|\w*code|zip|fips|phone|serial|serial n(?:o|r|um|umber)"
+    r"|accession|plz|sku|ean|upc|isbn|\w*nummer|código|codigo|код|номер|编号|序号|代码|学号"
 )
 NUMBERED = Words(r" (?:no|nr|n°|#)$|^id |^(?:sl|sr|s|\w*id)(?:no|num)$")
 ID_IF_DISTINCT = Words(
@@ -70,7 +70,9 @@ CALENDAR = Words(
     r"^(?:month|mnth|mois|mes|monat|day|weekday|day of (?:the )?(?:week|month)|week|quarter|season"
     r"|hour|year|yr|月|月份)(?: (?:no|nr|num|number))?$"
 )
-DAY_NUMBER = Words(r"^(?:day|doy|yday|jday|julian(?: day| date)?|day (?:of year|no|number))$")
+DAY_NUMBER = Words(
+    r"^(?:day|doy|yday|jday|julian(?: day| date)?|day (?:of year|no|number))$|^(?:week|month) ?of "
+)
 MOMENT = _ending_in("date|time|timestamp|datetime|epoch|created|updated|at|日期")
 CLOCK = Words(r"^(?:t|time|timestamp|elapsed(?: time)?|zeit|temps)(?: (?:m?s|sec|min|h))?$")
 RANK = Words(r"\b(?:rank|ranking|rang|classement)\b|^(?:rk|place|pos)$|排名")
@@ -83,7 +85,10 @@ COORDINATE = Words(
     r"(?:^| )(?:(?:lat|long)itud(?:e|ine)?|easting|northing|широта|долгота|gps (?:lat|long?|lng))"
     rf"{_DEGREES}|^(?:utm|coord) ?[xyen]$|^[xy] ?(?:utm|coord|coordinate)$"
 )
-AVERAGE = Words(r"\b(?:mean|average|avg|moye?|moyenne|mittel(?:wert)?|promedio|media)\b|平均")
+AVERAGE = Words(
+    r"\b(?:mean|average|avg|moye?|moyenne|mittel(?:wert)?|promedio|media)\b|平均"
+    r"|^(?:annual|yearly|gpa)$"
+)
 TOTAL = Words(r"\b(?:total|tot|sum|overall|gesamt|summe|somme|totale)\b|[合总]计|总分")
 SCORE = Words(r"(?:^| )score$|^(?:points|pts)$")
 COMPONENT = Words(r"(?:pc|prin|dim|fac|comp|component|rc) ?\d\d?(?: \d)?")

@@ -319,6 +319,7 @@ RULES = (
     Rule(Reason.CLASS_CODE, "group", _whole(_is_unnamed_class)),
     Rule(Reason.ANNOTATION, _annotation_role, lambda c: c.name in c.among.table.annotations),
     Rule(Reason.MAYBE_ID, _code_role, _whole(_may_be_identifier)),
+    Rule(Reason.MAYBE_CYCLE, _code_role, _whole(lambda column: column.cycles)),
     Rule(Reason.MAYBE_CLASS_BY_NAME, "group", _whole(_numbers_units_of_study)),
     Rule(Reason.MAYBE_CLASS_BY_ORDER, "group", _whole(_is_listed_in_blocks)),
     Rule(Reason.MAYBE_CLASS_BY_ORDER, _code_role, _whole(_leads_blocks)),

@@ -32,10 +32,12 @@ class Reason(StrEnum):
     MANY_VALUES = "text with too many different values for a group"
     TELLS_APART = "text that tells the rows apart"
     OTHER_LABEL = "another column is the label"
+    ONLY_COORDINATES = "a map coordinate, in a table with too few measurements"
     ONLY_CATEGORIES = "a category, in a table with too few measurements"
 
     # The evidence falls short of proof, so the user is asked.
     MAYBE_COUNTER = "it rises from row to row, as a counter or a clock does"
+    MAYBE_CYCLE = "it counts up and starts again, as hours or replicates do"
     MAYBE_ID = "it looks like a serial number"
     MAYBE_CLASS_BY_ORDER = "its whole numbers come in blocks, as classes do"
     MAYBE_CLASS_BY_PLACE = "its few whole numbers stand first or last, as class codes do"

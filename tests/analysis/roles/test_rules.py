@@ -31,6 +31,18 @@ KINDS = {
     "bathrooms": (rng.integers(1, 4, ROWS), "group", True),
     "line": (np.repeat([1, 2, 3], 20), "group", True),
     "subject": (rng.choice([3, 10, 15, 86], ROWS), "group", False),
+    "Probennummer": (rng.choice(900, ROWS, replace=False), "label", False),
+    "ticket": (5000 + np.sort(rng.choice(400, ROWS, replace=False)), "label", True),
+    "billed": (rng.integers(2018, 2023, ROWS) * 100 + rng.integers(1, 13, ROWS), "ignore", False),
+    "date": (2000 + np.arange(ROWS) / 12, "label", False),
+    "Date sold": (rng.uniform(43_000, 43_400, ROWS), "label", False),
+    "UTM_N": (rng.uniform(5.4e6, 5.5e6, ROWS), "supplementary", False),
+    "step": (np.arange(ROWS) % 6, "group", True),
+    "district": (np.append(1, rng.integers(1, 20, ROWS - 1)), "group", True),
+    "age at diagnosis": (rng.integers(50, 65, ROWS), "feature", False),
+    "sales last year": (rng.integers(1000, 2200, ROWS), "feature", False),
+    "kWh/year": (rng.integers(1900, 2030, ROWS), "feature", False),
+    "Annual": (PARTS.mean(axis=1).round(2), "supplementary", False),
     "all": (PARTS.sum(axis=1).round(2), "supplementary", False),
     "subscale": (PARTS[:, [1, 4, 6]].sum(axis=1).round(1), "supplementary", False),
     "Mean": (PARTS.mean(axis=1).round(2), "supplementary", False),
@@ -115,3 +127,42 @@ def test_with_one_measurement_the_categories_take_part():
     }
     roles = suggested_roles(table_of(columns))
     assert [role for role, _ in roles.values()] == ["feature", "feature", "label"]
+
+
+def beside_effects(effects, seed, rows=300):
+    """Four codes in the middle of the table, each of which shifts the other columns."""
+    random = np.random.default_rng(seed)
+    codes = random.integers(0, 4, rows)
+    a, b, c, d = random.normal(size=(4, rows)) + np.array(effects)[codes]
+    return {"a": a, "b": b, "cp": codes, "c": c, "d": d}
+
+
+def test_codes_that_the_other_columns_jump_between_are_asked_about():
+    columns = beside_effects([0, 1.5, -0.5, 0.7], 0)
+    assert judged(columns, "cp") == ("feature", True)
+    table = table_of(columns)
+    (asked,) = role_notes(table, suggested_roles(table))
+    roles = assigned_roles(table, Settings().changed(**asked.fix.changes))
+    assert roles["cp"].role == "group" and not list(role_notes(table, roles))
+
+
+@pytest.mark.parametrize("effects", [[0, 0, 0, 0], [0, 1, 2, 3], [0, 1.5, 2.2, 2.5]])
+@pytest.mark.parametrize("rows", [50, 1000])
+def test_a_count_with_a_trend_or_with_no_effect_gets_no_question(effects, rows):
+    assert not any(judged(beside_effects(effects, seed, rows), "cp")[1] for seed in range(30))
+
+
+def test_a_lone_flag_in_last_place_is_asked_about_among_short_scales_too():
+    scales = {f"q{top}": rng.integers(1, top, ROWS) for top in range(5, 11)}
+    assert judged(scales | {"vote": np.arange(ROWS) % 2}, "vote") == ("group", True)
+
+
+def test_coordinates_are_analysed_where_there_is_little_else():
+    track = {name: rng.uniform(40, 50, ROWS) for name in ("lon", "lat", "alt")}
+    assert {role for role, _ in suggested_roles(table_of(track)).values()} == {"feature"}
+
+
+def test_an_outcome_stays_out_of_an_analysis_of_categories():
+    votes = {name: rng.choice(["y", "n"], ROWS) for name in (*"abcde", "Class")}
+    roles = suggested_roles(table_of(votes | {"age": SCORES}))
+    assert [name for name in roles if roles[name].role != "feature"] == ["Class"]
