@@ -13,7 +13,7 @@ from pca_workbench.figures.catalogue import CHARTS
 
 ODD_NAMES = ["<b>x</b>", "=1+1", "a, b", "%{x} $y$", "身高", "PC1", "Segment", "Index"]
 NOT_A_WORD = re.compile(
-    r"\b(nan|NaN|inf|NaT)\b|\bnp\.\w+\(|(?<=[\w,:] )None\b|\b1 (rows|components)"
+    r"\b(nan|NaN|inf|NaT)\b|\bnp\.\w+\(|(?<=[\w,:] )None\b(?! of)|\b1 (rows|components)"
 )
 
 

@@ -30,6 +30,7 @@ from pca_workbench.exports.tables import block_rows, rotated_titles
 SCRIPT, NUMBERS, OUTPUT = "reproduce.py", "reproduce_numbers.csv", "reproduced_scores.csv"
 UNCERTAINTY = "reproduce_uncertainty.csv"
 LINE = 92
+ALIKE = 1e-7  # between two variances, of the larger
 
 
 def _script(result: Result) -> bytes:
@@ -60,6 +61,7 @@ def _script(result: Result) -> bytes:
             (result.unrotated.name(c), int(place), 1 if axes[place, c] > 0 else -1)
             for c, place in enumerate(np.abs(axes).argmax(axis=0))
         ],
+        tied={int(c): axes[:, c].tolist() for c in _tied(fit.model.variances, count)},
         rotation=result.rotation_matrix.tolist(),
         rotated_names=rotated_titles(result),
         segment_names=derived.centres and list(derived.centres.names),
@@ -70,6 +72,12 @@ def _script(result: Result) -> bytes:
         tie=TIE,
     )
     return text.encode(errors="replace")
+
+
+def _tied(variances: np.ndarray, count: int) -> np.ndarray:
+    """Those of the leading components whose variance equals a neighbour's."""
+    equal = -np.diff(variances) <= ALIKE * variances[:-1]
+    return np.flatnonzero((np.append(equal, False) | np.append(False, equal))[:count])
 
 
 def _signed(centres: np.ndarray, result: Result) -> np.ndarray:

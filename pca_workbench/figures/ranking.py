@@ -111,11 +111,17 @@ def weights_chart(found: Ranking) -> go.Figure:
 
 def parts_chart(found: Ranking, position: int) -> go.Figure:
     parts = found.parts(position)
-    cells = ["estimated" if np.isnan(cell) else amount_text(cell, 0.01) for cell in parts.cells]
+    cells = ["estimated" if np.isnan(cell) else _cell_text(cell) for cell in parts.cells]
     figure = _bars(parts.parts, list(found.result.fit.features), cells, "Adds to the index")
     theme.set_title(figure, f"What lifts or lowers {found.result.fit.labels([position])[0]}")
-    theme.set_caption(figure, "Against an average row. Beside each bar is the row's own value.")
+    own = "value" if found.result.settings.change == "none" else "change"
+    theme.set_caption(figure, f"Against an average row. Beside each bar is the row's own {own}.")
     return figure
+
+
+def _cell_text(cell: float) -> str:
+    """To about five digits."""
+    return amount_text(cell, max(0.01, abs(cell) / 1_000))
 
 
 def _bars(lengths: Vector, names: list[str], texts: list[str], title: str) -> go.Figure:
@@ -135,7 +141,8 @@ def _bars(lengths: Vector, names: list[str], texts: list[str], title: str) -> go
         hovertemplate="%{hovertext}: %{text}<extra></extra>",
     )
     low, high = min(lengths.min(), 0), max(lengths.max(), 0)
-    room = 0.28 * (high - low)  # for the figures beside the bars
+    longest = max(len(texts[at]) for at in shown)  # of the figures beside the bars
+    room = np.clip(0.06 * longest, 0.28, 1.2) * (high - low)
     figure.update_xaxes(range=[low - room * (low < 0), high + room], zeroline=True, fixedrange=True)
     ticks = theme.named_ticks([names[at] for at in shown], 30)
     figure.update_yaxes(ticks, range=[len(shown) - 0.4, -0.6], fixedrange=True)

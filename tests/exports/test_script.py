@@ -166,3 +166,13 @@ def test_missing_numbers_are_explained(tmp_path):
     (tmp_path / script.NUMBERS).unlink()
     with pytest.raises(SystemExit, match="beside this script"):
         runpy.run_path(str(path))
+
+
+def test_a_balanced_design_whose_components_are_tied_is_reproduced(check):
+    levels = {
+        "soil": ["clay", "sand", "peat"],
+        "feed": ["low", "mid", "high"],
+        "lit": ["on", "off"],
+    }
+    design = pd.MultiIndex.from_product(levels.values(), names=list(levels)).to_frame(index=False)
+    check(pd.concat([design] * 3), components=4)

@@ -133,11 +133,13 @@ def compared(fit: Fit, codes: Rows, count: int) -> Comparison:
     """Of the features, groups and supplementary columns. `codes` has each position's group."""
     roles, table, measured = fit.selection.roles, fit.table, fit.selection.measured
     columns = [name for name in roles if roles[name].role in ("feature", "group", "supplementary")]
-    values = {
+    worded = {
         name: _value_counts(fit.groups(name), codes, count)
         for name in filter(fit.is_categorical, columns)
     }
-    numbers = {name: table.number_index[name] for name in columns if name not in values}
+    numbers = {name: table.number_index[name] for name in columns if name not in worded}
+    # Where no two rows share a value, as countries in one year, the column only names them.
+    values = {name: pair for name, pair in worded.items() if (pair[1].sum(axis=0) > 1).any()}
     by_row = np.full(table.n_rows, -1)
     by_row[fit.rows] = codes
     means, inputs = group_means(table.numbers, by_row, count), frozenset(fit.selection.numbers)

@@ -102,3 +102,11 @@ def test_the_groups_at_each_end_are_named():
     groups = Text.of(np.repeat(["a", "b", "c", "d", ""], 3))
     scores = np.repeat([0.2, 3, -2, -1.8, 99], 3)
     assert highest_and_lowest(groups, scores) == "highest for “b”, lowest for “c” and “d”"
+
+
+def test_a_group_column_that_only_names_the_filtered_rows_is_no_trait():
+    values = np.random.default_rng(0).normal(size=(60, 3))
+    extra = {"land": list("abcdefghijkl") * 5, "wave": np.repeat(list("vwxyz"), 12).tolist()}
+    for where, is_listed in (((), True), (("wave=v",), False)):
+        traits = profile(result_of(values, extra, where=where).fit, [0]).traits
+        assert ("land" in [trait.column for trait in traits]) == is_listed
