@@ -18,6 +18,8 @@ def unusual_rows(result: Result) -> str:
     """Which rows stand out, and why; or just that none does."""
     rows, noun = inspect(result), result.rows_noun
     if not (len(rows.outliers.ranked) or runs(rows)):
+        if label := _dominant(result):
+            return f"No row passes the limits, but {label} makes up most of a component by itself."
         if len(rows) < FEW_ROWS:
             return f"With only {len(rows)} {noun}, none can be told to stand out."
         if result.k == len(rows) - 1:
@@ -27,6 +29,15 @@ def unusual_rows(result: Result) -> str:
             )
         return "No row stands out." if noun == "rows" else f"None of the {noun} stands out."
     return findings_on(rows, f"the {len(rows):,} {noun}")
+
+
+def _dominant(result: Result) -> str | None:
+    """The row that a warning offers to leave out. With few rows to a component, T² misses it."""
+    for note in result.notes:
+        if note.code == "dominant-row" and note.fix:
+            rows = np.asarray(note.fix.changes["exclude"])
+            return shortened(result.fit.labels(result.fit.rows.searchsorted(rows))[0], NAME_WIDTH)
+    return None
 
 
 def findings_on(rows: Inspection, whole: str) -> str:

@@ -190,3 +190,16 @@ def test_a_slip_does_not_make_the_columns_that_follow_it_look_wrong():
     first, *others = departures(inspect(analyze(table_of(columns), Settings())), 30, most=4)
     assert first.deviations < -20
     assert max(abs(each.deviations) for each in others) < 3
+
+
+def test_the_verdict_does_not_contradict_a_warning_on_a_dominant_row():
+    verdicts = []
+    for seed in range(12):
+        rng = np.random.default_rng(seed)
+        sparse = rng.lognormal(0, 2, (24, 44)) * (rng.random((24, 44)) < 0.3)
+        sparse[7, :12] = 1.5 * sparse[:, :12].max(axis=0)
+        result = result_of(sparse)
+        if "dominant-row" in [note.code for note in result.notes]:
+            verdicts.append(unusual_rows(result))
+    assert any(verdict.startswith("No row passes the limits, but Row 8") for verdict in verdicts)
+    assert "No row stands out." not in verdicts
