@@ -7,9 +7,10 @@
   const SIZES = {
     slide: { label: "Slide, 16:9", width: 960, height: 540, font: 16, scale: 2 },
     page: { label: "Journal page, 180 mm", width: 680, height: 460, font: 12, scale: 3.2 },
-    column: { label: "Journal column, 89 mm", width: 336, height: 336, font: 9, scale: 6.4 },
+    column: { label: "Journal column, 89 mm", width: 336, height: 360, font: 9, scale: 6.4 },
   };
   const INK = "#1c2733";
+  const FAMILY = "Arial, Helvetica, sans-serif";
   const collide = (a, b) =>
     a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 2 && b.top < a.bottom - 2;
 
@@ -41,11 +42,14 @@
     }
   }
 
-  function wrapped(text, letters) {
+  function wrapped(text, width, fontSize) {
+    const ruler = document.createElement("canvas").getContext("2d");
+    ruler.font = `600 ${fontSize}px ${FAMILY}`;
     const lines = [""];
-    for (const word of text.trim().split(/\s+/)) {
-      if (lines.at(-1) && lines.at(-1).length + word.length >= letters) lines.push("");
-      lines[lines.length - 1] += (lines.at(-1) ? " " : "") + word;
+    // Chinese and Japanese have no spaces, and may break after any sign.
+    for (const word of text.trim().match(/\s*(?:[\u3000-\u9fff]|[^\s\u3000-\u9fff]+)/g) ?? []) {
+      const fits = !lines.at(-1) || ruler.measureText(lines.at(-1) + word).width <= width;
+      lines.push(fits ? lines.pop() + word : word.trimStart());
     }
     return lines.map((line) => line.replaceAll("&", "&amp;").replaceAll("<", "&lt;"));
   }
@@ -61,29 +65,27 @@
       return copy;
     });
     const layout = JSON.parse(JSON.stringify(plot.layout));
-    const lines = title.trim() ? wrapped(title, size.width / (0.66 * size.font)) : [];
+    const lines = title.trim() ? wrapped(title, 0.95 * size.width, 1.2 * size.font) : [];
     const top = 1.6 * size.font * lines.length + size.font;
     const margin = { l: 10, r: 10, t: 30, b: 10, ...layout.margin };
     for (const note of layout.annotations ?? []) {
       note.font = { ...note.font, size: Math.max(7, (note.font?.size ?? 12) * grow) };
-      if (note.name?.startsWith("end:")) {
-        note.xshift *= grow;
-        note.yshift *= grow;
-      }
+      for (const gap of ["xshift", "yshift", "standoff"]) if (note[gap]) note[gap] *= grow;
     }
     for (const [key, axis] of Object.entries(layout)) {
       if (/^[xy]axis\d*$/.test(key) && axis.title?.standoff) axis.title.standoff *= grow;
     }
     // A list of names needs a line for each, whatever the shape asked for.
     const listed = layout.yaxis?.ticktext?.length ?? 0;
+    const height = Math.max(size.height, top + (listed + 5) * 1.25 * size.font);
     Object.assign(layout, {
       template: {},
       width: size.width,
-      height: Math.max(size.height, top + (listed + 5) * 1.25 * size.font),
+      height,
       paper_bgcolor: "white",
       plot_bgcolor: "white",
       selections: [],
-      font: { family: "Arial, Helvetica, sans-serif", size: size.font, color: INK },
+      font: { family: FAMILY, size: size.font, color: INK },
       margin: {
         l: margin.l * grow + 8,
         r: margin.r + 8,
@@ -94,7 +96,7 @@
         text: lines.join("<br>"),
         font: { size: 1.2 * size.font, weight: 600 },
         x: 0.015,
-        y: 1 - (lines.length > 1 ? 1.9 : 0.9) * (size.font / size.height),
+        y: 1 - (lines.length > 1 ? 1.9 : 0.9) * (size.font / height),
         xanchor: "left",
         yanchor: "top",
       },

@@ -108,7 +108,9 @@ def _side_by_side(view: View, panels: tuple[Panel, ...], shared_axes: bool = Fal
             scales = "Both maps have one scale." if shared_axes else "Each axis has its own scale."
             theme.set_caption(figure, scales, theme.caption(part))
         figure.add_traces(part.data)
-        across, up = ({"text": theme.plain(t), "standoff": 4} for t in [*panel.axis_titles, ""][:2])
+        across, up = (
+            {"text": theme.plain(t), "standoff": 10} for t in [*panel.axis_titles, ""][:2]
+        )
         shown = {"showgrid": True, "zeroline": True}
         figure.layout[f"xaxis{number}"] = (
             theme.AXIS | shown | {"title": across, "domain": domain, "anchor": f"y{number}"}

@@ -158,7 +158,7 @@ def heat_map(result: Result, view: View) -> go.Figure:
         hovertemplate="%{hovertext}: %{text}<extra></extra>",
         hoverongaps=False,
     )
-    if len(table.names) < result.k:
+    if len(table.names) < (result.rotation.count if result.rotation else result.k):
         theme.set_caption(figure, f"These are the first {len(table.names)} components.")
     return figure
 
@@ -202,7 +202,9 @@ def correlation_circle(result: Result, view: View, height: int = 520) -> go.Figu
     table = source.loadings(result, "correlations", plane)
     figure = theme.canvas(table.titles[0], table.titles[1], height, showlegend=False)
     reach = max(1.0, float(np.abs(table.values).max())) * 1.06
-    axis = {"range": [-reach, reach], "tickvals": [-1, -0.5, 0, 0.5, 1], "showgrid": False}
+    # A fixed range with equal scales would widen at each resize, and never narrow again.
+    whole = {"include": [-reach, reach]}
+    axis = {"autorangeoptions": whole, "tickvals": [-1, -0.5, 0, 0.5, 1], "showgrid": False}
     figure.update_xaxes(axis, zeroline=True).update_yaxes(axis, scaleanchor="x")
     figure.layout.margin.t = 10
     figure.add_shape(

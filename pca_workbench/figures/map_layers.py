@@ -29,6 +29,7 @@ MOST_PATHS = 6
 ALL_NAMED = 64  # up to so many rows, every one is named
 MOST_NAMES_TRIED = 250
 END_WIDTH = 28
+RING_SIZE = 16
 
 
 def add_ellipses(figure: go.Figure, result: Result, view: View, points: Matrix) -> None:
@@ -196,7 +197,7 @@ def add_rings(figure: go.Figure, result: Result, points: Matrix, found: Rows) ->
             "mode": "markers+text" if is_3d and len(shown) <= MOST_FOUND_NAMES else "markers",
             "marker": {
                 "symbol": "circle-open",
-                "size": 9 if is_3d else 16 if len(shown) < 5 else 11,
+                "size": 9 if is_3d else RING_SIZE if len(shown) < 5 else 11,
                 "color": theme.ALERT,
                 "line": {"width": 3 if len(shown) < 5 else 2},
             },
@@ -204,11 +205,12 @@ def add_rings(figure: go.Figure, result: Result, points: Matrix, found: Rows) ->
             "hoverinfo": "text" if is_3d else "skip",
         }
     )
-    theme.set_caption(
-        figure,
-        f"The search finds {counted(len(found), 'row')}"
-        + (f"; the first {MOST_FOUND} are ringed." if len(found) > MOST_FOUND else "."),
-    )
+    if not len(found):
+        theme.set_caption(figure, "No row has the name that was looked for.")
+    elif len(found) > MOST_FOUND:
+        theme.set_caption(figure, f"Of {len(found):,} rows found, {MOST_FOUND} are ringed.")
+    elif len(found) > 1:
+        theme.set_caption(figure, f"{len(found)} rows are ringed.")
 
 
 def add_paths(figure: go.Figure, result: Result, points: Matrix, found: Rows) -> Rows:

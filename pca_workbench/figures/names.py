@@ -21,6 +21,7 @@ _SIDES = np.where(np.abs(_DIRECTIONS) < 0.3, 0, np.sign(_DIRECTIONS))
 _ALONG = np.linspace(0.25, 0.9, 6)  # where a leader is checked against names
 _CELL = 3  # pixels; points are counted on a grid this fine
 _COVERING_COST = 22  # a name moves this many pixels further to leave one point in sight
+_BESIDE = 9  # pixels
 _NARROW, _WIDE = frozenset(" .,:;'!|()ijltfrI-/"), frozenset("mwMW%…@")
 
 
@@ -60,11 +61,20 @@ class Sheet:
         """Keep names off these points where there is room."""
         self._mark(self.pixels(points))
 
+    def avoid_rings(self, centres: Matrix, diameter: float) -> None:
+        around = diameter / 2 * _DIRECTIONS
+        self._mark((self.pixels(centres)[:, None] + around).reshape(-1, 2))
+
     def _mark(self, pixels: Matrix) -> None:
         np.add.at(self._points, tuple(self._cells(pixels).T + 1), 1)
 
     def _cells(self, pixels: Matrix) -> np.ndarray:
         return (pixels // _CELL).clip(0, np.array(self._points.shape) - 2).astype(int)
+
+    def _count(self, sums: Matrix, low: Matrix, high: Matrix) -> Vector:
+        """The points in each box, from their running sums."""
+        (x0, y0), (x1, y1) = self._cells(low).T, self._cells(high).T + 1
+        return sums[x1, y1] - sums[x0, y1] - sums[x1, y0] + sums[x0, y0]
 
     def place(
         self, anchors: Matrix, sizes: Matrix, *, insist: bool, outward: bool, most: int | None
@@ -84,13 +94,15 @@ class Sheet:
             free = (low >= 0).all(axis=1) & (high <= self.size).all(axis=1)
             taken = self._boxes[:, None]
             free &= ~((low < taken[..., 2:]) & (high > taken[..., :2])).all(axis=2).any(axis=0)
-            (x0, y0), (x1, y1) = self._cells(low).T, self._cells(high).T + 1
-            covered = sums[x1, y1] - sums[x0, y1] - sums[x1, y0] + sums[x0, y0]
+            covered = self._count(sums, low, high)
+            # With no line to its own point, a name is read as that of any point right beside it.
+            beside = self._count(sums, low - _BESIDE, high + _BESIDE)[: len(_ANGLES)] - 1
             if not insist:
-                free &= covered == 0
+                free &= (covered == 0) & (beside <= 2)
             if not free.any():
                 continue
             cost = effort + _COVERING_COST * covered.clip(max=3)
+            cost[: len(_ANGLES)] += _COVERING_COST * beside.clip(0, 2)
             if insist:
                 leaders = anchor + offsets * _ALONG[:, None, None]
                 struck = (leaders > taken[:, None, :, :2]) & (leaders < taken[:, None, :, 2:])

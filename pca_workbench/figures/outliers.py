@@ -194,11 +194,8 @@ def _name_rows(
     # A sheet adds its own margin, which these ranges already have.
     middle = corners.mean(axis=0)
     sheet = Sheet(middle + (corners - middle) / 1.12, (LEAST_WIDTH, height - 110))
-    angles = np.linspace(0, 2 * np.pi, 12, endpoint=False)
-    ring = (
-        places[0] + RING_SIZE / 2 * np.column_stack([np.cos(angles), np.sin(angles)]) / sheet.scale
-    )
-    sheet.avoid(np.vstack([places, ring]))
+    sheet.avoid(places)
+    sheet.avoid_rings(places[:1], RING_SIZE)
     add_names(figure, sheet, places[: len(rows)], labels)
 
 

@@ -43,6 +43,8 @@ def _panels(rows: Inspection, titles: Sequence[str], height: int) -> go.Figure:
     if not rows.timeline.in_years:
         return figure.update_xaxes(type="date")
     years = np.unique(rows.timeline.times[rows.rows])
+    if len(known := years[~np.isnan(years)]) > 1:  # a tick at the very edge would lose its label
+        figure.update_xaxes(range=known[[0, -1]] + 0.025 * np.ptp(known) * np.array([-1, 1]))
     return figure.update_xaxes(tickformat="d", tickvals=years if len(years) <= 12 else None)
 
 

@@ -80,6 +80,7 @@ def score_map(
         found = fit.find(view.find)
         layers.add_rings(figure, result, points, found)
         called = layers.add_paths(figure, result, points, found)
+        sheet.avoid_rings(points[called], layers.RING_SIZE)
         style: dict[str, Any] = {"bgcolor": theme.ALERT, "font": {"color": "white", "size": 11}}
         add_names(figure, sheet, points[called], fit.labels(called), **style)
         named = 0 if len(found) and len(drawn) > layers.ALL_NAMED else named

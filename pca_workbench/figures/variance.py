@@ -101,7 +101,7 @@ def scree(result: Result, height: int = 420) -> go.Figure:
             line={"color": theme.ALERT, "dash": "dot", "width": 2},
             hovertemplate="Noise stays under %{y:.2%}, 19 times in 20<extra></extra>",
         )
-        figure.update_layout(showlegend=True, legend={"x": 1, "y": 1.1, "xanchor": "right"})
+        figure.update_layout(showlegend=True, legend=theme.LEGEND_ABOVE | {"x": 0})
         theme.set_caption(figure, "Blue bars beat the dotted noise line (parallel analysis).")
     if count < fit.possible:
         theme.set_caption(figure, f"The first {count} of {fit.possible:,} are drawn.")

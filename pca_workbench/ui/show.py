@@ -145,8 +145,8 @@ def _chart_caption(chart: go.Figure) -> None:
 
 
 def table_height(count: int, most: int) -> Literal["content"] | int:
-    """A longer table scrolls, and ends on half a row to show it."""
-    return "content" if count <= most else round(ROW_PIXELS * (most + 1.5))
+    """A longer table scrolls, and ends on half a row to show it. It never hides just one or two."""
+    return "content" if count <= most + 2 else round(ROW_PIXELS * (most + 1.5))
 
 
 def table(

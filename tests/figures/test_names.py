@@ -68,3 +68,11 @@ def test_long_names_keep_what_tells_them_apart():
 def test_a_name_at_the_edge_lies_inward_and_a_chinese_one_is_cut_sooner():
     (note,), _ = written(np.array([[2.9, 0]]), ["医院" * 10])
     assert (note.xanchor, len(note.text)) == ("right", 13)
+
+
+def test_a_name_keeps_clear_of_a_point_that_is_not_its_own():
+    points = np.array([[0, 0], [0.55, -0.27]])
+    figure, sheet = theme.canvas(), Sheet(np.array([[-3, -3], [3, 3]]), SIZE)
+    sheet.avoid(points)
+    add_names(figure, sheet, points[:1], ["Minnesota"])
+    assert figure.layout.annotations[0].xanchor == "right"

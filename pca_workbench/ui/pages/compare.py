@@ -32,14 +32,16 @@ ADVICE: dict[Occasion, str] = {
 
 def draw(result: Result) -> None:
     answer, offered = st.container(), occasions(result.settings, session.previous())
-    occasion = st.radio(
-        "Compare",
-        list(offered),
-        format_func=OCCASIONS.__getitem__,
-        horizontal=True,
-        label_visibility="collapsed",
-        key=session.key(f"compare-{hash(result.settings.for_fit())}"),
-    )
+    occasion = next(iter(offered))
+    if len(offered) > 1:
+        occasion = st.radio(
+            "Compare",
+            list(offered),
+            format_func=OCCASIONS.__getitem__,
+            horizontal=True,
+            label_visibility="collapsed",
+            key=session.key(f"compare-{hash(result.settings.for_fit())}"),
+        )
     if occasion == "scaling" and result.fit.variables.categories:
         show.notice(
             "While categories take part, numbers are always standardised, so there is no other "

@@ -29,7 +29,7 @@ def _view(field: str, value: Any) -> dict[str, Any]:
 
 
 def settings_row(result: Result, view: View) -> None:
-    with st.container(horizontal=True, vertical_alignment="bottom"):
+    with st.container(horizontal=True, vertical_alignment="bottom", key="loadings-controls"):
         controls.component("Component", result, "component")
         kinds = source.offered_kinds(result)
         if result.rotation:
