@@ -197,7 +197,7 @@ def test_the_verdict_does_not_contradict_a_warning_on_a_dominant_row():
     for seed in range(12):
         rng = np.random.default_rng(seed)
         sparse = rng.lognormal(0, 2, (24, 44)) * (rng.random((24, 44)) < 0.3)
-        sparse[7, :12] = 1.5 * sparse[:, :12].max(axis=0)
+        sparse[7, :14] = sparse[:, :14].max(axis=0)
         result = result_of(sparse)
         if "dominant-row" in [note.code for note in result.notes]:
             verdicts.append(unusual_rows(result))
