@@ -68,6 +68,14 @@ class _Component:
             return None
         return stretches(self.places, sign * self.weights, on)
 
+    def peak(self, sign: float) -> str | None:
+        """The one unbroken stretch around the strongest weight."""
+        if self.places is None or not (on := self.side(sign) & ~np.isnan(self.places)).any():
+            return None
+        runs = np.cumsum(~on)
+        around = on & (runs == runs[self.strongest_first(on)[0]])
+        return stretches(self.places, sign * self.weights, around)
+
     def names(self, members: np.ndarray, most: int = MOST_NAMED) -> str:
         order = self.strongest_first(members)
         # "and 1 more" takes as much room as the name would.
@@ -175,7 +183,7 @@ def _end(one: _Component, end: int) -> list[str]:
     def level(sign: float) -> str:
         return "higher" if sign * end > 0 else "lower"
 
-    if spans := [(sign, span) for sign in (one.sign, -one.sign) if (span := one.stretch(sign))]:
+    if spans := [(sign, span) for sign in (one.sign, -one.sign) if (span := one.peak(sign))]:
         return [f"{level(sign)} at {span}" for sign, span in spans]
     # A value lies at one end only, so the other end names those that lie there, however weak.
     here = one.is_value & (end * one.weights > 0)

@@ -12,8 +12,8 @@ from pca_workbench.analysis.data.profile import profile, table_profile
 from pca_workbench.analysis.fitting.categories import category_gaps, learn_categories, offered
 from pca_workbench.analysis.preparation.differencing import measured_table
 from pca_workbench.analysis.preparation.encoding import Category, Codes
+from pca_workbench.analysis.preparation.filtered_roles import filtered_roles
 from pca_workbench.analysis.preparation.filters import OUTSIDE, rows_outside
-from pca_workbench.analysis.roles.assign import assigned_roles
 from pca_workbench.analysis.roles.reasons import (
     CONSTANT,
     Assignment,
@@ -87,7 +87,7 @@ def taking_part(
     table: Table, settings: Settings
 ) -> tuple[dict[str, Assignment], list[str], list[str]]:
     """Every column's role, the numbers that take part, and the categories that do."""
-    roles = dict(assigned_roles(table, settings))
+    roles = dict(filtered_roles(table, settings))
     numbers: list[str] = []
     worded: list[str] = []
     for name, assigned in roles.items():
