@@ -114,10 +114,13 @@ class Ranking:
         """Whether the lead is clear, and how many neighbours can be told apart."""
         top = int(self.standings.order[0])
         clear = self.clear_of_next(JUDGED_RANKS - 1)
+        span = self.intervals(np.array([top]))
         if len(rivals := self.rivals(top)):
-            holds = self.intervals(np.array([top])).worst_by_method[0] == 1
+            holds = span.worst_by_method[0] == 1
             doubt = "depends on the method" if holds and self.variants.resamples else "is not clear"
             lead = f"The lead {doubt}: the first {self._not_told_from(rivals)}."
+        elif (worst := span.worst[0]) > 1:
+            lead = f"The lead is narrow: under other weights the first could rank {worst:,}."
         else:
             lead = "The lead is clear."
         if len(clear) < 3 or clear.all():

@@ -140,3 +140,11 @@ def test_awkward_tables_are_ranked(name, method):
     assert ranks[0] == 1 and (span.best <= ranks).all() and (ranks <= span.worst).all()
     assert np.isfinite(found.weights).all()
     assert "nan" not in found.finding + found.certainty + found.account(0)
+
+
+def test_a_lead_is_not_called_clear_while_the_leader_could_rank_second():
+    rng = np.random.default_rng(109)  # ahead of each rival 19 times in 20, but not of all at once
+    found = ranked(rng.normal(size=(25, 2)) @ rng.normal(size=(2, 6)) + rng.normal(size=(25, 6)))
+    top = found.standings.order[:1]
+    assert not len(found.rivals(top[0])) and found.intervals(top).worst[0] == 2
+    assert found.certainty.startswith("The lead is narrow")
