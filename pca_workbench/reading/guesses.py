@@ -96,6 +96,9 @@ NUMBERS_AS_TEXT = Guess(
     "Read it as text",
     "Read as numbers, with gaps",
 )
+NUMBERED_LABELS = Guess(
+    "numbered-labels", "Words with a number in front were read as text.", "Read them as numbers"
+)
 POINT_THOUSANDS = Guess(
     "point-thousands", "The point was taken to mark thousands.", "Read it as a decimal point"
 )

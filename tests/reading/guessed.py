@@ -88,6 +88,9 @@ FILES = {
     "durations": written(clean(), lap),
     "worded-answers": written(ratings(), lambda value: ANSWERS[value - 1]),
     "point-thousands": written(clean() * 17, point_thousands, "\t"),
+    "numbered-labels": csv(
+        [[*NAMES, "race"], *([*row, "1. White"] for row in clean()), [*clean()[0], "2. Black"]]
+    ),
     "numbers-as-text": written(
         with_cells(clean(), list("abcdefgh"), [(3 * row, 0) for row in range(8)])
     ),

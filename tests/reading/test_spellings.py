@@ -63,6 +63,7 @@ def test_a_duration_that_is_not_read_is_asked_about(form):
         "Nie|Selten|Manchmal|Oft|Immer",
         "Nunca|Casi nunca|A veces|Casi siempre|Siempre",
         "Much worse|Worse|About the same|Better|Much better",
+        "1. Never|2. Rarely|3. Sometimes|4. Often|5. Always",
         "Never (1)|Rarely (2)|Sometimes (3)|Often (4)|Always (5)",
     ],
 )

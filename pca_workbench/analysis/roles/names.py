@@ -82,8 +82,9 @@ LONGITUDE = Words(
     rf"(?:^| )(?:lon|longi?|lng|longitude?|längengrad){_DEGREES}|^(?:lon|lng) \w+$|经度"
 )
 COORDINATE = Words(
-    r"(?:^| )(?:(?:lat|long)itud(?:e|ine)?|easting|northing|широта|долгота|gps (?:lat|long?|lng))"
-    rf"{_DEGREES}|^(?:utm|coord) ?[xyen]$|^[xy] ?(?:utm|coord|coordinate)$"
+    r"(?:^| )(?:(?:lat|long)itud(?:e|ine)?|easting|northing|широта|долгота"
+    rf"|(?:gps|geo|position) (?:lat|long?|lng)){_DEGREES}"
+    r"|^(?:utm|coord) ?[xyen]$|^[xy] ?(?:utm|coord|coordinate)$"
 )
 AVERAGE = Words(
     r"\b(?:mean|average|avg|moye?|moyenne|mittel(?:wert)?|promedio|media)\b|平均"

@@ -79,6 +79,8 @@ def _relations(values: Matrix, averages: list[int]) -> Iterator[tuple[int, Rows]
             relation = np.append(slopes, -1) / spread[members]
             # With parts of either sign, a total may be smaller than one of them.
             for place in {len(basis), int(slopes.argmax())}:
+                if not relation[place]:
+                    continue
                 weights = -relation / relation[place]
                 share = weights.max() if is_average[members[place]] else 1
                 parts = members[np.abs(weights - share) < share / 2]

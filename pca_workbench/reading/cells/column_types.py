@@ -41,6 +41,7 @@ class Evidence:
     units: dict[int, str]
     gaps: Counter[str]
     points_group: bool = False  # the sizes of the numbers suggest that points mark thousands
+    numbered_labels: tuple[int, ...] = ()  # "1. White" is no 1 in the unit White
 
     def plan(self, comma: NDArray[np.bool_]) -> Plan:
         dressed = np.where(comma, ~self.bare[","], ~self.bare["."])
@@ -82,7 +83,12 @@ def examine(cells: pl.Series, width: int) -> Evidence:
     gaps = Counter(written.filter(~written.str.contains(DASH_CELL)))
     del gaps[""]
     rounded = _rounded_beside_points(by_point.reshape(-1, width)[:, votes.open_point > 0])
-    return Evidence(is_number, votes, bare, units, gaps, rounded)
+    labels = tuple(c for c in units if is_number[c] and _are_numbered_labels(cells[c::width]))
+    return Evidence(is_number, votes, bare, units, gaps, rounded, labels)
+
+
+def _are_numbered_labels(cells: pl.Series) -> bool:
+    return 2 * int(cells.str.contains(r"^\s*[0-9]+\. \p{L}").sum()) > int((cells != "").sum())
 
 
 def _rounded_beside_points(values: NDArray[np.float64]) -> bool:

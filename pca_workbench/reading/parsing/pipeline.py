@@ -12,7 +12,7 @@ from pca_workbench.reading.cells.column_types import Evidence, Plan, examine, ho
 from pca_workbench.reading.cells.decimals import decimal_marks
 from pca_workbench.reading.cells.head_sample import Row, flattened, holds_words
 from pca_workbench.reading.cells.text_columns import unique_names
-from pca_workbench.reading.guesses import answers_note
+from pca_workbench.reading.guesses import NUMBERED_LABELS, answers_note
 from pca_workbench.reading.layout.locate import Layout, data_rows
 from pca_workbench.reading.limits import Limits
 from pca_workbench.reading.parsing.assembly import Draft, assemble
@@ -73,12 +73,14 @@ def _parsed(
     names, _ = unique_names(layout.names)
     votes = evidence.votes
     marks = decimal_marks(votes, evidence.is_number, names, options, evidence.points_group)
+    numbered = list(evidence.numbered_labels) if NUMBERED_LABELS.allowed(options) else []
     plan = evidence.plan(marks.comma)
+    plan = replace(plan, is_number=plan.is_number & ~np.isin(np.arange(plan.width), numbered))
     body, notes = _read(grid, layout, plan, options, limits)
     if not grid.is_whole:
         votes += body.habits.votes
         is_number = _number_columns(body, plan)
-        is_number[list(layout.labels)] = False
+        is_number[[*layout.labels, *numbered]] = False
         marks = decimal_marks(votes, is_number, names, options, evidence.points_group)
         misread = (marks.comma != plan.comma) & (votes.open_point + votes.open_comma > 0)
         if (misread & is_number).any() or (is_number != plan.is_number).any():
@@ -91,6 +93,10 @@ def _parsed(
     other = () if options.transpose else tuple(compress(names, differs))
     learnt = Learnt(decimal=marks.usual, other_decimal=other, second_headers=layout.second_headers)
     draft = Draft(body, layout.names, {*plan.gaps, *body.habits.gaps}, labels=layout.labels)
+    if numbered:
+        where = listed([names[column] for column in numbered])
+        text = f"Read as text, since the numbers only count off their labels: {where}."
+        notes.append(NUMBERED_LABELS.taken(options, text))
     return draft, [*notes, *marks.notes, *_affix_note(body, names, bool(options.transpose))], learnt
 
 

@@ -43,7 +43,7 @@ def turning_note(draft: Draft) -> Note | None:
     if not are_samples(body.numbers[:: max(1, body.height // _JUDGED_ROWS), is_sample]):
         return None
     text = f"Turned the table, so that each sample is a row, because {evidence}."
-    return remark("turned", text, fix=Fix("Leave it as it is", {"transpose": False}))
+    return remark("turned", text, fix=Fix("Turn it back", {"transpose": False}))
 
 
 def _gene_evidence(draft: Draft, label: int) -> str | None:

@@ -82,7 +82,7 @@ _LADDERS = (
 
 def phrase_of(answer: str) -> str:
     plain = answer.casefold().replace("’", "'").replace("_", " ").replace(",", " ").strip(" .")
-    return " ".join(re.sub(r"\(\d\)$", "", plain).split())
+    return " ".join(re.sub(r"^\d\. |\(\d\)$", "", plain).split())
 
 
 @cache
