@@ -97,7 +97,7 @@ NUMBERS_AS_TEXT = Guess(
     "Read as numbers, with gaps",
 )
 NUMBERED_LABELS = Guess(
-    "numbered-labels", "Words with a number in front were read as text.", "Read them as numbers"
+    "numbered-labels", "Labels that hold a number were read as text.", "Read them as numbers"
 )
 POINT_THOUSANDS = Guess(
     "point-thousands", "The point was taken to mark thousands.", "Read it as a decimal point"
@@ -128,6 +128,11 @@ NAMESAKE_ROW = Guess(
 )
 MERGED_CELLS = Guess(
     "merged-cells", "A merged cell holds for each of its rows.", "Leave the other rows empty"
+)
+WRITTEN_ONCE = Guess(
+    "written-once",
+    "A group's name that is written once holds for the rows below it.",
+    "Leave the other rows empty",
 )
 PANDAS_INDEX = Guess(
     "pandas-index", "The index that pandas stored labels the rows.", "Read it as an ordinary column"

@@ -91,6 +91,9 @@ FILES = {
     "numbered-labels": csv(
         [[*NAMES, "race"], *([*row, "1. White"] for row in clean()), [*clean()[0], "2. Black"]]
     ),
+    "written-once": csv(
+        [["site", *NAMES], *([f"s{i}" * (i % 10 == 0), *row] for i, row in enumerate(clean()))]
+    ),
     "numbers-as-text": written(
         with_cells(clean(), list("abcdefgh"), [(3 * row, 0) for row in range(8)])
     ),

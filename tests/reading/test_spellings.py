@@ -10,7 +10,7 @@ from pca_workbench.analysis.settings import Settings
 from pca_workbench.reading import read_table
 from pca_workbench.reading.guesses import Objection
 from tests.reading.files import codes, csv, note
-from tests.reading.guessed import NAMES, clean, counts, ratings, skewed, with_cells, written
+from tests.reading.guessed import FILES, NAMES, clean, counts, ratings, skewed, with_cells, written
 
 
 @pytest.mark.parametrize(
@@ -77,6 +77,30 @@ def test_results_under_the_same_header_are_told_by_their_title():
     titled = read_table(written(clean(), below=[[], ["Standardised data"], *below]))
     np.testing.assert_array_equal(titled.numbers, clean())
     assert read_table(written(clean(), below=[[], *below])).n_rows == 2 * len(clean())
+
+
+@pytest.mark.parametrize(
+    "below",
+    [
+        [[], NAMES, *(clean() - clean().mean(axis=0)).round(3).tolist()],
+        [["PC1", "PC2", "PC3", "PC4"], *clean(1).tolist()],
+        [[], ["", *NAMES], ["mean", *clean(1)[0]], ["median", *clean(2)[0]]],
+    ],
+)
+def test_results_need_no_title(below):
+    table = read_table(written(clean(), below=below))
+    np.testing.assert_array_equal(table.numbers, clean())
+
+
+def test_a_group_that_is_written_once_holds_for_its_rows():
+    sites = read_table(FILES["written-once"]).text["site"].cells()
+    assert sites.tolist() == np.repeat(["s0", "s10", "s20", "s30"], 10).tolist()
+
+
+def test_none_is_a_dose_beside_doses_and_a_gap_beside_numbers():
+    doses = with_column("dose", lambda row: ("none", "5%", "10%")[row % 3])
+    assert set(doses.text["dose"].levels) == {"none", "5%", "10%"}
+    assert "dose" in with_column("dose", lambda row: ("None", 5, 10)[row % 3]).number_columns
 
 
 @pytest.mark.parametrize("beside", [[], ["M", "SD"]])

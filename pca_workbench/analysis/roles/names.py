@@ -31,9 +31,9 @@ ID = _ending_in(
     r"id|ident|identifier|\w*code|zip|fips|phone|serial|serial n(?:o|r|um|umber)"
     r"|accession|plz|sku|ean|upc|isbn|\w*nummer|código|codigo|код|номер|编号|序号|代码|学号"
 )
-NUMBERED = Words(r" (?:no|nr|n°|#)$|^id |^(?:sl|sr|s|\w*id)(?:no|num)$")
+NUMBERED = Words(r" (?:no|nr|n°|#)$|^id |^(?:sl|sr|s|\w*id)(?:no|num)$|^unnamed 0(?: \d)?$")
 ID_IF_DISTINCT = Words(
-    r"^(?:no|nr|n°|#|num|number|index|idx|row|rownames|obs|key|unnamed 0|sample|subject|patient"
+    r"^(?:no|nr|n°|#|num|number|index|idx|row|rownames|obs|key|sample|subject|patient"
     r"|case|participant|respondent)$| (?:num|number)$"
     r"|^(?:user|customer|patient|subject|sample|case|order|product|item|row|record|geo|u|p)id$"
 )

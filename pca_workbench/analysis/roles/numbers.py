@@ -34,7 +34,8 @@ def _code_role(column: Column) -> Role:
 
 
 def _annotation_role(column: Column) -> Role:
-    return "group" if column.among.few_valued[column.index] else "supplementary"
+    is_few = column.has_levels(min(FEW_LEVELS, column.count / 2))
+    return "group" if is_few or column.among.few_valued[column.index] else "supplementary"
 
 
 def _is_coordinate(column: Column) -> bool:

@@ -14,6 +14,7 @@ from pca_workbench.reading.cells.numerals import ANSWER_WORDS, DASH_CELL, dissec
 _EXACT_DIGITS = 15
 _STRAY_SHARE = 0.1
 _STRAY_KINDS = 5
+_MOST_DOSES = 8
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,12 +84,20 @@ def examine(cells: pl.Series, width: int) -> Evidence:
     gaps = Counter(written.filter(~written.str.contains(DASH_CELL)))
     del gaps[""]
     rounded = _rounded_beside_points(by_point.reshape(-1, width)[:, votes.open_point > 0])
-    labels = tuple(c for c in units if is_number[c] and _are_numbered_labels(cells[c::width]))
+    is_none = (cells[rest].str.to_lowercase() == "none").to_numpy()
+    suspects = sorted({*units, *column[rest[is_none]].tolist()})
+    labels = tuple(c for c in suspects if _are_numbered_labels(cells[c::width]))
     return Evidence(is_number, votes, bare, units, gaps, rounded, labels)
 
 
 def _are_numbered_labels(cells: pl.Series) -> bool:
-    return 2 * int(cells.str.contains(r"^\s*[0-9]+\. \p{L}").sum()) > int((cells != "").sum())
+    """Items counted off, or a few doses beside "none", which would be a gap among numbers."""
+    filled = cells.filter(cells != "").str.strip_chars().str.to_lowercase()
+    if filled.str.contains(r"^[0-9]+\. \p{L}").to_numpy().mean() > 0.5:
+        return True
+    is_few = filled.n_unique() <= min(_MOST_DOSES, len(filled) / 2)
+    is_dose = filled.str.contains(r"^(?:none|[0-9.,]+ ?[\p{L}%][\p{L}/]*)$")
+    return is_few and "none" in filled and is_dose.all()
 
 
 def _rounded_beside_points(values: NDArray[np.float64]) -> bool:

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pca_workbench.notes import Fix, Note, remark
 from pca_workbench.reading.cells.head_sample import Sample
@@ -17,6 +18,7 @@ _RESULT = re.compile(
     r"(?i)\b(?:eigen\w+|loadings?|component scores|factor scores|z.?scores?|standardi[sz]ed"
     r"|normali[sz]ed|cent(?:e?red)|correlations?|covariances?|pca)\b"
 )
+_LEAST_CENTRED_ROWS = 5
 
 
 class Span(NamedTuple):
@@ -76,7 +78,23 @@ def _holds_results(sample: Sample, span: Span, first: Span) -> bool:
         return False
     rows = range(span.start, _header_row(sample, span))
     texts = [text for row in rows for text in sample.texts(row)]
-    return any(_COMPONENT.fullmatch(text) or _RESULT.search(text) for text in texts)
+    return any(map(_names_results, texts)) or _is_newly_centred(sample, rows.stop)
+
+
+def _names_results(text: str) -> bool:
+    return bool(_COMPONENT.fullmatch(text) or _RESULT.search(text))
+
+
+def _is_newly_centred(sample: Sample, start: int) -> bool:
+    """Scores and standardised values average 0, in any language; the data above them do not."""
+    stop = start + int(np.append(sample.blank[start:], True).argmax())
+    return _is_centred(sample.values[start:stop]) and not _is_centred(sample.values[:start])
+
+
+def _is_centred(values: NDArray[np.float64]) -> bool:
+    values = values[:, np.isfinite(values).sum(axis=0) >= _LEAST_CENTRED_ROWS].clip(-1e100, 1e100)
+    is_near = np.abs(np.nanmean(values, axis=0)) < 0.01 * np.nanstd(values, axis=0)
+    return bool(is_near.sum() >= max(2, len(is_near) - 1))  # one column may number the rows
 
 
 def _new_tables(sample: Sample, options: ReadOptions) -> list[int]:
@@ -85,7 +103,7 @@ def _new_tables(sample: Sample, options: ReadOptions) -> list[int]:
     has_number = sample.number.sum(axis=1) > 0
     above_numbers = np.roll(has_number, -1) | np.roll(has_number, -2)
     headers = np.flatnonzero(~has_number & above_numbers & (sample.word.sum(axis=1) >= 2)).tolist()
-    seen: set[tuple[str, ...]] = set()
+    seen: dict[tuple[str, ...], int] = {}  # each header, and the column in which it starts
     for row in headers:
         texts = tuple(sample.texts(row))
         top = row
@@ -93,13 +111,16 @@ def _new_tables(sample: Sample, options: ReadOptions) -> list[int]:
             top -= 1
         below = sample.number[row + 1 : row + 3].any(axis=0)
         named = sample.texts(row, below & sample.word[row])
-        # The same header goes on with the same table, unless a title says that results follow.
-        titles = (text for line in range(top, row) for text in sample.texts(line))
-        is_new = texts not in seen or (
-            RESULTS_BELOW.allowed(options) and any(map(_RESULT.search, titles))
-        )
-        is_header = below.any() and len(set(named)) >= 0.8 * below.sum() and is_new
-        if is_header and top and sample.blank[top:row].any() and top not in starts:
+        is_apart, is_new = sample.blank[top:row].any(), texts not in seen
+        corner = int(sample.filled[row].argmax())
+        if top and RESULTS_BELOW.allowed(options):
+            # Results may follow with no blank row, or under the data's own header.
+            is_apart = is_apart or (is_new and any(map(_COMPONENT.fullmatch, texts)))
+            titles = (text for line in range(top, row) for text in sample.texts(line))
+            is_new = is_new or seen[texts] != corner or any(map(_RESULT.search, titles))
+            is_new = is_new or (is_apart and _is_newly_centred(sample, row + 1))
+        is_header = below.any() and len(set(named)) >= 0.8 * below.sum()
+        if is_header and top and is_apart and is_new and top not in starts:
             starts.append(int(top))
-        seen.add(texts)
+        seen.setdefault(texts, corner)
     return starts

@@ -73,14 +73,17 @@ def _parsed(
     names, _ = unique_names(layout.names)
     votes = evidence.votes
     marks = decimal_marks(votes, evidence.is_number, names, options, evidence.points_group)
-    numbered = list(evidence.numbered_labels) if NUMBERED_LABELS.allowed(options) else []
-    plan = evidence.plan(marks.comma)
-    plan = replace(plan, is_number=plan.is_number & ~np.isin(np.arange(plan.width), numbered))
+    is_label = np.isin(np.arange(len(names)), evidence.numbered_labels)
+    is_label &= NUMBERED_LABELS.allowed(options)
+    overruled = is_label & evidence.is_number
+    plan = replace(evidence.plan(marks.comma), is_number=evidence.is_number & ~is_label)
     body, notes = _read(grid, layout, plan, options, limits)
     if not grid.is_whole:
         votes += body.habits.votes
         is_number = _number_columns(body, plan)
-        is_number[[*layout.labels, *numbered]] = False
+        is_number[list(layout.labels)] = False
+        overruled |= is_label & is_number
+        is_number &= ~is_label
         marks = decimal_marks(votes, is_number, names, options, evidence.points_group)
         misread = (marks.comma != plan.comma) & (votes.open_point + votes.open_comma > 0)
         if (misread & is_number).any() or (is_number != plan.is_number).any():
@@ -93,9 +96,8 @@ def _parsed(
     other = () if options.transpose else tuple(compress(names, differs))
     learnt = Learnt(decimal=marks.usual, other_decimal=other, second_headers=layout.second_headers)
     draft = Draft(body, layout.names, {*plan.gaps, *body.habits.gaps}, labels=layout.labels)
-    if numbered:
-        where = listed([names[column] for column in numbered])
-        text = f"Read as text, since the numbers only count off their labels: {where}."
+    if overruled.any():
+        text = f"Read as labels, not as numbers: {listed(list(compress(names, overruled)))}."
         notes.append(NUMBERED_LABELS.taken(options, text))
     return draft, [*notes, *marks.notes, *_affix_note(body, names, bool(options.transpose))], learnt
 

@@ -11,6 +11,7 @@ from pca_workbench.reading.recoding.recoder import Recoder
 from pca_workbench.reading.recoding.stray_words import read_strays
 from pca_workbench.reading.recoding.text_as_numbers import read_text_columns
 from pca_workbench.reading.recoding.worded_answers import read_worded_answers
+from pca_workbench.reading.recoding.written_once import read_written_once
 from pca_workbench.reading.recoding.zeros import read_zeros
 from pca_workbench.reading.table import ReadOptions, Table
 
@@ -27,6 +28,7 @@ def recoded(table: Table, options: ReadOptions, labels: Collection[str], has_das
     read_missing_codes(recoder)
     read_zeros(recoder)
     read_worded_answers(recoder)
+    read_written_once(recoder)
     if worded:
         recoder.learn(STRAY_WORDS, worded)
     if not STRAY_WORDS.allowed(options):
