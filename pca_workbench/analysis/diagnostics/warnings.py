@@ -7,7 +7,7 @@ import numpy as np
 from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import sample_rows
 from pca_workbench.analysis.diagnostics.columns import column_questions
-from pca_workbench.analysis.diagnostics.spectra import axis_places, whole_span
+from pca_workbench.analysis.diagnostics.spectra import axis_places, is_spectrum, whole_span
 from pca_workbench.analysis.diagnostics.transposed import transposed_note
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.fitting.selection import columns_of
@@ -143,6 +143,8 @@ def _skewed_columns(fit: Fit, sample: Matrix) -> Iterator[Note]:
     if fit.column_variances[suspects[helped]].sum() >= SKEW_MATTERS * fit.model.total_variance:
         names = [fit.features[index] for index in suspects[helped]]
         everywhere = len(names) > max(20, len(fit.features) / 4)
+        if not everywhere and is_spectrum(fit):
+            return  # a curve is logged as a whole, or not at all
         changes = (
             {"log": True} if everywhere else {"log_columns": (*fit.settings.log_columns, *names)}
         )

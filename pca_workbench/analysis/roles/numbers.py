@@ -140,6 +140,11 @@ def _counts_up(column: Column) -> bool:
     return bool(np.mean(np.diff(column.values) == 1) >= share)
 
 
+def _counts_in_cycles(column: Column) -> bool:
+    """Ranks within each contest are a result, and are asked about as such."""
+    return column.cycles and not names.RANK.search(column.words)
+
+
 def _runs_on(column: Column) -> bool:
     """Tickets and invoices: large numbers that creep up, with holes and hardly a repeat."""
     is_narrow = column.span < min(column.low / 10, 50 * column.count)
@@ -261,7 +266,8 @@ def _leads_blocks(column: Column) -> bool:
 
 
 def _stands_as_class(column: Column) -> bool:
-    if not _has_codes_at_edge(column):
+    # In a short table, a rare count is a 0 or a 1 by chance.
+    if not (_has_codes_at_edge(column) and (column.among.codes_are_rare or column.count >= 30)):
         return False
     sizes = column.level_sizes
     is_even = sizes.min() > 0.15 * sizes.sum()
@@ -320,7 +326,7 @@ RULES = (
     Rule(Reason.CLASS_CODE, "group", _whole(_is_unnamed_class)),
     Rule(Reason.ANNOTATION, _annotation_role, lambda c: c.name in c.among.table.annotations),
     Rule(Reason.MAYBE_ID, _code_role, _whole(_may_be_identifier)),
-    Rule(Reason.MAYBE_CYCLE, _code_role, _whole(lambda column: column.cycles)),
+    Rule(Reason.MAYBE_CYCLE, _code_role, _whole(_counts_in_cycles)),
     Rule(Reason.MAYBE_CLASS_BY_NAME, "group", _whole(_numbers_units_of_study)),
     Rule(Reason.MAYBE_CLASS_BY_ORDER, "group", _whole(_is_listed_in_blocks)),
     Rule(Reason.MAYBE_CLASS_BY_ORDER, _code_role, _whole(_leads_blocks)),

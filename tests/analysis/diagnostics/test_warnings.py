@@ -79,3 +79,13 @@ def test_one_skewed_column_among_thousands_raises_no_warning():
     skewed = {"income": np.exp(2 * np.random.default_rng(0).normal(size=300))}
     assert "skewed-column" in warnings_of(table_of(measurements(300, 8) | skewed), Settings())
     assert not warnings_of(table_of(measurements(300, 2000) | skewed), Settings())
+
+
+@pytest.mark.parametrize(("skewed", "is_offered"), [(3, False), (40, True)])
+def test_a_curve_is_offered_logarithms_only_as_a_whole(skewed, is_offered):
+    random = np.random.default_rng(0)
+    values = random.normal(9, 1, (400, 40))
+    values[:, :skewed] = random.lognormal(0, 1.5, (400, skewed))
+    table = table_of({str(400 + 2 * place): column for place, column in enumerate(values.T)})
+    found = [note.code for note in analyze(table, Settings()).notes]
+    assert ("skewed-column" in found) == is_offered

@@ -144,7 +144,7 @@ def other_data() -> None:
         st.subheader("Built-in examples", anchor=False)
         for key, example in EXAMPLES.items():
             with st.container(horizontal=True, wrap=False, vertical_alignment="center"):
-                st.button(example.title, on_click=opening.example, args=[key], width=130)
+                st.button(example.title, on_click=opening.example, args=[key], width=165)
                 st.caption(f"{example.about}  \n*{example.credit}*")
     with own:
         st.subheader("Your own table", anchor=False)
