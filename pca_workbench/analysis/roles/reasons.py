@@ -42,7 +42,7 @@ class Reason(StrEnum):
     MAYBE_CLASS_BY_ORDER = "its whole numbers come in blocks, as classes do"
     MAYBE_CLASS_BY_PLACE = "its few whole numbers stand first or last, as class codes do"
     MAYBE_CLASS_BY_NAME = "it is named after a place or an institution, and numbered from the start"
-    MAYBE_CODES = "the other columns do not rise or fall with them"
+    MAYBE_CODES = "the other columns jump about from one number to the next"
     MAYBE_YEARS = "its numbers look like years"
     MAYBE_DAYS = "its numbers look like a spreadsheet's dates"
     MAYBE_COORDINATE = "its numbers look like map coordinates"

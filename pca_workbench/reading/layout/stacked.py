@@ -111,7 +111,7 @@ def _new_tables(sample: Sample, options: ReadOptions) -> list[int]:
             top -= 1
         below = sample.number[row + 1 : row + 3].any(axis=0)
         named = sample.texts(row, below & sample.word[row])
-        is_apart, is_new = sample.blank[top:row].any(), texts not in seen
+        is_apart, is_new = bool(sample.blank[top:row].any()), texts not in seen
         corner = int(sample.filled[row].argmax())
         if top and RESULTS_BELOW.allowed(options):
             # Results may follow with no blank row, or under the data's own header.
