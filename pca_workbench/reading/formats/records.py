@@ -39,9 +39,29 @@ def _frame(content: Any) -> tuple[pd.DataFrame, list[Note]]:
     if {"columns", "data"} <= content.keys():
         return pd.DataFrame(content["data"], content.get("index"), content["columns"]), []
     frame = pd.DataFrame(content)
+    if _holds_rows_by_key(content, frame):
+        text = "Read each of the file's keys as a row, and the keys within it as the columns."
+        frame, notes = (
+            pd.DataFrame.from_dict(content, orient="index"),
+            [remark("json-records", text)],
+        )
+    else:
+        notes = []
     # JSON's keys are strings, also where they only count the rows.
     counts_rows = list(frame.index) == list(map(str, range(len(frame))))
-    return frame.reset_index(drop=True) if counts_rows else frame, []
+    return frame.reset_index(drop=True) if counts_rows else frame, notes
+
+
+def _holds_rows_by_key(content: dict[str, Any], by_column: pd.DataFrame) -> bool:
+    """An object of objects can go either way. A column has one type and a name; rows are more."""
+    if not all(isinstance(value, dict) for value in content.values()):
+        return False
+    kinds = {
+        frozenset(isinstance(v, str) for v in cells.values() if v) for cells in content.values()
+    }
+    if all(map(str.isdecimal, by_column.index)) or frozenset({True}) in kinds:
+        return False
+    return frozenset({True, False}) in kinds or len(content) > len(by_column)
 
 
 def _are_records(content: Any) -> bool:

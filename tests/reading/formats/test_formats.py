@@ -149,3 +149,11 @@ def test_reading_text_loads_no_slow_library():
     )
     run = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, check=True)
     assert run.stdout.strip() == "set()"
+
+
+@pytest.mark.parametrize("orient", ["index", "columns"])
+def test_an_object_of_objects_keeps_its_rows_as_rows(orient):
+    named = FRAME.rename(index="case {}".format)
+    for frame in (named, named.select_dtypes("number")):
+        table = read_table(frame.to_json(orient=orient).encode())
+        assert (table.n_rows, table.columns[1:]) == (len(frame), tuple(frame.columns))
