@@ -10,7 +10,7 @@ FLOOR = 1e-17  # a logarithmic axis has no zero
 
 
 def differences(check: CrossCheck) -> go.Figure:
-    figure = theme.canvas("Component", "Difference", height=300)
+    figure = theme.canvas("Component", "Difference", height=320, legend=theme.LEGEND_ABOVE)
     top = np.log10(max(check.largest, TOLERANCE)) + 1.5
     figure.update_yaxes(type="log", exponentformat="power", range=[np.log10(FLOOR) - 0.5, top])
     theme.count_axis(figure, len(check.ours))

@@ -17,7 +17,9 @@ def accuracy_curve(comparison: Comparison, kept: Outcome) -> go.Figure:
     means = np.array([by_count[count].accuracy for count in counts])
     spreads = np.array([by_count[count].spread for count in counts])
 
-    figure = theme.canvas("Components", "Test rows put in the right group", height=330)
+    figure = theme.canvas(
+        "Components", "Test rows put in the right group", 350, legend=theme.LEGEND_ABOVE
+    )
     figure.update_yaxes(tickformat=".0%", zeroline=False)
     theme.count_axis(figure, counts[-1])
     if spreads.any():

@@ -249,8 +249,9 @@ def add_paths(figure: go.Figure, result: Result, points: Matrix, found: Rows) ->
 
 def add_ends(figure: go.Figure, result: Result, view: View) -> None:
     """Say, at each end of each axis, what the rows there are like."""
+    # A title stands outside its ends, for a phone or a slide has no room between them.
     figure.update_layout(
-        margin={"l": 72, "b": 62}, xaxis_title_standoff=12, yaxis_title_standoff=14
+        margin={"l": 82, "b": 74}, xaxis_title_standoff=38, yaxis_title_standoff=50
     )
     for axis, component in (("x", view.x), ("y", view.y))[: result.available]:
         for place, traits in enumerate(ends(result, component)):
@@ -269,8 +270,8 @@ def add_ends(figure: go.Figure, result: Result, view: View) -> None:
             }
             if axis == "x":
                 note |= {"x": place, "y": 0, "xanchor": note["align"], "yanchor": "top"}
-                note |= {"xshift": 0, "yshift": -24}
+                note |= {"xshift": 0, "yshift": -20}
             else:
                 note |= {"x": 0, "y": place, "xanchor": "right", "textangle": -90}
-                note |= {"yanchor": ("bottom", "top")[place], "xshift": -34, "yshift": 0}
+                note |= {"yanchor": ("bottom", "top")[place], "xshift": -30, "yshift": 0}
             figure.layout.annotations += (note,)

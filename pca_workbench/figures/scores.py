@@ -23,7 +23,7 @@ from pca_workbench.figures.view import View
 
 MOST_NAMES = 60
 # Pixels that a map's frame takes from its plotting area.
-MARGINS, LEGEND_WIDTH, BAR_WIDTH = (82, 95), 120, 70
+MARGINS, LEGEND_WIDTH, BAR_WIDTH = (92, 107), 120, 70
 MATRIX_BUDGET = 2_000
 MATRIX_COMPONENTS = 4
 

@@ -68,6 +68,7 @@ def test_a_selection_is_what_was_seen_and_outlasts_a_redraw(visit):
     assert sizes == {"no": 59, "yes": 119}
     visitor.choose("Select a group", "no")
     expect(panel).to_contain_text("Selected: 59 wines.")
+    assert visitor.go("Overview").plot("map").evaluate(HIGHLIGHTED) == 0
 
 
 def test_names_never_overlap_on_a_laptop_or_a_phone(visit, tmp_path):
@@ -109,7 +110,7 @@ def test_a_chart_saves_at_a_chosen_size_with_a_title_and_as_vectors(visit, tmp_p
     assert 'width="336"' in drawing[:300]
     assert "A <b>bold</b> claim" in "".join(ElementTree.fromstring(drawing).itertext())
     assert "<image" not in drawing
-    assert drawing.count('class="point"') == 3_000
+    assert drawing.count('class="point plotly-customdata"') == 3_000
 
 
 def test_rotated_components_are_named_beside_their_sentence(visit):

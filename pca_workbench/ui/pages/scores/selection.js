@@ -3,6 +3,7 @@
 export default function ({ data, setTriggerValue }) {
   const chosen = new Set(data.chosen);
   const positionsOf = (trace) => Array.from(trace.customdata ?? []);
+  const page = location.pathname;
   let shownOn = null;
 
   function listen(plot) {
@@ -28,9 +29,10 @@ export default function ({ data, setTriggerValue }) {
   }
 
   function show() {
+    if (location.pathname !== page) return;
     const plot = document.querySelector(`.st-key-${data.chart} .js-plotly-plot`);
-    if (!plot?._fullData || !plot.on || plot === shownOn) return;
-    shownOn = plot;
+    if (!plot?._fullData || !plot.on || plot.data === shownOn) return;
+    shownOn = plot.data; // new traces may reach the same element after this script has started
     if (!plot.pcaSend) listen(plot);
     plot.pcaSend = (pick) => setTriggerValue("pick", pick);
     const selectedpoints = plot._fullData.map((trace) =>
@@ -40,15 +42,20 @@ export default function ({ data, setTriggerValue }) {
     );
     // Streamlit removes the lasso and box buttons from a chart whose selection it does not hear.
     const removed = plot._context.modeBarButtonsToRemove;
+    const lacksLasso = removed.includes("lasso2d");
     removed.splice(0, Infinity, ...removed.filter((name) => !/^(lasso|select)2d$/.test(name)));
-    if (chosen.size || plot.data.some((trace) => trace.selectedpoints)) {
+    const asText = (lists) => JSON.stringify(lists.map((list) => list ?? null));
+    const differs = asText(plot.data.map((t) => t.selectedpoints)) !== asText(selectedpoints);
+    if (differs || plot.layout.selections?.length) {
       Plotly.update(plot, { selectedpoints }, { selections: [] });
-    } else {
+    } else if (lacksLasso) {
       Plotly.relayout(plot, { "modebar.orientation": "h" });
     }
   }
 
+  // Streamlit runs this again for new data, but cleans up after the last run only.
+  clearInterval(window.pcaSelectionTimer);
   show();
-  const timer = setInterval(show, 60);
+  const timer = (window.pcaSelectionTimer = setInterval(show, 60));
   return () => clearInterval(timer);
 }
