@@ -12,7 +12,7 @@ from pca_workbench.notes import breadth, shortened_apart
 
 NAME_WIDTH = 26
 FONT_SIZE = 11
-PADDING = 0.06  # of the points' range, which Plotly leaves free around them
+PADDING = 0.09  # of the points' range, which Plotly leaves free around them and their names
 # Pixels from a point to its name. Past the first, a line leads there.
 REACHES = np.array([5, 13, 23, 35, 50, 68, 90, 120, 160])
 _ANGLES = np.pi / 8 * np.array([0, 8, 4, 12, 2, 6, 10, 14, 1, 7, 9, 15, 3, 5, 11, 13])
@@ -92,8 +92,10 @@ class Sheet:
             low = anchor + offsets + (sides - 1) * size / 2
             high = low + size
             free = (low >= 0).all(axis=1) & (high <= self.size).all(axis=1)
-            taken = self._boxes[:, None]
-            free &= ~((low < taken[..., 2:]) & (high > taken[..., :2])).all(axis=2).any(axis=0)
+            # A name moves with its point or its leader's end, so the way there is claimed too.
+            held = np.vstack([np.tile(anchor, (len(_ANGLES), 1)), anchor + offsets[len(_ANGLES) :]])
+            start, end, taken = np.minimum(low, held), np.maximum(high, held), self._boxes[:, None]
+            free &= ~((start < taken[..., 2:]) & (end > taken[..., :2])).all(axis=2).any(axis=0)
             covered = self._count(sums, low, high)
             # With no line to its own point, a name is read as that of any point right beside it.
             beside = self._count(sums, low - _BESIDE, high + _BESIDE)[: len(_ANGLES)] - 1
@@ -111,7 +113,7 @@ class Sheet:
                 away = anchor - self.pixels(np.zeros(2))
                 cost -= 12 * np.tile(_DIRECTIONS @ away, len(reaches)) / (np.hypot(*away) or 1)
             best = int(np.where(free, cost, np.inf).argmin())
-            self._boxes = np.vstack([self._boxes, [*low[best], *high[best]]])
+            self._boxes = np.vstack([self._boxes, [*start[best], *end[best]]])
             if np.hypot(*offsets[best]) > REACHES[1]:
                 self._mark(anchor + offsets[best] * _ALONG[:, None])
                 sums = self._points.cumsum(axis=0).cumsum(axis=1)

@@ -13,7 +13,7 @@ from pca_workbench.analysis.rows.inspection import Inspection, inspect
 from pca_workbench.analysis.rows.outlier_causes import cause_of, departures, written
 from pca_workbench.analysis.rows.outliers import Outliers
 from pca_workbench.figures import theme
-from pca_workbench.figures.names import Sheet, add_names
+from pca_workbench.figures.names import PADDING, Sheet, add_names
 from pca_workbench.figures.points import BUDGET_2D, MOST_VECTOR_POINTS, add_points
 from pca_workbench.figures.view import View
 
@@ -193,7 +193,7 @@ def _name_rows(
             places[:, index] = np.log10(places[:, index].clip(min=10 ** corners[0, index]))
     # A sheet adds its own margin, which these ranges already have.
     middle = corners.mean(axis=0)
-    sheet = Sheet(middle + (corners - middle) / 1.12, (LEAST_WIDTH, height - 110))
+    sheet = Sheet(middle + (corners - middle) / (1 + 2 * PADDING), (LEAST_WIDTH, height - 110))
     sheet.avoid(places)
     sheet.avoid_rings(places[:1], RING_SIZE)
     add_names(figure, sheet, places[: len(rows)], labels)

@@ -23,7 +23,7 @@ from pca_workbench.figures.view import View
 
 MOST_NAMES = 60
 # Pixels that a map's frame takes from its plotting area.
-MARGINS, LEGEND_WIDTH, BAR_WIDTH = (92, 107), 120, 70
+MARGINS, LEGEND_WIDTH, LEGEND_HEIGHT, BAR_WIDTH = (100, 112), 120, 24, 70
 MATRIX_BUDGET = 2_000
 MATRIX_COMPONENTS = 4
 
@@ -45,7 +45,7 @@ def picked_rows(result: Result, view: View, outline: Matrix, hidden: Sequence[in
 
 
 def score_map(
-    result: Result, view: View, height: int = 520, *, width: int = 620, named: int = MOST_NAMES
+    result: Result, view: View, height: int = 520, *, width: int = 600, named: int = MOST_NAMES
 ) -> go.Figure:
     """The rows on two components. `view` has been fitted to the result.
 
@@ -73,7 +73,8 @@ def score_map(
         )
     beside = LEGEND_WIDTH if view.colour and figure.layout.legend.orientation != "h" else 0
     bar = BAR_WIDTH if view.colour and colour_groups(fit, view) is None else 0
-    size = (width - MARGINS[0] - beside - bar, height - MARGINS[1])
+    above = LEGEND_HEIGHT if view.colour and not (beside or bar) else 0
+    size = (width - MARGINS[0] - beside - bar, height - MARGINS[1] - above)
     sheet = Sheet(np.vstack([points[drawn], tips, outside]), size, equal_axes=view.equal_axes)
     sheet.avoid(points[drawn])
     if view.find:
