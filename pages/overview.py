@@ -1,8 +1,6 @@
 import streamlit as st
 
 from pca_workbench.analysis.findings import findings
-from pca_workbench.figures.scores import score_map
-from pca_workbench.figures.theme import set_caption
 from pca_workbench.figures.variance import cumulative_variance
 from pca_workbench.ui import session, show
 from pca_workbench.ui.pages import overview
@@ -14,9 +12,7 @@ words, picture = st.columns([9, 11], gap="medium")
 
 # The map is sent first, so that nothing delays the first picture.
 with picture:
-    figure = score_map(result, view, height=440, width=495, named=overview.MOST_NAMES)
-    set_caption(figure, overview.how_to_read(result))
-    show.tall_figure(figure, "map")
+    show.tall_figure(overview.first_map(result, view), "map")
 with top:
     overview.warnings(result)
     with st.spinner("Reading the result…"):

@@ -1,24 +1,23 @@
-"""The command line. Each command imports only what it needs, to start quickly."""
+"""The command line."""
 
-import math
-import os
+import gc
 import sys
-from pathlib import Path
 
 import click
 
-from pca_workbench.cli.analyze import analyze
-from pca_workbench.cli.project import project
-from pca_workbench.container import keep_to_core_limit
 from pca_workbench.notes import Refusal, printable
-
-LOOPBACK = ("127.0.0.1", "localhost", "::1")
 
 
 def main() -> None:
     """Run a command; bad input ends in one sentence on standard error."""
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(encoding="utf-8")  # type: ignore[union-attr]
+    # Loading modules makes no garbage, and searching them for some takes a tenth of a small run.
+    gc.disable()
+    from pca_workbench.cli.commands import commands
+
+    gc.freeze()
+    gc.enable()
     try:
         commands(standalone_mode=False)
     except click.ClickException as error:
@@ -31,31 +30,3 @@ def main() -> None:
         sys.exit(f"{error.filename or 'A file'} could not be used: {error.strerror}.")
     except MemoryError:
         sys.exit("This machine has not enough memory for the table; use fewer rows or columns.")
-
-
-@click.group(invoke_without_command=True, commands=[analyze, project])
-@click.option("--port", type=click.IntRange(1, 65535), help="Default: the first free from 8501.")
-@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
-@click.version_option(package_name="pca-workbench")
-@click.pass_context
-def commands(context: click.Context, port: int | None, host: str) -> None:
-    """Serve the PCA Workbench dashboard, or run a command."""
-    if context.invoked_subcommand:
-        keep_to_core_limit()
-        return
-    from streamlit.web.cli import main as streamlit
-
-    from pca_workbench.reading.limits import MEGABYTE, Limits
-
-    package = Path(__file__).parents[1]
-    installed = package / "dashboard" / "app.py"
-    app = installed if installed.exists() else package.parent / "app.py"
-    # Outside Windows, the upload box counts in decimal megabytes.
-    megabytes = math.ceil(Limits.from_environment().max_file_mb * MEGABYTE / 1e6)
-    flags = [f"--server.address={host}", f"--server.maxUploadSize={megabytes}"]
-    if port:
-        flags.append(f"--server.port={port}")
-    if host not in (*LOOPBACK, "0.0.0.0", "::"):
-        os.environ.setdefault("STREAMLIT_SERVER_ALLOWED_HOSTS", host)
-        flags.append(f"--browser.serverAddress={host}")
-    streamlit(["run", str(app), *flags], prog_name="streamlit")

@@ -10,7 +10,7 @@ import pandas as pd
 import pytest
 from click.testing import CliRunner
 
-from pca_workbench.cli import commands
+from pca_workbench.cli.commands import commands
 from pca_workbench.exports.saved import load_analysis
 
 CASES = sorted(path.parent for path in Path(__file__).parent.glob("release_0_1/*/analysis.json"))

@@ -7,6 +7,7 @@ import numpy as np
 
 from pca_engine import Matrix
 from pca_workbench.analysis.arrays import Rows
+from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.diagnostics.images import pixel_grid
 from pca_workbench.analysis.diagnostics.ordered import is_ordered
 from pca_workbench.analysis.diagnostics.spectra import axis_places, stretches, whole_span
@@ -86,6 +87,9 @@ class _Component:
         return listed(names + [""] * (len(order) - len(names)), most)
 
 
+_component = once(_Component)
+
+
 def _shape(result: Result, component: int) -> str | None:
     """Along ordered features, the first components often cross zero never, once and twice."""
     if (
@@ -102,7 +106,7 @@ def _shape(result: Result, component: int) -> str | None:
 
 
 def described(result: Result, component: int) -> str:
-    one, title = _Component(result, component), result.axis_title(component)
+    one, title = _component(result, component), result.axis_title(component)
     if one.top_share > 0.85 and not one.is_value[one.order[0]]:
         name = shortened(one.feature(one.order[0]), NAME_WIDTH)
         extent = "almost entirely" if one.top_share > 0.95 else "mostly"
@@ -146,7 +150,7 @@ def _of_level(one: _Component, title: str) -> str:
 
 def leading_variables(result: Result, component: int) -> str:
     """What rows that differ on it differ in: `tenure, charges and contract`."""
-    one = _Component(result, component)
+    one = _component(result, component)
     if one.grid:
         return "the shape of their pictures"
     if one.is_change:
@@ -169,13 +173,14 @@ def leading_variables(result: Result, component: int) -> str:
 def _variables(one: _Component) -> list[str]:
     variables = one.fit.variables
     shares = variables.summed(np.square(one.weights)).round(12)
-    order = np.argsort(-shares, kind="stable")[: 2 * MOST_NAMED]
-    return [variables.names[i] for i in order if shares[i] >= NOTABLE**2 * shares.max()]
+    notable = np.flatnonzero(shares >= NOTABLE**2 * shares.max())
+    order = notable[np.argsort(-shares[notable], kind="stable")[: 2 * MOST_NAMED]]
+    return [variables.names[index] for index in order]
 
 
 def ends(result: Result, component: int) -> tuple[list[str], list[str]]:
     """What the rows at the low and at the high end are like, in up to two short phrases each."""
-    one = _Component(result, component)
+    one = _component(result, component)
     return ([], []) if one.grid else (_end(one, -1), _end(one, 1))
 
 
@@ -208,7 +213,7 @@ def brief_name(variables: Variables, feature: int, name: str) -> str:
 
 def suggested_name(result: Result, component: int) -> str:
     """A word that its leading variables share, or else the foremost of them."""
-    one = _Component(result, component)
+    one = _component(result, component)
     if one.grid:
         return ""
     if one.shape:

@@ -6,6 +6,7 @@ import numpy as np
 
 from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import sample_rows
+from pca_workbench.analysis.data.profile import table_profile
 from pca_workbench.analysis.diagnostics.columns import column_questions
 from pca_workbench.analysis.diagnostics.spectra import axis_places, is_spectrum, whole_span
 from pca_workbench.analysis.diagnostics.transposed import transposed_note
@@ -66,7 +67,23 @@ def _dominant_column(fit: Fit) -> Iterator[Note]:
         )
 
 
+def _could_dominate(fit: Fit) -> bool:
+    """False where even a row of every column's extreme would not, which spares reading them all."""
+    if (
+        fit.inputs != fit.features
+        or fit.model.recipe.steps
+        or fit.selection.measured is not fit.table
+    ):
+        return True
+    seen, own, model = table_profile(fit.table), columns_of(fit.table, fit.inputs), fit.model
+    reach = np.maximum(seen.high[own] - model.mean, model.mean - seen.low[own]) / model.scale
+    furthest = np.abs(model.axes[:2]) @ reach
+    return bool((furthest**2 > 0.4 * model.variances[:2] * (fit.n_rows - 1)).any())
+
+
 def _dominant_row(fit: Fit) -> Iterator[Note]:
+    if not _could_dominate(fit):
+        return
     count = fit.n_rows
     for component, scores in enumerate(fit.scores(range(min(2, fit.rank))).T):
         position = int(np.abs(scores).argmax())

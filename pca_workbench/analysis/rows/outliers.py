@@ -10,10 +10,11 @@ from numpy.typing import NDArray
 from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import Rows, row_blocks, sample_rows
 from pca_workbench.analysis.cache import once
-from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.analysis.fitting.fit import KEPT_SCORE_CELLS, Fit
 from pca_workbench.analysis.fitting.holdout import folds
 from pca_workbench.analysis.fitting.mixed import Prepared
 from pca_workbench.analysis.fitting.model import Model
+from pca_workbench.analysis.retention.rules import count_components
 from pca_workbench.analysis.rows.control_limits import (
     LEVELS,
     ControlLimits,
@@ -25,7 +26,7 @@ from pca_workbench.analysis.rows.control_limits import (
 from pca_workbench.analysis.rows.hidden_groups import hidden_groups
 from pca_workbench.analysis.rows.robust_limits import UPPER, long_tail_factors, own_limits
 from pca_workbench.analysis.rows.scales import scales
-from pca_workbench.analysis.settings import OutlierLimits
+from pca_workbench.analysis.settings import DEFAULT_SHARE, OutlierLimits
 
 LEAST_VALUE_LIMIT, WILD_VALUE = 4.5**2, 7.5**2  # squared standard deviations
 LEARNING_ROWS = 50_000
@@ -112,7 +113,7 @@ class Outliers:
 def distances(model: Model, values: Prepared, screen: Screen | None = None) -> Distances:
     """Of prepared rows, fitted or new, on the model's kept axes."""
     k, width = model.axes.shape
-    t2, q, value, group = np.zeros((4, len(values)))
+    t2, q, value, group = (np.zeros(len(values)) for _ in range(4))
     weights, inverse_squares = model.axes / model.scale, model.scale**-2.0
     for rows in row_blocks(values):
         block = values[rows]
@@ -139,13 +140,12 @@ def distances(model: Model, values: Prepared, screen: Screen | None = None) -> D
 @once
 def outliers(fit: Fit, k: int, kind: OutlierLimits) -> Outliers:
     has_q = k < fit.rank or not fit.complete
-    screen = _screen(fit, k) if kind == "robust" else None
-    found = distances(fit.model.keep(k), fit.values, screen)
+    screen = _screen(fit) if kind == "robust" else None
+    found = _fitted_distances(fit, k, screen)
     if not has_q:
         found = replace(found, q=np.zeros_like(found.q))
     if screen is None:
         return Outliers(found, _classical_limits(fit, k), None)
-    found = replace(found, value=_without_itself(found.value, fit.n_rows))
     sample = found.of(sample_rows(fit.n_rows, LEARNING_ROWS))
     limits, value_limit = _robust_limits(
         fit, k, sample.t2, sample.q if has_q else None, sample.value
@@ -153,12 +153,34 @@ def outliers(fit: Fit, k: int, kind: OutlierLimits) -> Outliers:
     return Outliers(found, limits, replace(screen, value_limit=value_limit))
 
 
-def _screen(fit: Fit, k: int) -> Screen:
+def _fitted_distances(fit: Fit, k: int, screen: Screen | None) -> Distances:
+    """From the scores where those are at hand, so that another k does not read the table again."""
+    whole = _from_the_centre(fit, screen)
+    if k * fit.n_rows <= KEPT_SCORE_CELLS and k < len(fit.features):
+        squares = fit.scores(range(k)).T
+        np.square(squares, out=squares)
+        q = whole.q - squares.sum(axis=0)
+        if (q >= _CANCELLED * whole.q).all():
+            return replace(whole, t2=(1 / fit.model.variances[:k]) @ squares, q=q)
+    found = distances(fit.model.keep(k), fit.values)
+    return replace(whole, t2=found.t2, q=found.q)
+
+
+@once
+def _from_the_centre(fit: Fit, screen: Screen | None) -> Distances:
+    """With no component kept, Q is the row's whole squared length."""
+    found = distances(fit.model.keep(0), fit.values, screen)
+    return replace(found, value=_without_itself(found.value, fit.n_rows))
+
+
+@once
+def _screen(fit: Fit) -> Screen:
     rated, numbers = scales(fit), len(fit.variables.numbers)
     variances = fit.column_variances * fit.model.scale**2
     weights = np.divide(1, variances, out=np.zeros(len(variances)), where=variances > 0)
     weights[numbers:] = 0
-    return Screen(weights, LEAST_VALUE_LIMIT, hidden_groups(fit, k, rated), rated.reach)
+    groups = hidden_groups(fit, count_components(fit, DEFAULT_SHARE), rated)
+    return Screen(weights, LEAST_VALUE_LIMIT, groups, rated.reach)
 
 
 def _without_itself(squares: Vector, n_rows: int) -> Vector:

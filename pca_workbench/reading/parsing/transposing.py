@@ -169,9 +169,9 @@ def _label_column(draft: Draft) -> int:
     first = body.numbers[:, 0][np.isfinite(body.numbers[:, 0])]
     ordered = len(first) > 4 and ((first[1:] > first[:-1]).all() or (first[1:] < first[:-1]).all())
     ids = (first % 1 == 0).all() and len(np.unique(first)) == len(first)
-    fractions = (np.nan_to_num(body.numbers[:100, 1:]) % 1 != 0).any()
     corner = not draft.names[0] and any(draft.names)
-    return 0 if len(first) and (ordered or corner or (ids and fractions)) else -1
+    has_fractions = ids and (np.nan_to_num(body.numbers[:100, 1:]) % 1 != 0).any()
+    return 0 if len(first) and (ordered or corner or has_fractions) else -1
 
 
 def _labels(body: Body, label: int) -> list[str]:

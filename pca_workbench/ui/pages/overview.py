@@ -1,14 +1,22 @@
 """Parts of the Overview page."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 
+import plotly.graph_objects as go
 import streamlit as st
 
+from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.components.interpretation import suggested_name
 from pca_workbench.analysis.diagnostics.offers import OFFER_CODES
 from pca_workbench.analysis.findings import Finding, component_finding, is_noise
+from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.result import Result
+from pca_workbench.analysis.settings import DEFAULT_SHARE, Settings
+from pca_workbench.figures.scores import score_map
+from pca_workbench.figures.theme import set_caption
+from pca_workbench.figures.view import View
 from pca_workbench.notes import counted
 from pca_workbench.ui import controls, session, show
 
@@ -18,7 +26,23 @@ MOST_FURTHER = 12
 ACTION_WIDTH = 72
 
 
-def how_to_read(result: Result) -> str:
+def first_map(result: Result, view: View) -> go.Figure:
+    """Kept with the fit, since another number of components seldom changes it."""
+    settings = result.settings
+    if settings.rotation == "none" and not settings.derives:
+        settings = replace(settings, components=DEFAULT_SHARE)
+    return _map(result.fit, settings, view)
+
+
+@once
+def _map(fit: Fit, settings: Settings, view: View) -> go.Figure:
+    result = Result(fit, settings)
+    figure = score_map(result, view, height=440, width=495, named=MOST_NAMES)
+    set_caption(figure, _how_to_read(result))
+    return figure
+
+
+def _how_to_read(result: Result) -> str:
     each = f"one of the {result.rows_noun}" if result.settings.row_noun.strip() else "a row"
     return (
         f"Each point is {each}; those that lie close together are alike. "

@@ -70,9 +70,15 @@ class Store:
         return self.root / hashlib.sha256(cookie.encode()).hexdigest()[:32]
 
     def receive(self, folder: Path, name: str, content: BinaryIO, holder: object) -> File:
-        """The file stays while an analysis uses it, or until its holder is released."""
         size = content.seek(0, os.SEEK_END)
         content.seek(0)
+        with self.receiving(folder, size, holder) as stored:
+            shutil.copyfileobj(content, stored, 1 << 22)
+        return File(name, Path(stored.name))
+
+    @contextmanager
+    def receiving(self, folder: Path, size: int, holder: object) -> Iterator[IO[bytes]]:
+        """A file to fill. It stays while an analysis uses it, or until its holder is released."""
         with _disk_errors(NOT_KEPT):
             with self._lock:
                 stored = self._new_file(folder)
@@ -80,8 +86,7 @@ class Store:
             with _removed_on_failure(stored):
                 if shutil.disk_usage(folder).free < size + SPARE_BYTES:
                     raise OSError(errno.ENOSPC, "")
-                shutil.copyfileobj(content, stored, 1 << 22)
-        return File(name, Path(stored.name))
+                yield stored
 
     def _new_file(self, folder: Path) -> IO[bytes]:
         for private in (self.root, folder):
@@ -225,7 +230,7 @@ def _removed_on_failure(file: IO[bytes]) -> Iterator[None]:
     try:
         with file:
             yield
-    except OSError:
+    except BaseException:
         Path(file.name).unlink(missing_ok=True)
         raise
 

@@ -4,12 +4,14 @@ import asyncio
 import os
 import re
 from collections.abc import Iterator
-from typing import BinaryIO
+from pathlib import Path
+from typing import IO, Any, BinaryIO
 from urllib.parse import quote
 
 import streamlit as st
-from starlette.datastructures import MutableHeaders, UploadFile
-from starlette.formparsers import MultiPartException
+from python_multipart.exceptions import FormParserError
+from python_multipart.multipart import MultipartParser, parse_options_header
+from starlette.datastructures import MutableHeaders
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response, StreamingResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
@@ -17,10 +19,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from pca_workbench.analysis.source import File
 from pca_workbench.notes import Refusal
 from pca_workbench.ui.server import outbox
-from pca_workbench.ui.server.store import NOT_KEPT, disk_refusal
+from pca_workbench.ui.server.store import store
 from pca_workbench.ui.server.workspace import WORKSPACES, Workspace
 
 MEGABYTE = 1 << 20
+WRITE_BYTES = 2 * MEGABYTE
 SMALL_UPLOAD_BYTES = 100_000
 STALL_SECONDS = 120
 UPLOAD_PATH = re.compile(r"/_stcore/upload_file/([^/]+)/([^/]+)$")
@@ -41,7 +44,7 @@ def uploads_to_disk(app: ASGIApp) -> ASGIApp:
             return
         try:
             workspace.arrivals[match[2]] = await _received(scope, receive, workspace)
-        except (ClientDisconnect, MultiPartException):
+        except (ClientDisconnect, FormParserError):
             await PlainTextResponse("The upload was cut off.", 400)(scope, receive, send)
             return
         headers = MutableHeaders(scope=scope)
@@ -58,8 +61,13 @@ def _most_bytes() -> int:
 
 def _is_large(request: Request) -> bool:
     """Streamlit refuses at once one that is said to be past its limit."""
+    size = _declared_size(request)
+    return size is None or SMALL_UPLOAD_BYTES < size <= _most_bytes()
+
+
+def _declared_size(request: Request) -> int | None:
     size = request.headers.get("content-length")
-    return size is None or SMALL_UPLOAD_BYTES < int(size) <= _most_bytes()
+    return None if size is None else int(size)
 
 
 async def _received(scope: Scope, receive: Receive, workspace: Workspace) -> File | Refusal:
@@ -77,18 +85,39 @@ async def _received(scope: Scope, receive: Receive, workspace: Workspace) -> Fil
             raise ClientDisconnect
         return message
 
+    request = Request(scope, next_piece)
     try:
-        async with Request(scope, next_piece).form() as form:
-            for part in form.values():
-                if isinstance(part, UploadFile):
-                    return await asyncio.to_thread(workspace.store, part.filename or "", part.file)
-        raise ClientDisconnect
-    except OSError as error:
+        with store().receiving(workspace.folder, _declared_size(request) or 0, workspace) as stored:
+            name = await _copy_the_file(request, stored)
+    except Refusal as refusal:
         while not is_over:
             await next_piece()
-        return disk_refusal(NOT_KEPT, error)
-    except Refusal as refusal:
         return refusal
+    return File(name, Path(stored.name))
+
+
+async def _copy_the_file(request: Request, stored: IO[bytes]) -> str:
+    """Returns its name. Starlette's own parser would write it to the disk once more."""
+    headers, pieces, ended = bytearray(), list[bytes | memoryview](), list[bool]()
+    callbacks: Any = {
+        "on_header_value": lambda data, start, end: headers.extend(data[start:end]),
+        "on_header_end": lambda: headers.extend(b"\n"),
+        "on_part_data": lambda data, start, end: pieces.append(memoryview(data)[start:end]),
+        "on_part_end": lambda: ended.append(True),
+    }
+    boundary = parse_options_header(request.headers.get("content-type"))[1].get(b"boundary")
+    if not boundary:
+        raise ClientDisconnect
+    parser = MultipartParser(boundary, callbacks)
+    async for chunk in request.stream():
+        parser.write(chunk)
+        if sum(map(len, pieces)) >= WRITE_BYTES or not chunk:
+            await asyncio.to_thread(stored.writelines, pieces)
+            pieces.clear()
+    if len(ended) != 1:
+        raise ClientDisconnect
+    names = (parse_options_header(bytes(line))[1].get(b"filename") for line in headers.split(b"\n"))
+    return next(filter(None, names), b"").decode(errors="replace")
 
 
 async def _empty_upload() -> Message:

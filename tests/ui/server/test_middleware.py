@@ -104,7 +104,7 @@ def test_an_unfinished_upload_reserves_no_memory_and_leaves_nothing(tab, monkeyp
     monkeypatch.setattr(workspace.BUDGET, "reserve", pytest.fail)
     reached, sent = upload(piece(FORM[:-999]), *end)
     assert (reached, sent[0]["status"], tab.arrivals) == ([], 400, {})
-    assert not tab.folder.exists()
+    assert not list(tab.folder.glob("*"))
 
 
 def test_a_download_is_fetched_once_by_its_ticket(tab):
