@@ -7,7 +7,7 @@ run: .venv/.installed
 	$(BIN)/pca-workbench
 
 test: .venv/.installed-dev
-	$(BIN)/pytest -rs
+	OPENBLAS_NUM_THREADS=1 OMP_NUM_THREADS=1 $(BIN)/pytest -rs -n 2 --dist worksteal
 
 check: .venv/.installed-dev
 	$(BIN)/ruff check .

@@ -28,7 +28,6 @@ from pca_workbench.analysis.settings import SCALE_NAMES, Settings, Share
 from pca_workbench.notes import Fix, Note, counted, shortened
 from pca_workbench.reading import Table
 
-ALIGNED_COMPONENTS = 20
 _ROUNDING = 1e-9
 
 
@@ -303,23 +302,3 @@ def _notes(fit: Fit) -> tuple[Note, ...]:
 
 def analyze(table: Table, settings: Settings) -> Result:
     return Result(fit_table(table, settings), settings)
-
-
-def pointing_like(result: Result, earlier: Result) -> Settings:
-    """The result's settings, changed so that a refit's axes point as they did before."""
-    axes = earlier.unrotated.weights(range(min(ALIGNED_COMPONENTS, earlier.fit.rank))).T
-    return pointing_along(result, agreement(result.fit, earlier.fit.features, axes))
-
-
-def pointing_along(result: Result, cosines: Vector) -> Settings:
-    """The settings under which the axes with this `agreement` point the same way."""
-    unaligned = Result(result.fit, replace(result.settings, aligned=()))
-    against = cosines * unaligned.signs[: len(cosines)] < 0
-    return replace(result.settings, aligned=tuple(np.flatnonzero(against).tolist()))
-
-
-def agreement(fit: Fit, features: Sequence[str], axes: Matrix) -> Vector:
-    """The cosine between each of another fit's (k, p) axes and this fit's of the same number."""
-    count = min(len(axes), fit.rank)
-    _, now, before = np.intersect1d(fit.features, features, return_indices=True)
-    return (fit.model.axes[:count, now] * axes[:count, before]).sum(axis=1)

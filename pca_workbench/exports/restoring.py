@@ -7,9 +7,10 @@ from typing import Any
 import numpy as np
 
 from pca_engine import Matrix
+from pca_workbench.analysis.components.alignment import agreement, pointing_along
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.preparation.filters import can_apply
-from pca_workbench.analysis.result import Result, agreement, pointing_along
+from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.exports import format_1
 from pca_workbench.exports.saved import Saved

@@ -9,9 +9,10 @@ from typing import Any
 import streamlit as st
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
+from pca_workbench.analysis.components.alignment import pointing_like
 from pca_workbench.analysis.data.examples import EXAMPLES
 from pca_workbench.analysis.preparation.carry_over import Outline
-from pca_workbench.analysis.result import Result, pointing_like
+from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.derived import with_derived
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File, Source

@@ -149,7 +149,11 @@ class Fit:
         return decompose(values, self.model.recipe, self.settings)
 
     def scores(self, components: Sequence[int]) -> Matrix:
-        """(n, len(components)); each is projected when first asked for."""
+        """(n, len(components)), to keep or to change."""
+        return np.array(self.score_columns(components)).T
+
+    def score_columns(self, components: Sequence[int]) -> list[Vector]:
+        """Each is projected when first asked for, and must not be changed."""
         known = dict(self._scores)
         if missing := {component for component in components if component not in known}:
             # One pass over the table costs the same for a few components as for one.
@@ -158,7 +162,7 @@ class Fit:
             known.update(zip(wanted, scores.T, strict=True))
             if len(known) * self.n_rows <= KEPT_SCORE_CELLS or not self._scores:
                 self._scores.update(known)
-        return np.array([known[component] for component in components]).T
+        return [known[component] for component in components]
 
     def centres(self, scores: Matrix) -> Matrix:
         """From the rows' (n, k) scores, the (p, k) mean score of each value; NaN for a number."""

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pca_engine import Matrix, Vector
-from pca_workbench.analysis.arrays import Rows, row_blocks, sample_rows
+from pca_workbench.analysis.arrays import Rows, blocks, row_blocks, sample_rows
 from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.fitting.fit import KEPT_SCORE_CELLS, Fit
 from pca_workbench.analysis.fitting.holdout import folds
@@ -82,8 +82,10 @@ class Outliers:
     @cached_property
     def excess(self) -> Vector:
         """Each row's largest multiple of a limit."""
-        along, off, value, group = self.multiples()
-        return np.maximum(np.maximum(along, off), np.maximum(value, group))
+        excess = np.empty(len(self.t2))
+        for rows in blocks(len(excess), 16):
+            excess[rows] = np.max(self.multiples(rows), axis=0)
+        return excess
 
     @cached_property
     def ranked(self) -> Rows:
@@ -157,11 +159,13 @@ def _fitted_distances(fit: Fit, k: int, screen: Screen | None) -> Distances:
     """From the scores where those are at hand, so that another k does not read the table again."""
     whole = _from_the_centre(fit, screen)
     if k * fit.n_rows <= KEPT_SCORE_CELLS and k < len(fit.features):
-        squares = fit.scores(range(k)).T
-        np.square(squares, out=squares)
-        q = whole.q - squares.sum(axis=0)
+        scores, t2, q = fit.score_columns(range(k)), np.empty(fit.n_rows), whole.q.copy()
+        for rows in blocks(fit.n_rows, 4 * k):
+            squares = np.square([column[rows] for column in scores])
+            t2[rows] = (1 / fit.model.variances[:k]) @ squares
+            q[rows] -= squares.sum(axis=0)
         if (q >= _CANCELLED * whole.q).all():
-            return replace(whole, t2=(1 / fit.model.variances[:k]) @ squares, q=q)
+            return replace(whole, t2=t2, q=q)
     found = distances(fit.model.keep(k), fit.values)
     return replace(whole, t2=found.t2, q=found.q)
 

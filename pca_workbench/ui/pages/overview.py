@@ -126,8 +126,10 @@ def further_components(result: Result, found: Sequence[Finding]) -> None:
         title = counted(len(others), "smaller component")
         if is_on_map := others == [1]:
             title = "Also on the map, though no larger than noise would give"
-        with st.expander(title, expanded=is_on_map):
-            findings_list(result, [component_finding(result, c) for c in others], "further")
+        key = session.key(f"further-{is_on_map}")
+        if (fold := st.expander(title, is_on_map, key=key, on_change="rerun")).open:
+            with fold:
+                findings_list(result, [component_finding(result, c) for c in others], "further")
 
 
 def _name_box(result: Result, component: int) -> None:

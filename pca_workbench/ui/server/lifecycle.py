@@ -13,9 +13,10 @@ import streamlit as st
 from streamlit import runtime
 
 from pca_workbench.analysis.data.examples import FIRST_EXAMPLE, example_table
+from pca_workbench.analysis.roles.assign import suggested_roles
 from pca_workbench.figures import theme
 from pca_workbench.notes import Refusal
-from pca_workbench.reading import Limits
+from pca_workbench.reading import Limits, read_table
 from pca_workbench.ui.server.store import store
 from pca_workbench.ui.server.threads import use_one_thread
 from pca_workbench.ui.server.workspace import WORKSPACES, sweep
@@ -26,6 +27,7 @@ NEVER = "20 days"  # about the longest that a browser's timer takes
 
 def _load_slow_libraries() -> None:
     example_table(FIRST_EXAMPLE)
+    suggested_roles(read_table(b"name,a,b\nx,1,2.5\ny,3,4.5\nz,2,1.5\n"))
     theme.canvas().add_scatter().to_json()
     # Streamlit collects garbage after every run; this spares it from searching the libraries.
     gc.freeze()

@@ -3,8 +3,9 @@ import pytest
 from sklearn.decomposition import PCA
 from sklearn.preprocessing import RobustScaler, StandardScaler
 
+from pca_workbench.analysis.components.alignment import pointing_like
 from pca_workbench.analysis.data.examples import EXAMPLES, example_table
-from pca_workbench.analysis.result import Result, analyze, pointing_like
+from pca_workbench.analysis.result import Result, analyze
 from pca_workbench.analysis.settings import Settings, Share
 from pca_workbench.notes import Refusal
 from tests.tables import matrix_of, measurements, table_of
