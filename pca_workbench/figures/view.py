@@ -1,7 +1,8 @@
 """How the charts are set. Pages, links and the report share it."""
 
+from collections import ChainMap
 from dataclasses import dataclass, replace
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
 
@@ -57,10 +58,14 @@ class View:
         """With only the components and columns that this result has."""
         fit, last = result.fit, result.available - 1
         derived = derived_columns(result)
-        columns = {*fit.selection.roles, *derived}
+        columns = ChainMap[str, Any](fit.selection.roles, derived)  # type: ignore[arg-type]
         is_text = derived[self.size].is_categorical if self.size in derived else False
         is_text |= self.size in fit.table.text
-        colour = self.colour if self.colour in {NONE, *columns} else _telling_colour(result)
+        colour = (
+            self.colour
+            if self.colour == NONE or self.colour in columns
+            else _telling_colour(result)
+        )
         x, y, z = (max(0, min(component, last)) for component in (self.x, self.y, self.z))
         return replace(
             self,
