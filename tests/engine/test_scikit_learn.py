@@ -51,6 +51,7 @@ def test_check_estimator(pca):
         "check_get_feature_names_out_error",
     ],
 )
+@pytest.mark.filterwarnings("ignore:X (does not have valid|has) feature names")
 def test_optional_transformer_checks(check):
     getattr(estimator_checks, check)("PCA", PCA())
 

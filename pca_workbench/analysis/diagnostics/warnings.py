@@ -76,9 +76,10 @@ def _could_dominate(fit: Fit) -> bool:
     ):
         return True
     seen, own, model = table_profile(fit.table), columns_of(fit.table, fit.inputs), fit.model
-    reach = np.maximum(seen.high[own] - model.mean, model.mean - seen.low[own]) / model.scale
-    furthest = np.abs(model.axes[:2]) @ reach
-    return bool((furthest**2 > 0.4 * model.variances[:2] * (fit.n_rows - 1)).any())
+    with np.errstate(all="ignore"):  # a row that was left out may hold anything
+        reach = np.maximum(seen.high[own] - model.mean, model.mean - seen.low[own]) / model.scale
+        furthest = np.abs(model.axes[:2]) @ reach
+    return not (furthest < np.sqrt(0.4 * model.variances[:2] * (fit.n_rows - 1))).all()
 
 
 def _dominant_row(fit: Fit) -> Iterator[Note]:
