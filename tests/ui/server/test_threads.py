@@ -1,3 +1,4 @@
+import os
 import subprocess
 import sys
 
@@ -27,7 +28,9 @@ now()
 
 
 def test_only_a_large_fit_gets_every_core_and_gives_them_back():
-    run = subprocess.run([sys.executable, "-c", VISITORS], capture_output=True, check=True)
+    unlimited = {name: value for name, value in os.environ.items() if "NUM_THREADS" not in name}
+    command = [sys.executable, "-c", VISITORS]
+    run = subprocess.run(command, capture_output=True, check=True, env=unlimited)
     cores, *used = map(int, run.stdout.split())
     if cores == 1:
         pytest.skip("The matrix library has one thread here.")
