@@ -45,12 +45,14 @@ def _compared(ours: float, theirs: float, unit: str) -> str:
     return f"{ours:.2f} {unit} against {theirs:.2f} {unit} (**{theirs / ours:.1f}x**)"
 
 
-def in_browser(browser: Browser, shapes: tuple[Shape, ...] = (TALL, WIDE, MILLION)) -> None:
+def in_browser(
+    browser: Browser, shapes: tuple[Shape, ...] = (TALL, WIDE, MILLION), count: int = ROUNDS
+) -> None:
     rows = []
     for shape in shapes:
         file = shape.csv()
         rounds = [
-            (_visit(browser, None, file), _visit(browser, TEXTBOOK, file)) for _ in range(ROUNDS)
+            (_visit(browser, None, file), _visit(browser, TEXTBOOK, file)) for _ in range(count)
         ]
         ours, theirs = (
             [median(m) for m in zip(*side, strict=True)] for side in zip(*rounds, strict=True)
@@ -62,7 +64,7 @@ def in_browser(browser: Browser, shapes: tuple[Shape, ...] = (TALL, WIDE, MILLIO
 
 
 def on_square_tables(browser: Browser) -> None:
-    in_browser(browser, SQUARE)
+    in_browser(browser, SQUARE, count=1)
 
 
 def on_command_line() -> None:

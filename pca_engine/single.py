@@ -18,7 +18,9 @@ _LEAST_COLUMNS, _LEAST_CELLS = 128, 2_000_000
 _PROMISED = 1e-6  # the relative error in a variance
 _SAFETY = 4
 _RESIDUAL = 2e-5  # an eigenvalue is off by about the square of this
-_LEAST_SHARE = 1e-3  # of the first eigenvalue; float32 resolves no smaller one
+# Shares of the first eigenvalue, under which float32 resolves none: in a sum of blocks, and by
+# iteration.
+_LEAST_SHARE, _LEAST_ITERATED = 1e-4, 1e-3
 _SPREADS = (1e-12, 1e12)  # whose squares, summed over a block, float32 can hold
 
 
@@ -58,9 +60,8 @@ def by_covariance(table: Table, data: Centred, k: int) -> Spectrum | None:
     squares, axes = leading_eigh(scatter, k)
     likely = np.sqrt(np.square(axes[:k]) @ np.square(errors))
     rest = columns.total_squares - squares[:k].sum()
-    if (_SAFETY * likely > _PROMISED * squares[:k]).any() or rest < _LEAST_SHARE * squares[0]:
-        return None
-    if squares[k - 1] < _LEAST_SHARE * squares[0]:
+    too_small = min(squares[k - 1], rest) < _LEAST_SHARE * squares[0]
+    if too_small or (_SAFETY * likely > _PROMISED * squares[:k]).any():
         return None
     return Spectrum(axes[:k], squares[:k], "covariance_eigh", single=True)
 
@@ -83,7 +84,7 @@ def by_lanczos(
     start = iteration.generator().standard_normal((lanczos_width(k), table.shape[1]))
     found = block_lanczos(apply, start, Goal(k, _RESIDUAL), steps)
     last, rest = found.values[k - 1], 1 - found.values[:k].sum()
-    if not found.converged or min(last, rest) < _LEAST_SHARE * found.values[0]:
+    if not found.converged or min(last, rest) < _LEAST_ITERATED * found.values[0]:
         return None
     squares, rotation = descending_eigh(data.scatter_of_scores(found.vectors))
     return Spectrum(rotation[:k] @ found.vectors, squares[:k], "arpack", single=True)

@@ -13,6 +13,8 @@ TABLES = {
     "mostly zero": np.where(NOISY > 5, np.round(NOISY * 9) / 255, 0),
     "few distinct rows": NOISY[np.arange(16_000) % 40] + 0.1,
     "nearly low rank": SIGNAL + 1e-4 * NOISY[::-1],
+    "faint tail": SIGNAL + 0.3 * (NOISY - SIGNAL),
+    "faint tail in steps": np.round(SIGNAL + 0.3 * (NOISY - SIGNAL)) / 10,
     "mixed units": NOISY * np.geomspace(1e-3, 1e5, 130),
     "huge": NOISY * 1e25,
     "with a constant": np.column_stack([NOISY, np.full(16_000, 0.1)]),
