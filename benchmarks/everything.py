@@ -52,6 +52,8 @@ def _controls(visitor: Visitor, view: str) -> Timings:
             widget = _visible(main, test_id).nth(index)
             if not widget.count() or widget.locator(":disabled").count():
                 continue
+            if test_id == "stButtonGroup" and not widget.get_by_role("radio", checked=True).count():
+                continue
             name = widget.inner_text().strip().split("\n")[0]
             yield f"{view}: control “{name}”", timed(partial(move, widget, there))
             if widget.count():
@@ -79,6 +81,8 @@ def _tour(visitor: Visitor) -> Timings:
     titles = [text.split("\n")[-1] for text in links]
     for title in [*titles[1:], titles[0]]:
         yield f"{title}: open", timed(partial(visitor.go, title))
+        if title == "Ranking":
+            yield "Ranking, shown: open", timed(partial(visitor.click, "Show the ranking"))
         yield from _downloads(visitor, title)
         tabs = visitor.main.get_by_role("tab").all_inner_texts() or [""]
         for tab in tabs:

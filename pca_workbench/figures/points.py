@@ -19,6 +19,7 @@ from pca_workbench.reading import Text
 
 BUDGET_2D = 8_000
 BUDGET_3D = 4_000
+BUDGET_BENEATH = 2_500
 MOST_VECTOR_POINTS = 2_500  # past this, WebGL draws faster
 MOST_LEGEND_GROUPS = 24
 ONE_LINE_LEGEND = 72  # letters; a longer legend stands beside the chart
@@ -101,7 +102,7 @@ def add_points(
     groups = colour_groups(fit, view)
     chosen = representative_rows(
         points,
-        budget or (BUDGET_3D if is_3d or beneath else BUDGET_2D),
+        budget or (BUDGET_3D if is_3d else BUDGET_BENEATH if beneath else BUDGET_2D),
         groups.codes[everyone] if groups else None,
     )
     drawn, shown = everyone[chosen], theme.compact(points[chosen])
