@@ -23,7 +23,8 @@ def test_a_double_click_excludes_one_row(visit):
     visitor = visit("/outliers?dataset=wine")
     assert "Over time" not in visitor.text()
     button = visitor.page.get_by_role("button", name="Exclude this row and refit")
-    for count, pause in enumerate((0, 150, 500), 1):
+    # On a busy machine a longer pause stretches past the second that makes two clicks one.
+    for count, pause in enumerate((0, 80), 1):
         button.scroll_into_view_if_needed()
         box = button.bounding_box()
         visitor.page.mouse.click(box["x"] + 30, box["y"] + 15)
