@@ -25,6 +25,16 @@ def row_slices(shape: tuple[int, int]) -> list[slice]:
     return [slice(start, start + length) for start in range(0, n, length)]
 
 
+def shifted_blocks(
+    table: Table, shift: np.ndarray, slices: list[slice], precision: type[np.floating]
+) -> Iterator[Table]:
+    """Each slice of rows less `shift`, in one buffer that the next overwrites."""
+    buffer = np.empty_like(table[slices[0]], dtype=precision)
+    for rows in slices:
+        source = table[rows]
+        yield np.subtract(source, shift, out=buffer[: len(source)])
+
+
 @dataclass(frozen=True, eq=False)
 class Shifted:
     """The rows of a table less `shift`."""
@@ -46,12 +56,8 @@ class Shifted:
 
     def _in_slices(self, slices: list[slice]) -> Iterator[Table]:
         if self.ready:
-            yield from (self.table[rows] for rows in slices)
-            return
-        buffer = np.empty_like(self.table[slices[0]], dtype=np.float64)
-        for rows in slices:
-            source = self.table[rows]
-            yield np.subtract(source, self.shift, out=buffer[: len(source)])
+            return (self.table[rows] for rows in slices)
+        return shifted_blocks(self.table, self.shift, slices, np.float64)
 
     def largest_blocks(self) -> Iterator[Table]:
         """As `blocks`, for work whose result does not grow with the block."""

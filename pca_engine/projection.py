@@ -3,7 +3,7 @@
 import numpy as np
 
 from pca_engine.arrays import Matrix, Table, Vector, is_sparse, output_type
-from pca_engine.blocks import row_slices, shift_by
+from pca_engine.blocks import row_slices, shift_by, shifted_blocks
 
 # Centring after the product loses the digits of this ratio: three at most.
 _HARMLESS_CANCELLATION = 1e3
@@ -13,9 +13,7 @@ def project_in_float32(table: Table, mean: Vector, directions: Matrix) -> Matrix
     """For a float32 table whose components are all large enough for it."""
     shift, rounded = mean.astype(np.float32), directions.astype(np.float32)
     slices, scores = row_slices(table.shape), np.empty((len(rounded), len(table)), np.float32)
-    buffer = np.empty_like(table[slices[0]])
-    for rows in slices:
-        block = np.subtract(table[rows], shift, out=buffer[: len(table[rows])])
+    for rows, block in zip(slices, shifted_blocks(table, shift, slices, np.float32), strict=True):
         scores[:, rows] = rounded @ block.T
     scores -= (directions @ (mean - shift)).astype(np.float32)[:, np.newaxis]
     return scores.T  # type: ignore[return-value]

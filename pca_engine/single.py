@@ -7,7 +7,7 @@ the float32 products: a route that fails its check returns None, and the float64
 import numpy as np
 
 from pca_engine.arrays import Matrix, Table, Vector, is_sparse
-from pca_engine.blocks import row_slices
+from pca_engine.blocks import row_slices, shifted_blocks
 from pca_engine.centred import Centred
 from pca_engine.iterative import Goal, block_lanczos, lanczos_width, leading_eigh
 from pca_engine.options import Iteration
@@ -46,10 +46,8 @@ def by_covariance(table: Table, data: Centred, k: int) -> Spectrum | None:
     if (shift := _shift(data)) is None:
         return None
     (n, p), columns = table.shape, data.columns
-    slices, scatter = row_slices(table.shape), np.zeros((p, p))
-    buffer = np.empty_like(table[slices[0]])
-    for rows in slices:
-        block = np.subtract(table[rows], shift, out=buffer[: len(table[rows])])
+    scatter = np.zeros((p, p))
+    for block in shifted_blocks(table, shift, row_slices(table.shape), np.float32):
         scatter += block.T @ block
     offset = columns.mean - shift
     scatter -= n * np.outer(offset, offset)

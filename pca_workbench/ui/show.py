@@ -19,7 +19,6 @@ from pca_workbench.reading import Table
 from pca_workbench.ui import downloads, session
 from pca_workbench.ui.filter_off import filter_off
 
-TEXT_BYTES_PER_CELL = 30  # a number as text, and in memory on its way there
 ROW_PIXELS = 33
 MOST_COLUMN_PIXELS = 620
 MOST_ROWS = 500
@@ -204,9 +203,6 @@ def rows(source: Table, chosen: Rows, most_rows: int = 7) -> None:
         )
 
 
-def download(
-    label: str, file_name: str, build: Callable[[], bytes], cells: int = 0, **options: Any
-) -> None:
-    """A file that is built whole, on the click. `build` cannot see the session."""
-    memory = TEXT_BYTES_PER_CELL * cells
-    downloads.button(label, file_name, lambda stream: stream.write(build()), memory, **options)
+def download(label: str, file_name: str, build: Callable[[], bytes], **options: Any) -> None:
+    """A small file, built whole on the click. `build` cannot see the session."""
+    downloads.button(label, file_name, lambda stream: stream.write(build()), **options)

@@ -13,8 +13,8 @@ import psutil
 from pca_workbench.cancelling import checkpoint
 from pca_workbench.container import memory_limits
 from pca_workbench.notes import Refusal
+from pca_workbench.reading.limits import MEGABYTE
 
-MEGABYTE = 1 << 20
 SHARE_OF_MEMORY = 0.85
 ALWAYS_GRANTED = 2 * MEGABYTE  # the examples open even on a full server
 PATIENCE_SECONDS = 60

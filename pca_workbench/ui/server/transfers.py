@@ -18,11 +18,11 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from pca_workbench.analysis.source import File
 from pca_workbench.notes import Refusal
+from pca_workbench.reading.limits import MEGABYTE
 from pca_workbench.ui.server import outbox
 from pca_workbench.ui.server.store import store
 from pca_workbench.ui.server.workspace import WORKSPACES, Workspace
 
-MEGABYTE = 1 << 20
 WRITE_BYTES = 2 * MEGABYTE
 SMALL_UPLOAD_BYTES = 100_000
 STALL_SECONDS = 120
