@@ -6,7 +6,14 @@ from dataclasses import dataclass, replace
 from pca_workbench.notes import Fix, Note, Refusal, listed, remark
 from pca_workbench.reading.table import ReadOptions
 
-NEWER = "newer"  # stands for all the guesses that were added after format 1
+EDITION = 3  # of the guesses. Saved work keeps to its own, so that its numbers stay the same.
+_ADDED_AFTER = {1: "newer", 2: "newest"}  # each stands for all the guesses of later editions
+
+
+def edition_of(options: ReadOptions) -> int:
+    """The last edition whose guesses are made."""
+    off = [edition for edition, code in _ADDED_AFTER.items() if (code, False) in options.guesses]
+    return min(off, default=EDITION)
 
 
 class Objection(Refusal):
@@ -21,13 +28,12 @@ class Guess:
     summary: str  # what taking it does, quoting no cell
     undo: str  # the button once it is taken
     offer: str = ""  # the button where the evidence was only enough to ask
-    newer: bool = True
+    edition: int = 2  # the first that made it
 
     def answer(self, options: ReadOptions) -> bool | None:
         """What the user said, if anything."""
-        answers = dict(options.guesses)
-        is_withheld = self.newer and answers.get(NEWER) is False
-        return answers.get(self.code, False if is_withheld else None)
+        is_withheld = self.edition > edition_of(options)
+        return dict(options.guesses).get(self.code, False if is_withheld else None)
 
     def allowed(self, options: ReadOptions) -> bool:
         return self.answer(options) is not False
@@ -55,40 +61,40 @@ SECOND_HEADER = Guess(
     "second-header",
     "Rows of units or further names under the header were left out.",
     "Read them as data",
-    newer=False,
+    edition=1,
 )
 LINES_BELOW = Guess(
-    "lines-below", "Lines below the table were left out.", "Read them as data", newer=False
+    "lines-below", "Lines below the table were left out.", "Read them as data", edition=1
 )
 REPEATED_HEADER = Guess(
-    "repeated-header", "Repeats of the header were left out.", "Read them as data", newer=False
+    "repeated-header", "Repeats of the header were left out.", "Read them as data", edition=1
 )
 TOTALS_ROW = Guess(
-    "totals-row", "Rows that sum up the others were set aside.", "Bring them back", newer=False
+    "totals-row", "Rows that sum up the others were set aside.", "Bring them back", edition=1
 )
 LONG_ROWS = Guess(
     "long-rows",
     "Rows with more cells than the table has columns were set aside.",
     "Use their first cells",
-    newer=False,
+    edition=1,
 )
 STRAY_WORDS = Guess(
     "stray-words",
     "Words among numbers were taken as missing.",
     "Read these columns as text",
-    newer=False,
+    edition=1,
 )
 VARIABLE_DESCRIPTIONS = Guess(
     "variable-descriptions",
     "Columns that describe the variables were set aside.",
     "Use the number columns as samples",
-    newer=False,
+    edition=1,
 )
 DIGIT_CODES = Guess(
     "digit-codes",
     "Digits that a number would damage were read as codes.",
     "Read them as numbers",
-    newer=False,
+    edition=1,
 )
 NUMBERS_AS_TEXT = Guess(
     "numbers-as-text",
@@ -199,17 +205,25 @@ GUESSES: Mapping[str, Guess] = {
 }
 
 
+def as_in_edition(options: ReadOptions, edition: int) -> ReadOptions:
+    """Without the guesses that have been added since."""
+    if edition >= edition_of(options):
+        return options
+    return replace(options, guesses=(*options.guesses, (_ADDED_AFTER[max(edition, 1)], False)))
+
+
 def as_in_format_1(options: ReadOptions) -> ReadOptions:
     """The options under which a file gives the table that it gave when format 1 was written."""
-    return replace(options, transpose=bool(options.transpose), guesses=((NEWER, False),))
+    return as_in_edition(replace(options, transpose=bool(options.transpose), guesses=()), 1)
 
 
 def answers_note(options: ReadOptions) -> list[Note]:
     """A guess that is switched off leaves no note of its own, so this one is the way back."""
-    if unknown := [code for code, _ in options.guesses if code not in (*GUESSES, NEWER)]:
+    added = _ADDED_AFTER.values()
+    if unknown := [code for code, _ in options.guesses if code not in (*GUESSES, *added)]:
         raise Refusal(f"There is no guess “{unknown[0]}”; pick from {listed(list(GUESSES), 50)}.")
     off = [
-        "those added since this analysis was first saved" if code == NEWER else code
+        "those added since this analysis was first saved" if code in added else code
         for code, answer in options.guesses
         if not answer
     ]
