@@ -8,7 +8,7 @@ from streamlit.navigation.page import StreamlitPage
 
 from pca_workbench.cancelling import stopped_by
 from pca_workbench.notes import Refusal
-from pca_workbench.ui import downloads, links, opening, session, show, sidebar, uploads
+from pca_workbench.ui import chart, downloads, links, opening, session, show, sidebar, uploads
 from pca_workbench.ui.pages.project import saved
 from pca_workbench.ui.server import lifecycle, middleware
 
@@ -48,7 +48,6 @@ def main() -> None:
     st.html(ASSETS / "style.css")
     with st.sidebar.container(key="unseen-frame"):
         links.keep_across_pages()
-        show.chart_script()
         uploads.explain_failures()
         lifecycle.redraw_on_reconnecting()
     session.tab().leading_will_do = page.title in NEED_ONLY_LEADING
@@ -127,6 +126,7 @@ lifecycle.check_environment()
 app = st.App(
     main,
     lifespan=lifecycle.lifespan,
+    routes=[chart.ROUTE],
     middleware=middleware.MIDDLEWARE,
     on_script_error=lifecycle.on_error,
 )

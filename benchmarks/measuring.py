@@ -17,7 +17,8 @@ PATIENCE_MS = 180_000
 NEXT_PAINT = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 # The page's last change, once painted, is when a control or page switch has finished.
 WATCH_PAINTS = """new MutationObserver(() => requestAnimationFrame(() => requestAnimationFrame(
-    () => { window.paintedAt = Date.now(); }))).observe(document, {childList: true, subtree: true});
+    () => { window.paintedAt = Date.now(); }))).observe(document,
+    {childList: true, characterData: true, attributeFilter: ['aria-busy'], subtree: true});
 for (const kind of ['pointerup', 'keydown'])
     addEventListener(kind, () => { window.actedAt = Date.now(); }, true);"""
 

@@ -1,7 +1,7 @@
 import streamlit as st
 
 from pca_workbench.analysis.findings import association_verdict, map_verdict
-from pca_workbench.figures.scores import MATRIX_COMPONENTS, scatter_matrix, score_cloud, score_map
+from pca_workbench.figures.scores import MATRIX_COMPONENTS, scatter_matrix, score_cloud
 from pca_workbench.ui import controls, session, show
 from pca_workbench.ui.pages import export
 from pca_workbench.ui.pages.scores import map_controls, over_time, selection, tables
@@ -29,9 +29,7 @@ with body:
         map_controls.row(result, map_controls.MAP_AXES)
         picture, words = st.columns([2, 1], gap="medium")
         with picture:
-            figure = score_map(result, view, height=440).update_layout(dragmode="lasso")
-            show.tall_figure(figure, "map")
-            selection.listen(result, view, figure, "map")
+            selection.selectable_map(result, view)
         with words:
             selection.panel(result, view)
     elif tab == over_time.TAB:

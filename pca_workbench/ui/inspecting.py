@@ -15,6 +15,7 @@ from pca_workbench.analysis.rows.unusual import limits_in_words, row_verdict, un
 from pca_workbench.figures.outliers import cause_bars
 from pca_workbench.notes import shortened
 from pca_workbench.ui import controls, session, show
+from pca_workbench.ui.chart import Pick
 
 MOST_LISTED = 200
 HELPS = {
@@ -48,14 +49,12 @@ class Choice:
 
 def clickable(choice: Choice, figure: go.Figure, name: str, only: str | None = None) -> None:
     """A chart on which a click picks a row, from any trace or `only` the one of that name."""
-    positions = [t.customdata if only in (None, t.name) else None for t in figure.data]
 
-    def choose_clicked() -> None:
-        for point in st.session_state[name].selection["points"]:
-            if (drawn := positions[point["curve_number"]]) is not None:
-                choice.choose(drawn[point["point_index"]])
+    def choose_clicked(pick: Pick) -> None:
+        for position in pick.clicked_of(len(choice.rows)) if only in (None, pick.trace) else ():
+            choice.choose(position)
 
-    show.figure(figure, name, on_select=choose_clicked, selection_mode="points")
+    show.figure(figure, name, on_pick=choose_clicked)
 
 
 def explanation(choice: Choice) -> None:

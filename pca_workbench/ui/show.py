@@ -16,14 +16,13 @@ from pca_workbench.figures import theme
 from pca_workbench.figures.names import text_size
 from pca_workbench.notes import Note, Refusal, counted, shortened
 from pca_workbench.reading import Table
-from pca_workbench.ui import downloads, session
+from pca_workbench.ui import chart, downloads, session
 from pca_workbench.ui.filter_off import filter_off
 
 ROW_PIXELS = 33
 MOST_COLUMN_PIXELS = 620
 MOST_ROWS = 500
 MOST_COLUMNS = 100
-_CHART_MODULE = f"{theme.browser_script()}\nexport default () => {{}};"
 
 
 def _paragraph(style: str, text: str) -> None:
@@ -112,34 +111,21 @@ def notes(items: Iterable[Note], key: str = "note") -> None:
                 )
 
 
-def figure(chart: go.Figure, name: str, **options: Any) -> Any:
+def figure(drawing: go.Figure, name: str, **options: Any) -> None:
     """Draw a chart and its caption. `name` is unique on the page, and names the picture file."""
-    event = _plot(chart, name, **options)
-    _chart_caption(chart)
-    return event
+    chart.draw(drawing, name, drawing.layout.height, **options)
+    _chart_caption(drawing)
 
 
-def tall_figure(chart: go.Figure, name: str, **options: Any) -> Any:
+def tall_figure(drawing: go.Figure, name: str, **options: Any) -> None:
     """A page's main chart, which grows with the window. The style sheet sets the height."""
     with st.container(key=f"tall-{name}", height=440, border=False):
-        event = _plot(chart, name, height="stretch", **options)
-    _chart_caption(chart)
-    return event
+        chart.draw(drawing, name, "stretch", **options)
+    _chart_caption(drawing)
 
 
-def _plot(chart: go.Figure, name: str, **options: Any) -> Any:
-    config = theme.toolbar(name)
-    return st.plotly_chart(chart, key=name, config=config, **options)
-
-
-def chart_script() -> None:
-    """Once on every page."""
-    with st.container(key="unseen-charts"):
-        st.components.v2.component("charts", js=_CHART_MODULE)(key="chart-script")
-
-
-def _chart_caption(chart: go.Figure) -> None:
-    if words := theme.caption(chart):
+def _chart_caption(drawing: go.Figure) -> None:
+    if words := theme.caption(drawing):
         caption(words)
 
 

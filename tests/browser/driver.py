@@ -39,8 +39,9 @@ READ_CHART = """plot => ({
 })"""
 IS_IDLE = """() => document.querySelector('[data-testid=stApp]')?.dataset.testScriptState
     === 'notRunning' && !!document.querySelector('h1')
-    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
-    && [...document.querySelectorAll('[data-testid=stPlotlyChart]')]
+    && !document.querySelector(
+        '[data-stale=true], [data-testid=stSkeleton], .pca-chart[aria-busy=true]')
+    && [...document.querySelectorAll('[data-testid=stPlotlyChart], .stBidiComponent')]
         .every(chart => !chart.offsetParent || chart.querySelector('.main-svg'))"""
 
 

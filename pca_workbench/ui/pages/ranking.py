@@ -13,11 +13,11 @@ from pca_workbench.analysis.settings import Ranking as Method
 from pca_workbench.exports.decision_tables import ranking_frame, weights_frame
 from pca_workbench.notes import listed, shortened
 from pca_workbench.ui import controls, session, show
+from pca_workbench.ui.chart import Pick
 from pca_workbench.ui.pages import export
 from pca_workbench.ui.pages.decision_downloads import csv_download
 
 MOST_LISTED_ROWS = 2_000
-CHART = "ranking"
 METHOD_HELPS: Mapping[Method, str] = {
     "weights": "each indicator counts by how well the kept components capture it (its "
     "communality). No weight is negative.",
@@ -94,14 +94,12 @@ def chosen_position(found: Ranking) -> int:
 
 
 def clickable(chart: go.Figure) -> None:
-    def pick() -> None:
-        for point in st.session_state[CHART].selection["points"][:1]:
-            if (positions := chart.data[point["curve_number"]].customdata) is not None:
-                session.change_view(ranked_row=int(rows[positions[point["point_index"]]]))
+    def choose_clicked(pick: Pick) -> None:
+        for position in pick.clicked_of(len(rows)):
+            session.change_view(ranked_row=int(rows[position]))
 
     rows = session.result().fit.rows
-    chart.update_traces(unselected={"marker": {"opacity": 1}})
-    show.figure(chart, CHART, on_select=pick, selection_mode="points")
+    show.figure(chart, "ranking", on_pick=choose_clicked)
 
 
 def row_picker(found: Ranking, position: int) -> None:

@@ -1,11 +1,6 @@
 """Select points on the map and ask why they stand apart."""
 
-from collections.abc import Mapping
-from pathlib import Path
-from typing import Any
-
 import numpy as np
-import plotly.graph_objects as go
 import streamlit as st
 
 from pca_workbench.analysis.arrays import Rows
@@ -15,13 +10,13 @@ from pca_workbench.analysis.rows.profiles import profile
 from pca_workbench.exports.csv_file import CsvStyle, write_csv
 from pca_workbench.exports.tables import rows_frame
 from pca_workbench.figures.points import colour_groups, drawn_positions, group_name
-from pca_workbench.figures.scores import picked_rows
+from pca_workbench.figures.scores import picked_rows, score_map
 from pca_workbench.figures.view import View
 from pca_workbench.notes import counted, listed, shortened
 from pca_workbench.ui import controls, downloads, session, show
+from pca_workbench.ui.chart import Pick
 from pca_workbench.ui.profile import show_profile
 
-SCRIPT = Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
 NO_ROWS = np.empty(0, dtype=np.intp)
 
 
@@ -41,24 +36,17 @@ def selected(result: Result, view: View) -> Rows:
     return picked if len(picked) or not view.find else result.fit.find(view.find)
 
 
-def listen(result: Result, view: View, figure: go.Figure, chart: str) -> None:
-    """Hear lassos, boxes and clicks on the chart that was drawn under this name."""
+def selectable_map(result: Result, view: View) -> None:
+    def take(pick: Pick) -> None:
+        inside = picked_rows(result, view, pick.outline, pick.hidden)
+        earlier = _picked(result) if pick.adding else NO_ROWS
+        positions = np.union1d(np.union1d(inside, earlier), pick.clicked_of(result.fit.n_rows))
+        _pick(result.fit.rows[positions.astype(np.intp)])
 
-    def take() -> None:
-        pick: Mapping[str, Any] | None = st.session_state["map-listener"].get("pick")
-        if not pick:
-            return
-        positions = picked_rows(result, view, np.array(pick["outline"]), pick["hidden"])
-        clicked = [position for position in pick["clicked"] if 0 <= position < result.fit.n_rows]
-        earlier = _picked(result) if pick["adding"] else NO_ROWS
-        _pick(result.fit.rows[np.union1d(np.union1d(positions, earlier), clicked).astype(np.intp)])
-
+    figure = score_map(result, view, height=440).update_layout(dragmode="lasso")
     picked = _picked(result)
     shown = np.intersect1d(drawn_positions(figure), picked) if len(picked) else picked
-    with st.container(key="unseen-listener"):
-        st.components.v2.component("map_selection", js=SCRIPT)(
-            key="map-listener", data={"chart": chart, "chosen": shown.tolist()}, on_pick_change=take
-        )
+    show.tall_figure(figure, "map", on_pick=take, highlighted=shown)
 
 
 def panel(result: Result, view: View) -> None:
