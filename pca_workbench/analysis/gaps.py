@@ -8,9 +8,9 @@ import numpy as np
 
 from pca_engine import PCA, Matrix, Vector
 from pca_workbench.analysis.arrays import Rows, blocks, column_blocks, sample_rows
-from pca_workbench.analysis.data.profile import profile
 from pca_workbench.analysis.settings import Missing
 from pca_workbench.cancelling import checkpoint
+from pca_workbench.reading.ranges import column_ranges
 
 MOST_FACTORS = 10
 MOST_ROUNDS = 30
@@ -135,7 +135,7 @@ def learn_filler(values: Matrix, method: Missing) -> Filler:
     centre, spread = np.zeros(width), np.ones(width)
     for columns in column_blocks(values):
         centre[columns], spread[columns] = _centre_and_spread(values[:, columns], method)
-    measured = profile(values)
+    measured = column_ranges(values)
     bounds = np.nan_to_num((np.array([measured.low, measured.high]) - centre) / spread)
     by_centre = Filler(centre, spread, np.empty((0, width)), 1.0, bounds)
     if method in ("mean", "median") or len(values) < 4:

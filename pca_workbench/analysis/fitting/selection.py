@@ -8,7 +8,7 @@ import numpy as np
 
 from pca_engine import Matrix
 from pca_workbench.analysis.arrays import Rows, blocks, gather, is_constant
-from pca_workbench.analysis.data.profile import profile, table_profile
+from pca_workbench.analysis.data.profile import table_profile
 from pca_workbench.analysis.fitting.categories import category_gaps, learn_categories, offered
 from pca_workbench.analysis.preparation.differencing import measured_table
 from pca_workbench.analysis.preparation.encoding import Category, Codes
@@ -22,6 +22,7 @@ from pca_workbench.analysis.roles.role_notes import role_notes
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.notes import Fix, Note, Refusal, counted, listed, shortened
 from pca_workbench.reading import Table
+from pca_workbench.reading.ranges import column_ranges
 
 EXCLUDED = "excluded by you"
 EMPTY = "no measurement"
@@ -104,7 +105,7 @@ def _varying_numbers(
     columns = columns_of(table, names)
     raw = gather(table.numbers, rows, columns)
     whole = len(rows) == table.n_rows
-    seen, own = (table_profile(table), columns) if whole else (profile(raw), slice(None))
+    seen, own = (table_profile(table), columns) if whole else (column_ranges(raw), slice(None))
     for index in np.flatnonzero(np.fmax(-seen.low[own], seen.high[own]) > TOO_LARGE).tolist():
         if seen.low[own][index] < 0 or not (settings.log or names[index] in settings.log_columns):
             position = np.nanargmax(np.abs(raw[:, index]))

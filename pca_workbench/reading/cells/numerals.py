@@ -52,6 +52,7 @@ _LOOKALIKES = {chr(0xFF01 + i): chr(0x21 + i) for i in range(94)} | {
     **dict.fromkeys("\u200b\u200e\u200f\ufeff\0", ""),
     "’": "'",
 }
+_GLANCE = 2_000  # cells, which show whether a few values repeat throughout
 _WRAPPING = " \t\r\n'\"="  # spreadsheets write '12 and ="12" to keep a number as text
 
 
@@ -67,6 +68,15 @@ def dissect(cells: pl.Series) -> pl.DataFrame:
     meant. `affix` is the sign or unit beside the digits, and `is_unit` says that it is a word,
     which only a column that uses it throughout can vouch for. `gap` marks the ways to write a gap.
     """
+    if len(cells) > _GLANCE and 2 * cells[:_GLANCE].n_unique() < _GLANCE:
+        kinds = cells.unique().alias("kind")
+        parts = _dissected(kinds).with_columns(kinds)
+        each = cells.to_frame("kind").join(parts, "kind", nulls_equal=True, maintain_order="left")
+        return each.drop("kind")
+    return _dissected(cells)
+
+
+def _dissected(cells: pl.Series) -> pl.DataFrame:
     cell = pl.col("cell")
     tidy = pl.DataFrame({"cell": cells.str.replace_many(_LOOKALIKES).str.strip_chars(_WRAPPING)})
     shaped = tidy.with_columns(shape=cell.str.replace(_DIGITS, "0"))

@@ -3,8 +3,9 @@
 import re
 import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterator, Mapping, Sequence
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import filterfalse, islice
 from typing import Self
 
@@ -43,8 +44,9 @@ def encode_columns(
     for first in range(0, len(names), step):
         batch = names[first : first + step]
         words = _Spellings.of(pl.concat([columns[name] for name in batch], rechunk=True), gaps)
-        for name, spelt in zip(batch, words.spelt.reshape(len(batch), height), strict=True):
-            yield name, *_encoded(name, spelt, words)
+        spelt = words.spelt.reshape(len(batch), height)
+        for name, own, used in zip(batch, spelt, words.used_in(spelt), strict=True):
+            yield name, *_encoded(name, own, used, words)
 
 
 @dataclass(frozen=True, eq=False)
@@ -70,18 +72,27 @@ class _Spellings:
         level = np.full(len(written) + 1, -1, dtype=np.int32)
         return cls(_positions(cells, written), written, shown.to_numpy(), is_gap, value, level)
 
-    def used_in(self, spelt: NDArray[np.int32]) -> NDArray[np.integer]:
-        """One column's spellings, in order of appearance."""
-        if len(spelt) == len(self.spelt):
-            return np.arange(len(self.written))
-        return spelt[_first_places(spelt)]
+    @cached_property
+    def has_gaps(self) -> bool:
+        return bool(self.is_gap.any())
+
+    def used_in(self, spelt: NDArray[np.int32]) -> Iterable[NDArray[np.integer]]:
+        """Each column's spellings, in order of appearance. `spelt` has a line for each column."""
+        if len(spelt) == 1:
+            return [np.arange(len(self.written))]
+        pairs = spelt + len(self.level) * np.arange(len(spelt))[:, None]
+        is_first = pl.Series(pairs.ravel()).is_first_distinct().to_numpy().reshape(spelt.shape)
+        is_first &= spelt >= 0
+        return (own[first] for own, first in zip(spelt, is_first, strict=True))
 
 
-def _encoded(name: str, spelt: NDArray[np.int32], words: _Spellings) -> tuple[Text, list[Note]]:
-    used = words.used_in(spelt)
-    words.level[used] = -1
-    firsts = used = used[~_gaps_among(words.shown[used], words.is_gap[used])]
-    notes = []
+def _encoded(
+    name: str, spelt: NDArray[np.int32], used: NDArray[np.integer], words: _Spellings
+) -> tuple[Text, list[Note]]:
+    if words.has_gaps:
+        words.level[used] = -1
+        used = used[~_gaps_among(words.shown[used], words.is_gap[used])]
+    firsts, notes = used, []
     if words.value is not None and len(firsts := used[_first_places(words.value[used])]) < len(
         used
     ):
@@ -95,7 +106,7 @@ def _encoded(name: str, spelt: NDArray[np.int32], words: _Spellings) -> tuple[Te
     seen = levels[:_FEW_LEVELS].tolist()
     if len(levels) <= min(_FEW_LEVELS, len(spelt) // 3):
         notes += _lookalike_note(name, seen)
-    return Text(words.level[spelt], levels, _are_dates(seen[:200])), notes
+    return Text(words.level.take(spelt), levels, _are_dates(seen[:200])), notes
 
 
 def tidy_name(name: str) -> str:
@@ -141,9 +152,8 @@ def _positions(cells: pl.Series, among: pl.Series) -> NDArray[np.int32]:
 
 
 def _first_places(codes: NDArray[np.int32]) -> NDArray[np.intp]:
-    """Where each code but -1 first appears, ascending."""
-    found, places = np.unique(codes, return_index=True)
-    return np.sort(places[found >= 0])
+    """Where each code first appears, ascending."""
+    return np.sort(np.unique(codes, return_index=True)[1])
 
 
 def _are_dates(texts: list[str]) -> bool:

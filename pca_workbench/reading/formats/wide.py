@@ -1,6 +1,8 @@
 """Very wide rows, parsed as one long column: polars spends time and memory on each column."""
 
 import csv
+import re
+from collections.abc import Iterator
 
 import numpy as np
 import polars as pl
@@ -20,15 +22,31 @@ def has_wide_run(plan: Plan) -> bool:
 
 def wide_block(chunk: bytes, separator: str, plan: Plan) -> Block | None:
     """None unless every line has exactly one cell for each column."""
-    mark, lines = separator.encode(), chunk.splitlines()
-    if any(line.count(mark) != plan.width - 1 or not line.strip(mark + b' \t"') for line in lines):
-        return None
-    return _run_of_numbers(lines, mark, plan) if has_wide_run(plan) else _mixed(lines, mark, plan)
+    mark, lines = separator.encode(), list(_lines(chunk))
+    codes, filled = np.frombuffer(chunk, dtype=np.uint8), re.compile(b'[^%b \t"]' % re.escape(mark))
+    for line in lines:
+        marks = np.count_nonzero(codes[line] == ord(mark))
+        if marks != plan.width - 1 or not filled.search(chunk, line.start, line.stop):
+            return None
+    return (_run_of_numbers if has_wide_run(plan) else _mixed)(chunk, lines, mark, plan)
 
 
-def _mixed(lines: list[bytes], mark: bytes, plan: Plan) -> Block | None:
+def _lines(chunk: bytes) -> Iterator[slice]:
+    """Where each lies, without its end. Copying them would hold up the other threads."""
+    start = 0
+    while (end := chunk.find(b"\n", start)) >= 0:
+        yield slice(start, end - chunk.endswith(b"\r", start, end))
+        start = end + 1
+
+
+def _joined(chunk: bytes, parts: list[slice], mark: bytes) -> bytes:
+    view = memoryview(chunk)
+    return mark.join([*(view[part] for part in parts), b""])
+
+
+def _mixed(chunk: bytes, lines: list[slice], mark: bytes, plan: Plan) -> Block | None:
     shape = height, width = len(lines), plan.width
-    cells = _cells(b"\n".join([*lines, b""]).replace(mark, b"\n"), pl.String(), shape, [])
+    cells = _cells(_joined(chunk, lines, mark), mark, pl.String(), shape, [])
     if cells is None:
         return None
     places = np.arange(len(cells)).reshape(shape).T
@@ -41,28 +59,30 @@ def _mixed(lines: list[bytes], mark: bytes, plan: Plan) -> Block | None:
     return Block(values.reshape(height, len(columns), order="F"), text, strays, habits)
 
 
-def _run_of_numbers(lines: list[bytes], mark: bytes, plan: Plan) -> Block | None:
+def _run_of_numbers(chunk: bytes, lines: list[slice], mark: bytes, plan: Plan) -> Block | None:
     columns = np.flatnonzero(plan.is_number)
     before, after = int(columns[0]), plan.width - 1 - int(columns[-1])
     middles, edges = [], []
     for line in lines:
-        *left, rest = line.split(mark, before)
-        middle, *right = rest.rsplit(mark, after)
-        middles.append(middle.replace(mark, b"\n"))
-        edges.append(left + right)
+        start, stop = line.start, line.stop
+        for _ in range(before):
+            start = chunk.index(mark, start) + 1
+        for _ in range(after):
+            stop = chunk.rindex(mark, start, stop)
+        middles.append(slice(start, stop))
+        left, right = chunk[line.start : start].split(mark), chunk[stop : line.stop].split(mark)
+        edges.append(left[:-1] + right[1:])
     text = [_text_column(cells) for cells in zip(*edges, strict=True)]
-    flat = b"\n".join([*middles, b""])
-    shape = (len(middles), len(columns))
-    middles.clear()
+    flat, shape = _joined(chunk, middles, mark), (len(lines), len(columns))
     if any(column is None or len(column) != shape[0] for column in text):
         return None
     habits, words = no_habits(plan.width), [column for column in text if column is not None]
 
     if not (plan.comma | plan.dressed)[columns].any():
         gaps = [gap for gap, _ in plan.gaps.most_common(1) if gap]
-        if (cells := _cells(flat, pl.Float64(), shape, gaps)) is not None:
+        if (cells := _cells(flat, mark, pl.Float64(), shape, gaps)) is not None:
             return Block(cells.to_numpy().reshape(shape), words, NO_STRAYS, habits)
-    if (cells := _cells(flat, pl.String(), shape, [])) is None:
+    if (cells := _cells(flat, mark, pl.String(), shape, [])) is None:
         return None
     by_column = cells[np.arange(len(cells)).reshape(shape).T.ravel()]
     values, strays = parse_cells(by_column, columns, plan, habits)
@@ -78,14 +98,16 @@ def _text_column(cells: tuple[bytes, ...]) -> pl.Series | None:
 
 
 def _cells(
-    flat: bytes, kind: pl.DataType, shape: tuple[int, int], gaps: list[str]
+    flat: bytes, mark: bytes, kind: pl.DataType, shape: tuple[int, int], gaps: list[str]
 ) -> pl.Series | None:
+    """To polars, each separator ends a line."""
     try:
         cells = pl.read_csv(
             flat,
             has_header=False,
             schema={"cell": kind},
             separator=_NO_SEPARATOR,
+            eol_char=mark.decode(),
             quote_char='"' if b'"' in flat else None,
             null_values=gaps or None,
         ).to_series()

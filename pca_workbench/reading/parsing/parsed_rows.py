@@ -41,9 +41,9 @@ class Body:
         shown = self.number_columns[self.number_columns < columns]
         values = self.numbers[rows, : len(shown)]
         cells[:, shown] = np.where(np.isnan(values), "", np.char.mod("%.15g", values))
-        for column, series in self.text.items():
-            if column < columns:
-                cells[:, column] = series[rows].fill_null("").to_list()
+        text = {str(column): series for column, series in self.text.items() if column < columns}
+        if text:
+            cells[:, list(map(int, text))] = pl.DataFrame(text)[rows].fill_null("").to_numpy()
         place = {row: index for index, row in enumerate(rows.tolist())}
         strays = self.strays.filter(pl.col("row").is_in(list(place)), pl.col("column") < columns)
         for row, column, word in strays.iter_rows():
@@ -98,7 +98,7 @@ def gather(blocks: Iterable[Block], plan: Plan, height: int, limits: Limits) -> 
     return Body(
         compacted(numbers, np.arange(len(numbers)) < done, np.ones(len(number_columns), bool)),
         number_columns,
-        {i: pl.concat(parts or [pl.Series(dtype=pl.String)]) for i, parts in text.items()},
+        {column: _end_to_end(parts) for column, parts in text.items()},
         pl.concat(strays),
         stray_counts,
         habits,
@@ -107,6 +107,10 @@ def gather(blocks: Iterable[Block], plan: Plan, height: int, limits: Limits) -> 
         np.concatenate(long),
         garbled,
     )
+
+
+def _end_to_end(parts: list[pl.Series]) -> pl.Series:
+    return parts[0] if len(parts) == 1 else pl.concat(parts or [pl.Series(dtype=pl.String)])
 
 
 def compacted(
