@@ -117,6 +117,9 @@ def _holds_years(table: Table, column: str) -> bool:
     is_named = bool(_YEAR.search(column))
     if not is_named and column != table.columns[0]:
         return False
+    first = np.delete(table.number(column)[:100], [row for row in table.set_aside if row < 100])
+    if ((first < 1500) | (first > 2200)).any():
+        return False
     years = table.number(column)[data_rows(table)]
     years = years[~np.isnan(years)]
     if not len(years) or (years % 1).any() or years.min() < 1500 or years.max() > 2200:

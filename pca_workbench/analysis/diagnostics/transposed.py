@@ -81,7 +81,14 @@ def _evidence(fit: Fit) -> str | None:
     top = fit.raw(np.arange(min(fit.n_rows, 30)))[:, :200]
     whole = ~(np.abs(top - np.round(top)) > 0).any(axis=1)
     span = np.fmax.reduce(top, axis=1) - np.fmin.reduce(top, axis=1)
-    if width >= 20 and (whole & (span > 0) & (span < 10)).any() and whole.mean() < 0.5:
+    # A site's counts are whole too, where its one measured column happens to be.
+    is_measured = np.mean(np.abs(top - np.round(top)) > 0) > 0.25
+    if (
+        width >= 20
+        and (whole & (span > 0) & (span < 10)).any()
+        and whole.mean() < 0.5
+        and is_measured
+    ):
         return "some rows hold class codes where the others hold measurements"
 
     first_labels = [words_of(label) for label in fit.labels(np.arange(min(fit.n_rows, 5)))]

@@ -15,6 +15,12 @@ from pca_workbench.notes import Refusal, listed
 from pca_workbench.reading import Table
 
 Roles = Mapping[str, Assignment]
+_PLACES = (Reason.COORDINATE, Reason.MAYBE_COORDINATE)
+_AS_MEASURED = (
+    MEASUREMENT,
+    Assignment("feature", Reason.MAYBE_SHAPELESS),
+    Assignment("feature", Reason.MAYBE_LONG_CODES),
+)
 
 
 @once
@@ -22,7 +28,7 @@ def suggested_roles(table: Table) -> Roles:
     """A role for every column, in the file's order, with one label at most."""
     among = Surroundings(table)
     alone = number_roles(among) | text_roles(table)
-    measured = [name for name in alone if alone[name] == MEASUREMENT]
+    measured = [name for name in alone if alone[name] in _AS_MEASURED]
     # These depend on the other columns' roles. Only the first two can speak of the same column.
     together = {
         **unordered_codes(among, measured),
@@ -40,8 +46,16 @@ def _stand_ins(table: Table, roles: Roles) -> Roles:
         return {}
     if len(categories := _categories_as_features(table, roles)) >= lacking:
         return categories
-    places = [name for name, (_, reason) in roles.items() if reason is Reason.COORDINATE]
-    return {**categories, **dict.fromkeys(places, Assignment("feature", Reason.ONLY_COORDINATES))}
+    places = [name for name, (_, reason) in roles.items() if reason in _PLACES]
+    found = {**categories, **dict.fromkeys(places, Assignment("feature", Reason.ONLY_COORDINATES))}
+    if len(found) >= lacking:
+        return found
+    # A doubt is no ground for a refusal: such columns take part, and are still asked about.
+    return found | {
+        name: Assignment("feature", reason)
+        for name, (role, reason) in roles.items()
+        if reason.is_doubtful and role == "group"
+    }
 
 
 def _categories_as_features(table: Table, roles: Roles) -> Roles:

@@ -8,6 +8,7 @@ from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import sample_rows
 from pca_workbench.analysis.roles.evidence import WIDE, Column, Surroundings
 from pca_workbench.analysis.roles.reasons import FEW_LEVELS, Assignment, Reason
+from pca_workbench.analysis.settings import Role
 
 _SAMPLE_ROWS = 1_000
 _LEAST_ROWS = 40
@@ -30,13 +31,21 @@ def unordered_codes(among: Surroundings, measured: Sequence[str]) -> dict[str, A
     for place in suspects:
         filled = ranks[~np.isnan(values[:, place])]
         if _jumps_about(filled[:, place], np.delete(filled, place, axis=1)):
-            found[measured[place]] = Assignment("feature", Reason.MAYBE_CODES)
+            role: Role = "group" if _are_likelier_codes(columns[place]) else "feature"
+            found[measured[place]] = Assignment(role, Reason.MAYBE_CODES)
     return found
+
+
+def _are_likelier_codes(column: Column) -> bool:
+    """Where neither the name nor the spread is that of a count."""
+    is_rare = column.frequencies.argmax() == 0 and column.thins_out
+    is_count = column.low == 0 and (column.span > 5 or is_rare)
+    return column.among.looks_closely(column.index) and column.is_terse and not is_count
 
 
 def _may_be_codes(column: Column) -> bool:
     is_short = column.low in (0, 1) and 2 <= column.span < FEW_LEVELS
-    return is_short and column.whole and not (column.is_amount or column.on_shared_scale)
+    return is_short and column.whole and not (column.is_measure or column.on_shared_scale)
 
 
 def _ranks(values: Vector) -> Vector:

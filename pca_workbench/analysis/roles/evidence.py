@@ -1,24 +1,27 @@
 """What is known about a number column when its role is decided. Each fact is found on demand."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pca_engine import Vector
+from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import Rows, is_constant, sample_rows
 from pca_workbench.analysis.data.profile import data_rows, table_profile
 from pca_workbench.analysis.roles import names
 from pca_workbench.analysis.roles.reasons import FEW_LEVELS
+from pca_workbench.analysis.roles.spelling import spelled_out
 from pca_workbench.reading import Table
+from pca_workbench.reading.guesses import edition_of
 
 SPREADSHEET_DAYS = (32_874, 51_136)  # 1990 to 2039
 WIDE = 200  # among more columns than this, some look like codes by chance
 _ANNOTATED_ROWS = 30  # a table with variables in rows describes its samples at the top
 _GLANCE = 5_000
+_ENDS = 10
 
 
 class Surroundings:
@@ -30,11 +33,12 @@ class Surroundings:
         self.low, self.high = seen.low, seen.high
         self.mostly_empty = seen.gaps > len(self.rows) / 2
         self.constant = is_constant(seen.low, seen.high) & (len(self.rows) > 1)
-        sample = table.numbers[self.rows[sample_rows(len(self.rows), 64)]]
-        self.whole = ~(np.abs(sample - np.round(sample)) > 0).any(axis=0) & ~self.constant
+        self._few = table.numbers[self.rows[sample_rows(len(self.rows), 64)]]
+        self.whole = ~(np.abs(self._few - np.round(self._few)) > 0).any(axis=0) & ~self.constant
         self.few_valued = self.whole & (self.high - self.low <= FEW_LEVELS)
         self.width = len(table.number_columns)
         self.codes_are_rare = int(self.few_valued.sum()) <= max(1, self.width // 8)
+        self.edition = edition_of(table.assumed)
         self.survey_fields = names.survey_tool_fields(table.columns)
 
     def suspects(self) -> Iterator["Column"]:
@@ -48,11 +52,12 @@ class Surroundings:
             odd |= self.whole & self.between(19000101, 21001231)
             odd |= self.whole & (self.high - self.low == len(self.rows) - 1)
             odd[[0, -1]] = True
+            odd[:_ENDS] |= self.edition >= 3
         described = table.annotations | self.survey_fields
         named = _ANNOTATED_ROWS if table.assumed.transpose else self.width
         for index, name in enumerate(table.number_columns):
             may_tell = index < named and (self.whole[index] or index < WIDE)
-            if odd[index] or name in described or (may_tell and _tells(name)):
+            if odd[index] or name in described or (may_tell and self._tells(index)):
                 yield Column(self, index)
 
     def between(self, low: float, high: float) -> NDArray[np.bool_]:
@@ -64,11 +69,43 @@ class Surroundings:
 
     @cached_property
     def leading_words(self) -> list[str]:
-        return [names.words_of(name) for name in self.table.number_columns[:WIDE]]
+        return [self.words(index) for index in range(min(self.width, WIDE))]
 
+    def words(self, index: int) -> str:
+        name = self.table.number_columns[index]
+        return spelled_out(name) if self.looks_closely(index) else names.words_of(name)
 
-def _tells(name: str) -> bool:
-    return bool(names.TELLING.search(names.words_of(name)))
+    def looks_closely(self, index: int) -> bool:
+        """Whether the rules of the third edition apply. A wide table has its codes at an end."""
+        is_near_end = not _ENDS <= index < self.width - _ENDS
+        is_likely = self.width <= WIDE or is_near_end
+        return self.edition >= 3 and is_likely and not self.table.assumed.transpose
+
+    def _tells(self, index: int) -> bool:
+        return bool(names.TELLING.search(self.words(index)))
+
+    @cached_property
+    def sampled_rows(self) -> Rows:
+        return self.rows[sample_rows(len(self.rows), _GLANCE)]
+
+    def sample(self, columns: Sequence[int]) -> Matrix:
+        return self.table.numbers[np.ix_(self.sampled_rows, np.array(columns))]
+
+    @cached_property
+    def is_mostly_flat(self) -> bool:
+        """Invented data is spread evenly throughout, so that an even spread tells nothing."""
+        with np.errstate(all="ignore"):
+            shares = (self._few - self.low) / (self.high - self.low)
+            # An even spread has half of its values in the outer quarters, a quarter in each.
+            rarer_end = np.minimum(np.mean(shares < 0.25, axis=0), np.mean(shares > 0.75, axis=0))
+        many_valued = rarer_end[~self.few_valued & ~self.constant]
+        return len(many_valued) > 2 and bool(np.mean(many_valued > 0.14) > 0.7)
+
+    @cached_property
+    def is_precise(self) -> NDArray[np.bool_]:
+        """The columns that are mostly written with more than three decimals."""
+        few = self._few.clip(-1e9, 1e9)
+        return np.asarray(np.mean(np.abs(few - few.round(3)) > 1e-9, axis=0) > 0.5)
 
 
 @dataclass(frozen=True, eq=False)
@@ -86,11 +123,20 @@ class Column:
 
     @cached_property
     def words(self) -> str:
-        return "" if self.unnamed else names.words_of(self.name)
+        return "" if self.unnamed else self.among.words(self.index)
 
     @property
     def is_amount(self) -> bool:
         return bool(names.QUANTITY.search(self.words))
+
+    @cached_property
+    def is_measure(self) -> bool:
+        """Whether the name points to something measured or counted, however weakly."""
+        return self.is_amount or names.MEASURE.search(self.words)
+
+    @property
+    def is_terse(self) -> bool:
+        return self.words.count(" ") < 2 and len(self.words) <= 14 and not self.is_measure
 
     @property
     def first(self) -> bool:
@@ -106,16 +152,26 @@ class Column:
         return float(self.among.low[self.index])
 
     @property
+    def high(self) -> float:
+        return float(self.among.high[self.index])
+
+    @property
     def span(self) -> float:
-        return float(self.among.high[self.index]) - self.low
+        return self.high - self.low
 
     def within(self, low: float, high: float) -> bool:
-        return low <= self.low and bool(self.among.high[self.index] <= high)
+        return low <= self.low and self.high <= high
+
+    def alone_between(self, low: float, high: float) -> bool:
+        """Many columns in one narrow range are measurements that share a scale."""
+        if not self.within(low, high) or self.count < 12 or self.is_amount:
+            return False
+        return int(self.among.between(low / 2, 2 * high).sum()) <= max(2, self.among.width // 4)
 
     @property
     def on_shared_scale(self) -> bool:
         """Several columns run over just this range, as a survey's items and ranks do."""
-        return self.among.ranges[self.low, float(self.among.high[self.index])] > 3
+        return self.among.ranges[self.low, self.high] > 3
 
     def _at(self, rows: Rows) -> Vector:
         values = self.among.table.numbers[:, self.index][rows]
@@ -142,6 +198,40 @@ class Column:
     @cached_property
     def level_sizes(self) -> Rows:
         return np.unique(self.values, return_counts=True)[1]
+
+    @cached_property
+    def sample(self) -> Vector:
+        return self._at(self.among.sampled_rows)
+
+    @cached_property
+    def frequencies(self) -> Rows:
+        """Of the sample's values, from the lowest up."""
+        return np.unique(self.sample, return_counts=True)[1]
+
+    @cached_property
+    def is_numbered(self) -> bool:
+        """Whole numbers from 0 or 1 that recur, with few skipped. A 0/1 flag is not."""
+        if self.low not in (0, 1) or self.high < 2 or self.count < 12 or self.is_measure:
+            return False
+        return 0.7 * (self.span + 1) <= len(self.frequencies) <= len(self.sample) / 2
+
+    @property
+    def has_one_peak(self) -> bool:
+        """No value is clearly rarer than others on both sides of it."""
+        sizes = self.frequencies
+        rim = np.minimum(np.maximum.accumulate(sizes), np.maximum.accumulate(sizes[::-1])[::-1])
+        return bool((rim - sizes <= 2.5 * np.sqrt(rim + sizes)).all())
+
+    @property
+    def thins_out(self) -> bool:
+        """Towards the top, as counts do. From 0 they may do so slowly."""
+        sizes = self.frequencies
+        return self.has_one_peak and bool(sizes[-1] <= sizes.max() / (2 if self.low == 0 else 5))
+
+    @property
+    def is_humped(self) -> bool:
+        sizes = self.frequencies
+        return self.has_one_peak and bool(max(sizes[0], sizes[-1]) < 0.6 * sizes.max())
 
     def has_levels(self, most: float) -> bool:
         return len(np.unique(self._glance)) <= most and len(self.level_sizes) <= most

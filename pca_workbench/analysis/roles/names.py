@@ -27,6 +27,10 @@ def _ending_in(words: str) -> Words:
     return Words(rf"(?:^|[ ]|(?<=[^ -~]))(?:{words})$")
 
 
+def any_of(words: str) -> Words:
+    return Words(rf"\b(?:{words})\b")
+
+
 ID = _ending_in(
     r"id|ident|identifier|\w*code|zip|fips|phone|serial|serial n(?:o|r|um|umber)"
     r"|accession|plz|sku|ean|upc|isbn|\w*nummer|código|codigo|код|номер|编号|序号|代码|学号"
@@ -96,6 +100,56 @@ COMPONENT = Words(r"(?:pc|prin|dim|fac|comp|component|rc) ?\d\d?(?: \d)?")
 OUTCOME = _ending_in(
     "^y|class|target|label|outcome|diagnosis|response|result|churn(?:ed)?|attrition|survived|exited"
     "|default|fraud|species|variety|cultivar|cluster|segment"
+)
+ASSIGNED = _ending_in(
+    "^treat(?:ed)?|^tx|^rx|^placebo|^control|^case|^event|^death|^died|^dead|^alive|disease"
+    "|^train|^test|^validation|^holdout|^split|^fold"
+)
+# Things that are numbered, and whose name alone is hardly ever that of an amount.
+_NEVER_AMOUNTS = (
+    "firm|company|person|pers|individual|indiv|ind|respondent|resp|customer|cust|client|employee"
+    "|student|pupil|player|user|member|account|acct|invoice|ticket|flight|store|shop|product|prod"
+    "|item|animal|mouse|rat|cow|sire|specimen|tract|census|county|district|municipality|commune"
+    "|country|province|pig|ewe|rabbit|monkey|precinct|village|town|postal|station|subject|subj|patient|participant|record|case"
+)
+ENTITIES = (
+    f"{_NEVER_AMOUNTS}|school|sch|household|house|family|fam|state|city|region|site|plot"
+    "|batch|lot|sample|samp|order|part|card|team|game|match|trial|run|session|visit|study|class"
+    "|group|block|row|line|well|plate|tree|farm|hospital|hosp|emp|pat|sub|obs|rec|seq|ref|doc|mun"
+    "|dept|unit|device|sensor|machine|model|route|zone|area|loan|policy|movie|book|event|job"
+)
+ENTITY = Words(_NEVER_AMOUNTS)
+ENTITY_NUMBER = Words(
+    rf"(?:^| )(?:{_NEVER_AMOUNTS}|sequence|seq|reference|ref|registration|card|order|part|batch|lot"
+    r"|sample|plot|run|trial|session|route|id"
+    r"|position|class|group|team|site|model|serial|room|block) (?:no|nr|num|number)$"
+)
+ENDS_IN_NUMBER = Words(r" (?:num|number)$")
+CODE_OF = Words(r"^(?:code|codigo|código) (?!churn|cover|smell|qual|complex|review|line)| id ")
+# Over whole numbers that start at 0 or 1, these name categories.
+CATEGORY = _ending_in(
+    f"{_NEVER_AMOUNTS}|colou?r|brand|make|model|zone|sector|industry|job|profession|party|language"
+    "|method|mode|cause|reason|purpose|source|location|place|area|territory|continent|nation|tissue"
+    "|organ|diet|drug|therapy|litter|cage|tank|pen|dam|tree|plant|genus|clone|line|event|pair|period"
+    "|row|col|column|rack|tray|well|bench|configuration|config|key|version|variant|scenario|setting"
+    "|experiment|exp|study|survey|phase|shift|lab|laboratory|instrument|device|sensor|unit|soil|crop"
+    "|landuse|land use|weather|position|role|league|division|conference|household|community|cat"
+    "|neighbou?rhood|material|shape|style|genre|format|fuel|supplier|vendor|manufacturer|observer"
+    "|interviewer|teacher|doctor|set|series|round|fold|occasion|activity|task|stimulus|cond|treat"
+    "|tx|rx|stratum|gen|env|environment|plot|block|rep|replicate|sample|batch|lot|run|trial|session|visit"
+)
+AXIS = Words(
+    r"(?:(?:coord|coor|pos|position|loc|location|grid|map|utm|gps|geo|centroid|point|site|plot) )?"
+    r"(?:[xy]|east|north|este|norte)(?: (?:coord|coor|pos|position|loc|location|centroid|utm|k?m))?"
+)
+# Stems of words for what is measured, counted or graded. They spare a column the weaker doubts.
+MEASURE = Words(
+    r"\b(?:age|edad|alter|educ|edu\b|school(?:ing)|exper(?!iment)|tenure|\w*inc\b|income|wage|salary"
+    r"|wealth|price|cost|fee|tax|amount|amt|value|pop|size|len|width|height|depth|weight|wt\b|mass"
+    r"|time|vol|dist(?!rict)|dur|temp|press|speed|dose|conc|rate|ratio|freq|quant|qty|cnt|num(?!ber)|nb"
+    r"|level|grade|stage|degree|rank|qual|sever|satisf|import|risk|pain|health|index|scale|pct|perc"
+    r"|child|kid|sib|parity|room|bed|bath|door|floor|gear|cyl|max|min\w|tot|sum|kg|mg|cm|gb)"
+    r"|\b\w{2,}[^\Wsuia]s\b(?<!species)(?<!series)(?<!cens)(?<!pos)"  # a plural counts things
 )
 ADDRESS = Words(r"ip ?(?:add?r(?:ess)?)?")
 

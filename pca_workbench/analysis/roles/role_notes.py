@@ -12,6 +12,7 @@ _CODES = {
     Reason.SUM: "total-column",
     Reason.AVERAGE: "total-column",
 }
+_SIGNS_OF_CODES = (Reason.MAYBE_CODES, Reason.MAYBE_SHAPELESS, Reason.MAYBE_LONG_CODES)
 
 
 def role_notes(table: Table, roles: Mapping[str, Assignment]) -> Iterator[Note]:
@@ -26,8 +27,8 @@ def role_notes(table: Table, roles: Mapping[str, Assignment]) -> Iterator[Note]:
     for reason, names in left_out.items():
         yield _left_out(reason, names)
     for reason, names in kept.items():
-        if reason is Reason.MAYBE_CODES:
-            yield _kept_as_amounts(names)
+        if reason in _SIGNS_OF_CODES:
+            yield _kept_as_amounts(reason, names)
         elif reason.is_doubtful:
             yield _kept_in_doubt(reason, names)
     if categories := kept.get(Reason.ONLY_CATEGORIES):
@@ -50,10 +51,10 @@ def _left_out(reason: Reason, names: list[str]) -> Note:
     return Note(code, text, fix=None if reason is Reason.CONSTANT else fix)
 
 
-def _kept_as_amounts(names: list[str]) -> Note:
+def _kept_as_amounts(reason: Reason, names: list[str]) -> Note:
     text = (
         f"The numbers in {listed(names, 8)} were analysed as amounts, but may be codes for "
-        f"categories: {Reason.MAYBE_CODES}."
+        f"categories: {reason}."
     )
     fix = Fix("Use as groups", {"roles": dict.fromkeys(names, "group")})
     return Note("doubtful-codes", text, warning=True, fix=fix)

@@ -12,6 +12,7 @@ from pca_workbench.analysis.roles import names
 from pca_workbench.analysis.roles.evidence import WIDE
 from pca_workbench.analysis.roles.reasons import Assignment, Reason
 from pca_workbench.reading import Table
+from pca_workbench.reading.guesses import edition_of
 
 _SAMPLE_ROWS = 1_000
 _LEAST_ROWS = 6
@@ -34,7 +35,7 @@ def derived_roles(table: Table, measured: Sequence[str]) -> dict[str, Assignment
     edges = range(len(measured))
     judged = edges if len(measured) <= WIDE else [*edges[:5], *edges[-5:]]
     words = {index: names.words_of(measured[index]) for index in judged}
-    exact = dict(_exact(values, words))
+    exact = dict(_exact(values, words, edition_of(table.assumed)))
     if len(measured) - len(exact) < 2:
         return {}
     near = _near(values, {index: text for index, text in words.items() if index not in exact})
@@ -44,13 +45,14 @@ def derived_roles(table: Table, measured: Sequence[str]) -> dict[str, Assignment
     }
 
 
-def _exact(values: Matrix, words: dict[int, str]) -> Iterator[tuple[int, Reason]]:
+def _exact(values: Matrix, words: dict[int, str], edition: int) -> Iterator[tuple[int, Reason]]:
     averages = [index for index, text in words.items() if names.AVERAGE.search(text)]
     named = [*averages, *(index for index, text in words.items() if names.TOTAL.search(text))]
     rest = np.delete(np.arange(values.shape[1]), named)
     # Too few rows to find a relation are still enough to check all the others, or all but one.
     obvious = [rest, *(np.delete(rest, odd) for odd in range(len(rest) if len(rest) < 30 else 0))]
-    for total, parts in (*product(named[:5], obvious), *_relations(values, averages)):
+    runs = _runs(values) if edition >= 3 else ()
+    for total, parts in (*product(named[:5], obvious), *_relations(values, averages), *runs):
         if len(parts) < 2:
             continue
         if _adds_up(values[:, total], values[:, parts], 1):
@@ -91,6 +93,26 @@ def _relations(values: Matrix, averages: list[int]) -> Iterator[tuple[int, Rows]
             basis = [member for member in (*basis, column) if member != total]
         elif unexplained > 1e-9:
             basis.append(column)
+
+
+def _runs(values: Matrix) -> Iterator[tuple[int, Rows]]:
+    """Candidates where rows are too few to regress: neighbours, or every second or third column."""
+    height, width = values.shape
+    if height >= width + 2 or width > WIDE:
+        return
+    # Rows mixed into one number: a sum that holds in each of them holds in the mix.
+    mixed = np.sqrt(np.arange(2, height + 2)) @ values
+    order = np.argsort(mixed)
+    for start, step in product(range(width), (1, 2, 3)):
+        run = np.arange(start, width, step)
+        sums = np.cumsum(mixed[run])
+        nearest = order[
+            np.searchsorted(mixed[order], sums - 1e-9 * np.abs(sums)).clip(0, width - 1)
+        ]
+        for end in np.flatnonzero(np.isclose(mixed[nearest], sums, rtol=1e-9))[1:].tolist():
+            # Among a few rare counts, one is the sum of two others by chance.
+            if nearest[end] not in run[: end + 1] and len(set(values[:, nearest[end]])) > 5:
+                yield int(nearest[end]), run[: end + 1]
 
 
 def _adds_up(total: Vector, parts: Matrix, weight: float) -> bool:

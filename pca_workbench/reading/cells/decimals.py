@@ -31,6 +31,13 @@ class Votes:
             self.open_comma + other.open_comma,
         )
 
+    def completed_by(self, later: "Votes") -> "Votes":
+        """These are a sample's. Later cells cannot outvote it: only the odd ones are counted."""
+        has_votes = self.point + self.comma > 0
+        against = np.where(self.point >= self.comma, later.comma, later.point)
+        point, comma = (np.where(has_votes, against, cells) for cells in (later.point, later.comma))
+        return self + Votes(point, comma, later.open_point, later.open_comma)
+
     def shown_mark(self, columns: NDArray[np.bool_]) -> str | None:
         """The decimal mark that most of these columns show, if one leads."""
         lead = np.sign(self.comma - self.point)[columns].sum()

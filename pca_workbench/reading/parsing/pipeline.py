@@ -12,7 +12,7 @@ from pca_workbench.reading.cells.column_types import Evidence, Plan, examine, ho
 from pca_workbench.reading.cells.decimals import decimal_marks
 from pca_workbench.reading.cells.head_sample import Row, flattened, holds_words
 from pca_workbench.reading.cells.text_columns import unique_names
-from pca_workbench.reading.guesses import NUMBERED_LABELS, answers_note
+from pca_workbench.reading.guesses import NUMBERED_LABELS, answers_note, edition_of
 from pca_workbench.reading.layout.locate import Layout, data_rows
 from pca_workbench.reading.limits import Limits
 from pca_workbench.reading.parsing.assembly import Draft, assemble
@@ -79,7 +79,8 @@ def _parsed(
     plan = replace(evidence.plan(marks.comma), is_number=evidence.is_number & ~is_label)
     body, notes = _read(grid, layout, plan, options, limits)
     if not grid.is_whole:
-        votes += body.habits.votes
+        later = body.habits.votes
+        votes = votes.completed_by(later) if edition_of(options) >= 3 else votes + later
         is_number = _number_columns(body, plan)
         is_number[list(layout.labels)] = False
         overruled |= is_label & is_number

@@ -1,6 +1,7 @@
 """Survey answers in words, numbered along their scale."""
 
 from collections.abc import Collection, Mapping
+from functools import cache
 from itertools import chain
 
 import numpy as np
@@ -51,11 +52,12 @@ def _batteries(recoder: Recoder, text: Mapping[str, Text]) -> list[tuple[list[st
     """The columns that share a scale, and each phrase's number on it."""
     known = set(chain.from_iterable(scales())) if len(text) > 1 else set()
     items: dict[int, dict[str, set[float]]] = {}
+    phrase = cache(phrase_of)  # thousands of columns may share their words
     for name, column in text.items():
         if len(column.levels) <= _MOST_LEVELS and any(
-            phrase_of(level) in known for level in column.levels[:5]
+            phrase(level) in known for level in column.levels[:5]
         ):
-            phrases = [phrase_of(level) for level in column.levels]
+            phrases = [phrase(level) for level in column.levels]
             if (index := _scale_of(column, phrases)) is not None:
                 scale = scales()[index]
                 items.setdefault(index, {})[name] = {scale[p] for p in phrases if p in scale}

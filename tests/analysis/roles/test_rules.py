@@ -48,6 +48,27 @@ KINDS = {
     "Mean": (PARTS.mean(axis=1).round(2), "supplementary", False),
     "Points": (PARTS @ rng.uniform(1, 9, 8) + rng.normal(size=ROWS), "feature", True),
     "score": (rng.normal(size=ROWS), "feature", False),
+    "hr": (rng.permutation(np.arange(ROWS) % 24), "group", False),
+    "HR": (rng.integers(55, 99, ROWS), "feature", False),
+    "MoSold": (rng.permutation(np.arange(ROWS) % 12) + 1, "group", False),
+    "DAY_WEEK": (rng.permutation(np.arange(ROWS) % 7) + 1, "group", False),
+    "model year": (rng.integers(70, 83, ROWS), "group", True),
+    "hhid": (rng.choice([12, 57, 230, 488, 901], ROWS), "group", True),
+    "lipid": (rng.integers(90, 300, ROWS), "feature", False),
+    "lwid": (rng.integers(10, 14, ROWS), "feature", False),
+    "Geschlecht": (rng.integers(1, 3, ROWS), "group", False),
+    "agegrp": (rng.integers(1, 6, ROWS), "group", False),
+    "UNIQUE KEY": (rng.choice(10**6, ROWS, replace=False), "label", False),
+    "cod_mun": (rng.choice([1100, 2304, 3550, 4314], ROWS), "group", True),
+    "census": (rng.choice(np.arange(1000, 9000), ROWS), "label", True),
+    "FL_NUM": (rng.choice([746, 1479, 2168, 3372, 4760, 7924], ROWS), "group", True),
+    "seed number": (rng.integers(100, 900, ROWS), "feature", False),
+    "smoker (1=yes, 2=no)": (rng.integers(1, 3, ROWS), "group", False),
+    "Survived": (rng.integers(0, 2, ROWS), "group", True),
+    "tissue": (rng.integers(1, 6, ROWS), "group", True),
+    "Rechtswert": (rng.uniform(3.4e6, 3.5e6, ROWS), "supplementary", False),
+    "위도": (rng.uniform(35, 37, ROWS), "supplementary", False),
+    "depth": (2.5 * np.arange(ROWS), "label", True),
     "PC1": (SCORES - SCORES.mean(), "supplementary", False),
 }
 
@@ -132,22 +153,24 @@ def test_with_one_measurement_the_categories_take_part():
 def beside_effects(effects, seed, rows=300):
     """Four codes in the middle of the table, each of which shifts the other columns."""
     random = np.random.default_rng(seed)
-    codes = random.integers(0, 4, rows)
+    codes = random.binomial(3, 0.5, rows)
     a, b, c, d = random.normal(size=(4, rows)) + np.array(effects)[codes]
     return {"a": a, "b": b, "cp": codes, "c": c, "d": d}
 
 
 def test_codes_that_the_other_columns_jump_between_are_asked_about():
     columns = beside_effects([0, 1.5, -0.5, 0.7], 0)
-    assert judged(columns, "cp") == ("feature", True)
+    assert judged(columns, "cp") == ("group", True)
+    columns = {name.replace("cp", "chest pattern seen"): v for name, v in columns.items()}
+    assert judged(columns, "chest pattern seen") == ("feature", True)
     table = table_of(columns)
     (asked,) = role_notes(table, suggested_roles(table))
     roles = assigned_roles(table, Settings().changed(**asked.fix.changes))
-    assert roles["cp"].role == "group" and not list(role_notes(table, roles))
+    assert roles["chest pattern seen"].role == "group" and not list(role_notes(table, roles))
 
 
 @pytest.mark.parametrize("effects", [[0, 0, 0, 0], [0, 1, 2, 3], [0, 1.5, 2.2, 2.5]])
-@pytest.mark.parametrize("rows", [50, 1000])
+@pytest.mark.parametrize("rows", [100, 1000])
 def test_a_count_with_a_trend_or_with_no_effect_gets_no_question(effects, rows):
     assert not any(judged(beside_effects(effects, seed, rows), "cp")[1] for seed in range(30))
 

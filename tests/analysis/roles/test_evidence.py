@@ -1,0 +1,100 @@
+"""Codes and coordinates that only their numbers, or the other columns, give away."""
+
+import numpy as np
+import pytest
+
+from pca_workbench.analysis.roles.assign import suggested_roles
+from pca_workbench.analysis.roles.role_notes import role_notes
+from pca_workbench.reading import ReadOptions
+from pca_workbench.reading.guesses import as_in_edition
+from tests.tables import measurements, table_of
+
+ROWS = 240
+rng = np.random.default_rng(3)
+MEASURED = {name: values.round(2) for name, values in measurements(ROWS, 6, 6).items()}
+PLANT = rng.choice(4, ROWS, p=[0.1, 0.5, 0.3, 0.1])
+
+
+def among_measurements(columns, **fields):
+    first, rest = list(MEASURED.items())[:3], list(MEASURED.items())[3:]
+    return table_of(dict([*first, *columns.items(), *rest]), **fields)
+
+
+def left_out_and_asked(table):
+    roles = suggested_roles(table)
+    asked = {name for n in role_notes(table, roles) if n.warning for name in n.fix.changes["roles"]}
+    return {name for name in table.number_columns if roles[name].role != "feature"}, asked
+
+
+def pair(names, first, second):
+    return dict(zip(names, (rng.uniform(*first, ROWS), rng.uniform(*second, ROWS)), strict=True))
+
+
+LEFT_OUT = {
+    "balanced": {"qz": rng.permutation(np.arange(ROWS) % 4) + 1},
+    "one to one with text": {"qz": PLANT + 1, "works": [f"at {code}" for code in PLANT]},
+    "sorted in blocks": {"qz": np.repeat(np.sort(rng.choice(900, 40, replace=False)), 6)},
+    "one or two": {"qz": rng.choice([1, 2], ROWS, p=[0.65, 0.35])},
+    "x and y": pair(("X", "Y"), (0, 500), (0, 300)),
+    "a named grid": pair(("OS X shop", "OS Y shop"), (5.2e5, 5.4e5), (1.7e5, 1.9e5)),
+    "east and north": pair(("E", "N"), (2.6e6, 2.7e6), (1.1e6, 1.2e6)),
+    "degrees": pair(("szer", "dlug"), (50, 52), (19, 21)),
+    "metres": pair(("ost", "nor"), (4e5, 4.5e5), (6.6e6, 6.7e6)),
+}
+
+
+@pytest.mark.parametrize("kind", LEFT_OUT)
+def test_what_is_likelier_no_measurement_is_left_out_and_asked_about(kind):
+    names = set(LEFT_OUT[kind]) - {"works"}
+    assert left_out_and_asked(among_measurements(LEFT_OUT[kind])) == (names, names)
+
+
+@pytest.mark.parametrize("kind", LEFT_OUT)
+def test_work_that_was_saved_before_these_rules_keeps_its_features(kind):
+    table = among_measurements(LEFT_OUT[kind], assumed=as_in_edition(ReadOptions(), 2))
+    assert left_out_and_asked(table) == (set(), set())
+
+
+@pytest.mark.parametrize(
+    "values",
+    [
+        rng.integers(1, 31, ROWS),
+        rng.choice([1, 2, 3], ROWS, p=[0.6, 0.17, 0.23]),
+        rng.choice(rng.integers(1e4, 9e4, 9), ROWS),
+    ],
+)
+def test_what_may_as_well_be_a_measurement_is_kept_and_asked_about(values):
+    assert left_out_and_asked(among_measurements({"qz": values})) == (set(), {"qz"})
+
+
+SIZE = rng.uniform(4, 9, ROWS)
+
+
+@pytest.mark.parametrize(
+    "columns",
+    [
+        {"qz": rng.poisson(1.5, ROWS)},
+        {"qz": rng.poisson(1, ROWS) + 1},
+        {"qz": rng.binomial(4, 0.55, ROWS) + 1},
+        {"qz": np.sort(rng.normal(40, 6, ROWS).round())},
+        {"qz": rng.geometric(0.15, ROWS)},
+        {"rooms": rng.integers(1, 6, ROWS)},
+        {f"q{item}": rng.integers(1, 6, ROWS) for item in range(3)},
+        {"x": SIZE, "y": SIZE + rng.normal(0, 0.1, ROWS)},
+        pair(("acc_x", "acc_y"), (-2, 2), (-2, 2)),
+    ],
+)
+def test_counts_grades_and_axes_of_measurement_get_no_question(columns):
+    assert left_out_and_asked(among_measurements(columns)) == (set(), set())
+
+
+def test_a_doubt_does_not_leave_too_few_features():
+    table = table_of({"yield": SIZE} | LEFT_OUT["balanced"])
+    assert left_out_and_asked(table) == (set(), {"qz"})
+
+
+def test_sums_are_found_in_a_table_with_fewer_rows_than_columns():
+    parts = rng.integers(10, 900, (6, 8))
+    sums = {"women": parts[::2].sum(0), "first": parts[:2].sum(0), "all": parts.sum(0)}
+    table = table_of({f"p{i}": part for i, part in enumerate(parts)} | sums)
+    assert left_out_and_asked(table) == (set(sums), set())
