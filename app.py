@@ -40,10 +40,10 @@ ASSETS = Path(show.__file__).parent
 
 
 def main() -> None:
-    st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide", initial_sidebar_state=270)
-    lifecycle.wait_until_warm()
     page = _navigation()
-    st.set_page_config(f"{page.title} · PCA Workbench")
+    title = f"{page.title} · PCA Workbench"
+    st.set_page_config(title, ASSETS / "icon.svg", layout="wide", initial_sidebar_state=270)
+    lifecycle.wait_until_warm()
     st.logo(ASSETS / "logo.svg", icon_image=ASSETS / "icon.svg")
     st.html(ASSETS / "style.css")
     with st.sidebar.container(key="unseen-frame"):

@@ -15,10 +15,25 @@ from tests.browser.driver import CHROMIUM, CHROMIUM_FLAGS, IS_IDLE, Visitor
 
 PATIENCE_MS = 180_000
 NEXT_PAINT = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
-# The page's last change, once painted, is when a control or page switch has finished.
-WATCH_PAINTS = """new MutationObserver(() => requestAnimationFrame(() => requestAnimationFrame(
-    () => { window.paintedAt = Date.now(); }))).observe(document,
+# The page's last change, once painted, is when a control or page switch has finished. Tables and
+# WebGL charts change by drawing on a canvas. What lies inside one is for screen readers, unseen.
+WATCH_PAINTS = """let isWaiting = false;
+const changed = () => {
+    if (isWaiting) return;
+    isWaiting = true;
+    requestAnimationFrame(() => {
+        isWaiting = false;
+        requestAnimationFrame(() => { window.paintedAt = Date.now(); });
+    });
+};
+const isSeen = ({target}) => !(target.closest ? target : target.parentElement)?.closest('canvas');
+new MutationObserver(changes => changes.some(isSeen) && changed()).observe(document,
     {childList: true, characterData: true, attributeFilter: ['aria-busy'], subtree: true});
+for (const [{prototype}, name] of [[CanvasRenderingContext2D, 'fillText'],
+                                   [WebGLRenderingContext, 'drawArrays']]) {
+    const draw = prototype[name];
+    prototype[name] = function (...values) { changed(); return draw.apply(this, values); };
+}
 for (const kind of ['pointerup', 'keydown'])
     addEventListener(kind, () => { window.actedAt = Date.now(); }, true);"""
 

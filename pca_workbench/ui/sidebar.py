@@ -16,6 +16,10 @@ from pca_workbench.ui.server.store import Entry, store
 MOST_IN_SIGHT = 3
 NAME_WIDTH = 24
 PAINT_SECONDS = 0.8  # for a browser on the same machine, before counting takes every core
+# The page is complete while the remaining components are counted, so the last one's rests go.
+HIDE_LEFTOVERS = """<style>
+.stApp:has(.st-key-counting [data-stale="false"] .pca-caption) [data-stale="true"] { display: none }
+</style>"""
 
 
 def upload_box() -> None:
@@ -130,6 +134,7 @@ def analysis_options(*, with_count: bool) -> None:
 
 
 def _count_the_rest(result: Result) -> None:
+    st.html(HIDE_LEFTOVERS)
     show.caption("The first components are ready.")
     try:
         with st.spinner("Counting the rest…", show_time=True):

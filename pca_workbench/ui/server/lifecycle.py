@@ -29,7 +29,7 @@ def _load_slow_libraries() -> None:
     example_table(FIRST_EXAMPLE)
     suggested_roles(read_table(b"name,a,b\nx,1,2.5\ny,3,4.5\nz,2,1.5\n"))
     theme.canvas().add_scatter().to_json()
-    # Streamlit collects garbage after every run; this spares it from searching the libraries.
+    # This spares each collection of garbage from searching the libraries.
     gc.freeze()
 
 
