@@ -43,13 +43,14 @@ def main() -> None:
     page = _navigation()
     title = f"{page.title} · PCA Workbench"
     st.set_page_config(title, ASSETS / "icon.svg", layout="wide", initial_sidebar_state=270)
-    lifecycle.wait_until_warm()
     st.logo(ASSETS / "logo.svg", icon_image=ASSETS / "icon.svg")
     st.html(ASSETS / "style.css")
     with st.sidebar.container(key="unseen-frame"):
+        chart.load_library()
         links.keep_across_pages()
         uploads.explain_failures()
         lifecycle.redraw_on_reconnecting()
+    lifecycle.wait_until_warm()
     session.tab().leading_will_do = page.title in NEED_ONLY_LEADING
     workspace = session.workspace()
     with stopped_by(session.stop_if_superseded):

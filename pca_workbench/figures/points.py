@@ -19,7 +19,6 @@ from pca_workbench.reading import Text
 
 BUDGET_2D = 8_000
 BUDGET_3D = 4_000
-BUDGET_BENEATH = 2_500
 MOST_VECTOR_POINTS = 2_500  # past this, WebGL draws faster
 MOST_LEGEND_GROUPS = 24
 ONE_LINE_LEGEND = 72  # letters; a longer legend stands beside the chart
@@ -74,7 +73,7 @@ def add_density(figure: go.Figure, points: Matrix) -> None:
         dy=step[1],
         name="density",
         colorscale=[(0, "rgba(138,144,153,0)"), (1, "rgba(138,144,153,0.9)")],
-        zsmooth="best",
+        zsmooth="fast",
         showscale=False,
         hoverinfo="skip",
     )
@@ -90,19 +89,19 @@ def add_points(
     axis_names: Sequence[str] = (),
     budget: int | None = None,
     shade_all: bool = False,
-    beneath: bool = False,
+    vector: bool = False,
 ) -> Rows:
     """Draw (n, 2) or (n, 3) points, one for each row used or for each of `positions`.
 
-    Returns the positions drawn, which are also each trace's `customdata`. WebGL paints over all
-    else, so say if the points must lie `beneath` other marks.
+    Returns the positions drawn, which are also each trace's `customdata`. With `vector`, they
+    are never drawn by WebGL.
     """
     everyone = np.arange(fit.n_rows) if positions is None else positions
     is_3d = points.shape[1] == 3
     groups = colour_groups(fit, view)
     chosen = representative_rows(
         points,
-        budget or (BUDGET_3D if is_3d else BUDGET_BENEATH if beneath else BUDGET_2D),
+        budget or (BUDGET_3D if is_3d else BUDGET_2D),
         groups.codes[everyone] if groups else None,
     )
     drawn, shown = everyone[chosen], theme.compact(points[chosen])
@@ -116,7 +115,7 @@ def add_points(
             add_density(figure, points)
             theme.set_caption(figure, "The grey shading shows them all.")
 
-    vector = len(drawn) <= MOST_VECTOR_POINTS or beneath
+    vector = vector or len(drawn) <= MOST_VECTOR_POINTS
     kind = "scatter3d" if is_3d else "scatter" if vector else "scattergl"
     labels = np.array([theme.plain(label) for label in fit.labels(drawn)])
     coordinates = "".join(

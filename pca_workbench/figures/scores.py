@@ -15,6 +15,8 @@ from pca_workbench.figures import theme
 from pca_workbench.figures.arrows import add_names_in_space
 from pca_workbench.figures.names import Sheet, add_names
 from pca_workbench.figures.points import (
+    BUDGET_2D,
+    MOST_VECTOR_POINTS,
     add_points,
     colour_groups,
     legend_codes,
@@ -45,11 +47,18 @@ def picked_rows(result: Result, view: View, outline: Matrix, hidden: Sequence[in
 
 
 def score_map(
-    result: Result, view: View, height: int = 520, *, width: int = 600, named: int = MOST_NAMES
+    result: Result,
+    view: View,
+    height: int = 520,
+    *,
+    width: int = 600,
+    named: int = MOST_NAMES,
+    quick: bool = False,
 ) -> go.Figure:
     """The rows on two components. `view` has been fitted to the result.
 
     Names are placed for a chart of at least this size; of many rows, up to `named` get one.
+    A `quick` map does not wait for WebGL to start, and where it must sample takes fewer rows.
     """
     fit, components, points = result.fit, [view.x, view.y], map_points(result, view)
     y_title = result.axis_title(view.y) if result.available > 1 else ""
@@ -60,8 +69,19 @@ def score_map(
     names = [result.name(component) for component in components]
     faint = view.outside and fit.settings.where and result.available > 1
     outside = layers.add_outside(figure, result, components) if faint else points[:0]
+    # WebGL would paint over these marks.
     marked = view.biplot or bool(view.find) or view.ellipses != "none"
-    drawn = add_points(figure, fit, points, view, axis_names=names, shade_all=True, beneath=marked)
+    few = marked or (quick and fit.n_rows > BUDGET_2D)
+    drawn = add_points(
+        figure,
+        fit,
+        points,
+        view,
+        axis_names=names,
+        budget=MOST_VECTOR_POINTS if few else BUDGET_2D,
+        shade_all=True,
+        vector=marked or quick,
+    )
     layers.add_ends(figure, result, view)
     if view.ellipses != "none":
         layers.add_ellipses(figure, result, view, points)

@@ -132,6 +132,7 @@ class Chart {
 }
 
 export default async function ({ parentElement, data, setTriggerValue }) {
+  if (!data.figure) return void (await loadLibrary(data.library));
   if (!charts.has(parentElement)) charts.set(parentElement, new Chart(parentElement));
   const chart = Object.assign(charts.get(parentElement), { data, send: setTriggerValue });
   await chart.update();

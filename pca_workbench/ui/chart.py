@@ -66,6 +66,11 @@ def draw(
     _component(key=name, data=data, height=height, on_pick_change=hear)
 
 
+def load_library() -> None:
+    """Early in a run, so that the browser reads Plotly while the first figure is being made."""
+    _component(key="chart-library", data={"library": LIBRARY})
+
+
 def _send_library(_: Request) -> FileResponse:
     # Compressing it would delay the first chart by more than sending it takes.
     headers = {"Cache-Control": "max-age=31536000, immutable", "Content-Encoding": "identity"}

@@ -101,7 +101,7 @@ def save_chart(visitor, folder, size, button, title=None):
 
 def test_a_chart_saves_at_a_chosen_size_with_a_title_and_as_vectors(visit, tmp_path):
     pd.DataFrame(measurements(3_000)).to_csv(tmp_path / "many.csv", index=False)
-    visitor = visit(color_scheme="dark").upload(tmp_path / "many.csv")
+    visitor = visit(color_scheme="dark").upload(tmp_path / "many.csv").go("Scores")
     assert visitor.chart("map")["traces"][0]["type"] == "scattergl"
     picture = save_chart(visitor, tmp_path, "slide", "Save PNG")
     assert struct.unpack(">II", picture[16:24]) == (1920, 1080)

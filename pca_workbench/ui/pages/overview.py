@@ -37,7 +37,7 @@ def first_map(result: Result, view: View) -> go.Figure:
 @once
 def _map(fit: Fit, settings: Settings, view: View) -> go.Figure:
     result = Result(fit, settings)
-    figure = score_map(result, view, height=440, width=495, named=MOST_NAMES)
+    figure = score_map(result, view, height=440, width=495, named=MOST_NAMES, quick=True)
     set_caption(figure, _how_to_read(result))
     return figure
 
@@ -59,10 +59,16 @@ def warnings(result: Result) -> None:
             show.notes(others, "further-warning")
 
 
+def _as_prose(finding: Finding) -> str:
+    """The examples keep scikit-learn's names, such as `total_phenols`. A user's stay as written."""
+    is_example = isinstance(session.source().data, str)
+    return finding.text.replace("_", " ") if is_example else finding.text
+
+
 def headline(result: Result, finding: Finding) -> None:
     st.html(Path(__file__).with_suffix(".css"))
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
-        show.headline(finding.text)
+        show.headline(_as_prose(finding))
         with st.popover("Rows are…", type="tertiary", key="row-noun"):
             st.text_input(
                 "What the rows are",
@@ -111,7 +117,7 @@ def findings_list(result: Result, found: Sequence[Finding], name: str) -> None:
     with st.container(gap=None, key=f"findings-{name}"):
         for finding in found:
             with st.container(horizontal=True, wrap=False, gap="xsmall"):
-                show.text(finding.text)
+                show.text(_as_prose(finding))
                 if finding.component is None:
                     label = finding.page.capitalize()
                     st.page_link(f"pages/{finding.page}.py", label=label, width=ACTION_WIDTH)
