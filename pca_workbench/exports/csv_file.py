@@ -1,24 +1,35 @@
-"""Any table as CSV that is safe to open in a spreadsheet."""
+"""Any table as CSV that is safe to open in a spreadsheet.
+
+Neighbouring columns of numbers are spelled as one long column. A CSV library spends time and
+memory on each column, which for 60,000 of them is most of the work.
+"""
 
 import codecs
 import io
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import partial
+from itertools import groupby
 from typing import BinaryIO, Self
 
 import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 
+from pca_engine import Matrix
+from pca_workbench.parallel import in_parallel
 from pca_workbench.reading import Table
 
+TEXT_CELLS = 200_000  # spelled at a time
 _FORMULA = r"^[\t\r]|^\s*[-=+@－＝＋＠]"
 _NEGATIVE_NUMBER = r"^-(\d+\.?\d*|\.\d+)([eE][-+]?\d+)?$"
 _DECIMAL = r"^(-?\d+)\.(\d+(?:e[-+]?\d+)?)$"
-_TEXT_CELLS = 500_000
 _FIRST_EXPONENT = 1e10  # from here Arrow writes 1e+10, which would spoil an ID
+_TEXT = pa.large_string()
+_text = partial(pa.scalar, type=_TEXT)
+
+Part = Matrix | pa.Array  # some columns of numbers, or one column that is spelled already
 
 
 @dataclass(frozen=True)
@@ -32,6 +43,10 @@ class CsvStyle:
         if semicolons is None:
             semicolons = table.assumed.decimal == ","
         return cls(semicolons, frozenset(table.strays))
+
+    @property
+    def separator(self) -> str:
+        return ";" if self.semicolons else ","
 
 
 COMMAS = CsvStyle()
@@ -54,63 +69,73 @@ def write_csv(
 
     Without a byte order mark, Excel would read all but ASCII in the local encoding.
     """
-    for index, frame in enumerate([frames] if isinstance(frames, pd.DataFrame) else frames):
-        table = _cells(frame, style)
-        if index == 0 and (always_mark or not _is_ascii(table)):
-            stream.write(codecs.BOM_UTF8)
-        size = rows_at_a_time(table.num_columns)
-        for start in range(0, max(len(table), 1), size):
-            options = pyarrow.csv.WriteOptions(
-                include_header=index == start == 0, delimiter=";" if style.semicolons else ","
-            )
-            if style.semicolons:
-                stream.write(_with_decimal_commas(table.slice(start, size), options))
-            else:
-                pyarrow.csv.write_csv(table.slice(start, size), stream, options)
+
+    def pieces() -> Iterator[list[Part]]:
+        for index, frame in enumerate([frames] if isinstance(frames, pd.DataFrame) else frames):
+            parts = list(_parts(frame, style))
+            if index == 0:
+                names = _quoted(_inert(pa.array(list(map(str, frame.columns.tolist())), _TEXT)))
+                if always_mark or not _is_ascii([names, *parts]):
+                    stream.write(codecs.BOM_UTF8)
+                stream.write(style.separator.join(names.to_pylist()).encode() + b"\n")
+            size = max(1, TEXT_CELLS // frame.shape[1])
+            for start in range(0, len(frame), size):
+                yield [part[start : start + size] for part in parts]
+
+    for lines in in_parallel(partial(_lines, style=style), pieces()):
+        stream.writelines([lines, b"\n"])
 
 
-def rows_at_a_time(columns: int) -> int:
-    """As text a row takes several times its room, but each turn costs time for every column."""
-    return max(64, _TEXT_CELLS // max(columns, 1))
+def _parts(frame: pd.DataFrame, style: CsvStyle) -> Iterator[Part]:
+    for kind, run in groupby(enumerate(frame.dtypes), lambda column: column[1].kind):
+        places = [place for place, _ in run]
+        if kind == "f":
+            yield frame.iloc[:, places[0] : places[-1] + 1].to_numpy(float)
+            continue
+        for column in (frame.iloc[:, place] for place in places):
+            yield pa.array(column).cast(_TEXT) if kind in "iub" else _words(column, style)
 
 
-def _cells(frame: pd.DataFrame, style: CsvStyle) -> pa.Table:
-    names = _inert(pa.array([str(name) for name in frame.columns], pa.string()))
-    columns = [_csv_column(column) for _, column in frame.items()]
-    for index, name in enumerate(frame.columns):
-        if style.semicolons and name in style.worded and _is_text(columns[index]):
-            columns[index] = pc.replace_substring_regex(columns[index], _DECIMAL, r"\1,\2")
-    return pa.table(columns, names=names.to_pylist())
+def _words(column: pd.Series, style: CsvStyle) -> pa.Array:
+    cells = _inert(pa.table({"cells": column.astype("str")})["cells"].combine_chunks())
+    if style.semicolons and column.name in style.worded:
+        cells = pc.replace_substring_regex(cells, _DECIMAL, r"\1,\2")
+    return _quoted(cells)
 
 
-def _is_text(cells: pa.Array) -> bool:
-    return cells.type in (pa.string(), pa.large_string())
-
-
-def _is_ascii(table: pa.Table) -> bool:
-    texts = filter(_is_text, (pa.array(table.column_names), *table.columns))
+def _is_ascii(parts: list[Part]) -> bool:
+    texts = (part for part in parts if not isinstance(part, np.ndarray))
     return not any(pc.all(pc.string_is_ascii(cells)).as_py() is False for cells in texts)
 
 
-def _with_decimal_commas(table: pa.Table, options: pyarrow.csv.WriteOptions) -> memoryview:
-    """Arrow quotes all text and no number, so every point outside quotes is a decimal mark."""
-    written = io.BytesIO()
-    pyarrow.csv.write_csv(table, written, options)
-    letters = np.frombuffer(written.getbuffer(), np.uint8)
-    quoted = np.logical_xor.accumulate(letters == ord('"'))
-    letters[(letters == ord(".")) & ~quoted] = ord(",")
-    return letters.data
+def _lines(parts: list[Part], style: CsvStyle) -> pa.Buffer:
+    cells = (_spelled(part, style) if isinstance(part, np.ndarray) else part for part in parts)
+    lines = pc.binary_join_element_wise(*cells, _text(style.separator), null_handling="replace")
+    return _joined(lines, len(lines), "\n")[0].as_buffer()
 
 
-def _csv_column(column: pd.Series) -> pa.Array:
-    if column.dtype.kind not in "fiub":
-        return _inert(pa.array(column.astype("str"), from_pandas=True))
-    if column.dtype.kind == "f":
-        values = column.to_numpy(float, na_value=np.nan)
-        largest = np.fmax.reduce(np.abs(values), initial=0)
-        if _FIRST_EXPONENT <= largest <= 2**53 and not (values % 1 > 0).any():
-            return pa.array(values, from_pandas=True).cast(pa.int64())
-    return pa.array(column, from_pandas=True)
+def _joined(cells: pa.Array, count: int, separator: str) -> pa.Array:
+    """Each `count` cells as one."""
+    rows = pa.LargeListArray.from_arrays(np.arange(0, len(cells) + 1, count), cells)
+    return pc.binary_join(rows, _text(separator))
+
+
+def _spelled(numbers: Matrix, style: CsvStyle) -> pa.Array:
+    """Each row as one string."""
+    values = numbers.ravel()
+    cells = pa.array(values, from_pandas=True).cast(_TEXT)
+    sizes = np.abs(values)
+    if (is_long := (sizes >= _FIRST_EXPONENT) & (sizes <= 2**53)).any():
+        is_long[is_long] = values[is_long] % 1 == 0
+        digits = pa.array(values[is_long].astype(np.int64)).cast(_TEXT)
+        cells = pc.replace_with_mask(cells, is_long, digits)
+    lines = _joined(cells.fill_null(""), numbers.shape[1], style.separator)
+    return pc.replace_substring(lines, ".", ",") if style.semicolons else lines
+
+
+def _quoted(texts: pa.Array) -> pa.Array:
+    doubled = pc.replace_substring(texts, '"', '""')
+    return pc.binary_join_element_wise(_text('"'), doubled, _text('"'), _text(""))
 
 
 def _inert(texts: pa.Array) -> pa.Array:

@@ -7,7 +7,7 @@ from typing import BinaryIO
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.source import Source
 from pca_workbench.exports import tables
-from pca_workbench.exports.csv_file import CsvStyle, rows_at_a_time, write_csv
+from pca_workbench.exports.csv_file import TEXT_CELLS, CsvStyle, write_csv
 from pca_workbench.exports.report import report_html
 from pca_workbench.exports.report_options import ReportOptions
 from pca_workbench.exports.saved import write_analysis
@@ -19,6 +19,7 @@ from pca_workbench.exports.script import (
 )
 from pca_workbench.exports.workbook import MOST_NARROWED_CELLS, workbook_bytes
 from pca_workbench.figures.view import View
+from pca_workbench.parallel import WORKERS
 
 RECONSTRUCTED, SCRIPT_ZIP = "reconstructed.csv", "reproduce.zip"
 NAMES = (
@@ -26,7 +27,7 @@ NAMES = (
     *("report.html", SCRIPT, NUMBERS, "analysis.json"),
 )
 # Bytes of memory while a file is built.
-TEXT_CELL, FRAME_COLUMN, WORKBOOK_CELL, REPORT = 80, 4_000, 60, 60 << 20
+TEXT_CELL, FRAME_COLUMN, WORKBOOK_CELL, REPORT = 160, 4_000, 60, 60 << 20
 BLOCK_CELL = {"scores.csv": 16, RECONSTRUCTED: 64}
 Writer = Callable[[BinaryIO], object]
 
@@ -67,10 +68,9 @@ def memory_to_write(result: Result, name: str) -> int:
     fit, k = result.fit, result.k
     columns, axes = len(fit.table.columns) + k, 8 * k * len(fit.features)
     by_row = 8 * fit.table.n_rows
-    held, spelled = (
-        min(rows, fit.table.n_rows) for rows in (tables.block_rows(result), rows_at_a_time(columns))
-    )
-    block = columns * (BLOCK_CELL.get(name, 32) * held + TEXT_CELL * spelled + FRAME_COLUMN)
+    held = columns * min(tables.block_rows(result), fit.table.n_rows)
+    spelled = min((WORKERS + 1) * max(TEXT_CELLS, columns), columns * fit.table.n_rows)
+    block = BLOCK_CELL.get(name, 32) * held + TEXT_CELL * spelled + FRAME_COLUMN * columns
     derived = by_row * 12 * bool(result.settings.segments or result.settings.rank)
     # Limits for new rows come from refits, and gaps in new rows need a model of their own.
     refits = 8 * min(2 * fit.n_rows * len(fit.inputs), 20_000_000 + fit.n_rows * len(fit.inputs))

@@ -1,6 +1,7 @@
 """Results as tables."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import filterfalse, groupby
 from typing import Any
 
 import numpy as np
@@ -23,15 +24,29 @@ EXCEL_ROWS, EXCEL_COLUMNS = 1_048_576, 16_384
 LEFT_OUT = "Left out"
 EXCLUDED_FOR_READERS = "excluded by the analyst"
 ALL = slice(None)
-BLOCK_CELLS, LEAST_BLOCK_ROWS = 1_000_000, 512  # a frame costs time for each of its columns
+BLOCK_CELLS, LEAST_BLOCK_ROWS = 1_000_000, 128  # a frame costs time for each of its columns
 
 
 def rows_frame(
     table: Table, rows: Rows | slice = ALL, columns: Iterable[str] | None = None
 ) -> pd.DataFrame:
     """These rows of the table as the file has them. A slice copies no numbers."""
-    names = table.columns if columns is None else columns
-    return pd.DataFrame({name: _cells(table, name, rows) for name in names}, copy=False)
+
+    def shift_of(column: tuple[int, str]) -> int | None:
+        """The same for neighbours in the matrix of numbers, which are taken as one block."""
+        place, name = column
+        is_plain = name not in table.text and name not in table.strays
+        return table.number_index[name] - place if is_plain else None
+
+    parts = []
+    for shift, run in groupby(enumerate(table.columns if columns is None else columns), shift_of):
+        places, names = zip(*run, strict=True)
+        if shift is None:
+            parts.append(pd.DataFrame({name: _cells(table, name, rows) for name in names}))
+        else:
+            block = table.numbers[rows, places[0] + shift : places[-1] + shift + 1]
+            parts.append(pd.DataFrame(block, columns=list(names), copy=False))
+    return pd.concat(parts, axis=1) if parts else pd.DataFrame()
 
 
 def _cells(table: Table, name: str, rows: Rows | slice) -> Any:
@@ -50,14 +65,18 @@ def _cells(table: Table, name: str, rows: Rows | slice) -> Any:
 
 def beside(original: pd.DataFrame, added: Mapping[str, Any]) -> pd.DataFrame:
     """The file's columns and ours. Where names clash, the file's becomes `PC1 (original)`."""
-    ours, taken = {name.casefold() for name in added}, {*original.columns, *added}
+    names = original.columns.tolist()
+    ours, taken = {name.casefold() for name in added}, {*names, *added}
     renamed = {}
-    for name in original.columns:
+    for name in names:
         if name.casefold() in ours:
             renamed[name] = f"{name} (original)"
             while renamed[name] in taken:
                 renamed[name] += " (original)"
-    parts = [original.rename(columns=renamed), pd.DataFrame(added, copy=False)]
+    parts = [
+        original.rename(columns=renamed) if renamed else original,
+        pd.DataFrame(added, copy=False),
+    ]
     # Excel cuts off the last columns of a very wide table, so there ours go first.
     return pd.concat(parts[::-1] if len(taken) > EXCEL_COLUMNS else parts, axis=1)
 
@@ -75,10 +94,15 @@ def _spread_out(
     names: Sequence[str], values: np.ndarray, rows: Rows, n_rows: int
 ) -> dict[str, Any]:
     """Named columns for a whole table from values for some of its rows; the others are empty."""
-    if len(rows) < n_rows:
-        values, known = np.full((n_rows, len(names)), np.nan, order="F"), values
-        values[rows] = known
-    return dict(zip(names, values.T, strict=True))
+    return dict(zip(names, _with_empty_rows(values, rows, n_rows).T, strict=True))
+
+
+def _with_empty_rows(values: np.ndarray, rows: Rows, n_rows: int) -> np.ndarray:
+    if len(rows) == n_rows:
+        return values
+    whole = np.full((n_rows, values.shape[1]), np.nan, order="F")
+    whole[rows] = values
+    return whole
 
 
 def rotated_components(result: Result) -> range:
@@ -194,21 +218,20 @@ def reconstructed_frame(result: Result) -> pd.DataFrame:
 
 def reconstructed_blocks(result: Result, size: int | None) -> Iterator[pd.DataFrame]:
     fit, table = result.fit, result.fit.table
+    others = list(filterfalse(set(fit.inputs).__contains__, table.columns))
     reasons = _reasons_column(fit.selection.left_out, table.n_rows)
     for rows, positions, places in _blocks(result, size):
         rebuilt = np.empty((0, len(fit.inputs)))
         if len(places):
             rebuilt = rebuild(fit, result.k, np.arange(positions.start, positions.stop)).rebuilt
-        inputs = _spread_out(fit.inputs, rebuilt, places, rows.stop - rows.start)
+        rebuilt = _with_empty_rows(rebuilt, places, rows.stop - rows.start)
+        inputs = pd.DataFrame(rebuilt, columns=list(fit.inputs), copy=False)
         for category in fit.variables.categories:
             codes = np.nan_to_num(inputs[category.name], nan=-1).astype(int)
             inputs[category.name] = pd.array(np.array([*category.values, None])[codes], dtype="str")
-        columns = {
-            name: inputs[name] if name in inputs else _cells(table, name, rows)
-            for name in table.columns
-        }
+        columns = pd.concat([inputs, rows_frame(table, rows, others)], axis=1)
         added = {title: cells[rows] for title, cells in reasons.items()}
-        yield beside(pd.DataFrame(columns, copy=False), added)
+        yield beside(columns[list(table.columns)], added)
 
 
 def projection_frame(projection: Projection) -> pd.DataFrame:

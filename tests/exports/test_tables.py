@@ -149,3 +149,20 @@ def test_a_block_may_hold_no_row_that_was_used(tmp_path):
     scores = pd.concat(tables.scores_blocks(result, 10))["PC1"].dropna()
     np.testing.assert_allclose(scores, result.scores([0])[:, 0], atol=1e-12)
     assert pd.concat(tables.reconstructed_blocks(result, 10))["plan"].isna().sum() == 30
+
+
+def test_a_negative_number_beside_a_word_stays_a_number_under_decimal_commas():
+    frame = pd.DataFrame({"level": ["-0.5", "n.d."], "size": [-1.5, np.nan]})
+    written = csv_bytes(frame, CsvStyle(True, frozenset({"level"}))).decode("utf-8-sig")
+    assert written == '"level";"size"\n"-0,5";-1,5\n"n.d.";\n'
+
+
+@pytest.mark.parametrize("shape", [(3, 250_000), (9_000, 60)])
+def test_a_table_of_many_pieces_is_written_whole_and_in_order(shape):
+    numbers = np.random.default_rng(0).integers(-999, 999, shape) / 8
+    frame = pd.DataFrame(numbers)
+    frame.insert(20, "name", [f'say "{row}",\nagain' for row in range(len(frame))])
+    header, *rows = csv.reader(io.StringIO(csv_bytes(frame).decode("utf-8-sig")))
+    assert header == list(map(str, frame.columns))
+    assert [row.pop(20) for row in rows] == frame["name"].tolist()
+    np.testing.assert_array_equal(np.array(rows, dtype=float), numbers)

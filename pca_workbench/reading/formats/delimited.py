@@ -1,9 +1,7 @@
 """Delimited text, parsed in chunks. Each chunk takes the fastest route that reads it rightly."""
 
 import re
-from collections import deque
-from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import chain, islice, repeat
@@ -13,6 +11,7 @@ import numpy as np
 import polars as pl
 
 from pca_workbench.notes import Refusal
+from pca_workbench.parallel import in_parallel
 from pca_workbench.reading.cells.column_types import Plan
 from pca_workbench.reading.cells.head_sample import Row
 from pca_workbench.reading.file_types import Source, size_of
@@ -39,7 +38,6 @@ from pca_workbench.reading.table import ReadOptions
 HEAD_BYTES = 1 << 17
 CHUNK_BYTES = 8 * MEGABYTE
 _HEAD_LINES = 12
-_WORKERS = 2
 _CONTROL = re.compile("[\x01-\x08\x0e-\x19\x1c-\x1f]")
 
 
@@ -93,7 +91,7 @@ class DelimitedText:
         rest = chunks(self.source, self.encoding, self.found, sizes)
         pieces = chain([b"".join(islice(rest, self.head_chunks + 1))], rest)
         skipped = self.head_ends[layout.start - 1] if layout.start else 0
-        yield from _in_parallel(parser.parse, _after_lines(pieces, skipped))
+        yield from in_parallel(parser.parse, _after_lines(pieces, skipped))
 
 
 def _head_lines(
@@ -136,18 +134,6 @@ def _after_lines(pieces: Iterable[bytes], count: int) -> Iterator[bytes]:
             start, count = piece.find(b"\n", start) + 1 or len(piece), count - 1
         if start < len(piece):
             yield piece[start:]
-
-
-def _in_parallel(parse: Callable[[bytes], Block], pieces: Iterable[bytes]) -> Iterator[Block]:
-    """Parse a few chunks ahead while earlier ones are stored, keeping their order."""
-    with ThreadPoolExecutor(_WORKERS) as pool:
-        waiting: deque[Future[Block]] = deque()
-        for piece in pieces:
-            waiting.append(pool.submit(parse, piece))
-            if len(waiting) > _WORKERS:
-                yield waiting.popleft().result()
-        while waiting:
-            yield waiting.popleft().result()
 
 
 @dataclass(frozen=True, eq=False)

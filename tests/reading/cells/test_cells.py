@@ -198,3 +198,8 @@ def test_digits_read_as_codes_are_named():
 @pytest.mark.parametrize("cells", [["1 - North", "2 - South"], ["3B", "4K"]])
 def test_codes_with_letters_stay_text(cells):
     assert "x" in with_column(cells * 20).text
+
+
+def test_cells_that_repeat_throughout_a_long_column_are_each_read():
+    table = with_column(["$1,200.50", "", "($3.25)", "$7"] * 1_500)
+    np.testing.assert_array_equal(table.number("x"), [1200.5, np.nan, -3.25, 7] * 1_500)
