@@ -81,7 +81,8 @@ def learn_derivative(values: Matrix, names: Names, settings: Settings) -> Deriva
             f"A derivative over {window} points needs as many features, and there are "
             f"{len(names)}; narrow the window or switch it off."
         )
-    from scipy.signal import savgol_filter
-
-    weights = savgol_filter(np.eye(window), window, DEGREE, deriv=order, axis=0)
+    polynomial = np.polynomial.polynomial  # SciPy's own filter takes over half a second to load
+    points = np.arange(window) - window // 2
+    curves = polynomial.polyfit(points, np.eye(window), DEGREE)
+    weights = polynomial.polyval(points, polynomial.polyder(curves, order)).T
     return Derivative(order, weights, len(names))
