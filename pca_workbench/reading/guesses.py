@@ -199,6 +199,32 @@ DURATIONS = Guess(
 WORDED_ANSWERS = Guess(
     "worded-answers", "Answers in words were numbered from 1.", "Leave them as words"
 )
+CONVERTED_UNITS = Guess(
+    "converted-units",
+    "Values in different units of one quantity were put into the commonest.",
+    "Leave them as written",
+    edition=3,
+)
+MARKED_SIGNS = Guess(
+    "marked-signs",
+    "Numbers marked CR or with a triangle were read as negative.",
+    "Leave them as written",
+    edition=3,
+)
+SECOND_TABLE = Guess(
+    "second-table",
+    "What follows a repeat of the header was left out as another table.",
+    "Read them as one table",
+    "Read only the first table",
+    edition=3,
+)
+KEYS_AS_ROWS = Guess(
+    "keys-as-rows",
+    "The outer keys of the JSON object were taken to name the rows.",
+    "Read them as columns",
+    "Read them as rows",
+    edition=1,
+)
 
 GUESSES: Mapping[str, Guess] = {
     guess.code: guess for guess in list(globals().values()) if isinstance(guess, Guess)

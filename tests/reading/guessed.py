@@ -94,6 +94,11 @@ FILES = {
     "written-once": csv(
         [["site", *NAMES], *([f"s{i}" * (i % 10 == 0), *row] for i, row in enumerate(clean()))]
     ),
+    "converted-units": written(clean(), lambda v: f"{v} kg" if v > 62 else f"{1000 * v:.0f} g"),
+    "marked-signs": written(
+        clean() - 62, lambda value: f"{abs(value):.2f}{' CR' * bool(value < 0)}"
+    ),
+    "second-table": written(clean(), below=[[], NAMES, *np.log(clean()).round(2).tolist()]),
     "numbers-as-text": written(
         with_cells(clean(), list("abcdefgh"), [(3 * row, 0) for row in range(8)])
     ),

@@ -150,7 +150,7 @@ def entity_column(table: Table) -> str | None:
         if len(np.unique(cells[busiest])) < (1 - _MOST_DOUBLED) * len(busiest):
             continue
         levels, entities = np.unique(cells[rows], return_inverse=True)
-        pairs = len(np.unique(entities * len(sizes) + moments))
+        pairs = 1 + np.count_nonzero(np.diff(np.sort(entities * len(sizes) + moments)))
         if (
             pairs >= (1 - _MOST_DOUBLED) * len(rows)
             and len(rows) >= _LEAST_REPEATS * len(levels)

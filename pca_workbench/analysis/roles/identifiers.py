@@ -97,7 +97,7 @@ def is_named_after_entity(column: Column) -> bool:
 
 def _recurs(column: Column) -> bool:
     """Far more often than so wide a range of measurements would."""
-    levels = len(np.unique(column.sample))
+    levels = len(column.frequencies)
     return 5 <= levels <= min(len(column.sample) / 3, column.span / 3)
 
 

@@ -87,6 +87,13 @@ def numbers_in(words: pl.Series, comma: NDArray[np.bool_] | bool) -> NDArray[np.
     return np.where(comma, other.fill_null(point), point.fill_null(other))
 
 
+def shows_comma(words: pl.Series) -> bool | None:
+    """Whether the numbers within these words have a decimal comma, if they tell."""
+    parts = dissect(words.str.extract(r"([0-9][0-9.,]*[0-9])[^:]*$").drop_nulls())
+    lead = parts["point"].null_count() - parts["comma"].null_count()
+    return lead > 0 if lead else None
+
+
 def is_notated(cells: Iterable[str], notations: Sequence[Notation]) -> NDArray[np.bool_]:
     words = pl.Series(list(cells), dtype=pl.String).str.strip_chars()
     found = np.zeros(len(words), dtype=bool)

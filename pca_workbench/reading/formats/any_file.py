@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pca_workbench.notes import Refusal
 from pca_workbench.reading.cells.head_sample import Row
 from pca_workbench.reading.file_types import Format, Source, format_of, is_workbook
-from pca_workbench.reading.formats.choice import chosen_table
+from pca_workbench.reading.formats.choice import asking_about, chosen_table
 from pca_workbench.reading.formats.delimited import DelimitedText
 from pca_workbench.reading.formats.packed import (
     COMPRESSIONS,
@@ -14,8 +14,9 @@ from pca_workbench.reading.formats.packed import (
     member_names,
     open_archive,
 )
+from pca_workbench.reading.formats.sheet_order import rival
 from pca_workbench.reading.formats.typed import TypedColumns
-from pca_workbench.reading.guesses import ARFF_HEADER
+from pca_workbench.reading.guesses import ARFF_HEADER, edition_of
 from pca_workbench.reading.layout.locate import Layout, find_layout
 from pca_workbench.reading.limits import Limits
 from pca_workbench.reading.parsing.blocks import Grid
@@ -106,7 +107,7 @@ def _typed_columns(
     if kind == "json":
         from pca_workbench.reading.formats.records import json_columns
 
-        return json_columns(source)
+        return json_columns(source, options)
     if kind == "arff":
         from pca_workbench.reading.formats.arff import arff_columns
 
@@ -144,8 +145,11 @@ def _read_workbook(source: Source, wish: Wish, limits: Limits) -> Table:
             sheet, layout = sheet.laid_out(_layout(sheet.head, wish, limits), options)
             return _read_rows(sheet, sheet.head, layout, options, limits)
 
-        likely = book.likely_sheets(wish.wants_numbers)
-        return chosen_table("sheet", book.names, options.sheet, likely, read, wish.suits)
+        by_size = wish.wants_numbers and options.sheet is None and edition_of(options) >= 3
+        likely = book.likely_sheets(wish.wants_numbers, by_size)
+        table = chosen_table("sheet", book.names, options.sheet, likely, read, wish.suits)
+        other = rival(book.sizes, table.assumed.sheet or "") if by_size else None
+        return asking_about(table, other) if other else table
 
 
 def _layout(head: list[Row], wish: Wish, limits: Limits) -> Layout:

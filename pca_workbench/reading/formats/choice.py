@@ -36,6 +36,15 @@ def chosen_table(
     return _among(best[1], noun, best[0], names)
 
 
+def asking_about(table: Table, other: str) -> Table:
+    """The table, with its note on the other sheets made into a question about this one."""
+    said, *notes = table.notes
+    name = f"“{shortened(other)}”"
+    fix = Fix(f"Read {name} instead", {"sheet": other})
+    asked = replace(said, text=f"{said.text} The data may be in {name}.", warning=True, fix=fix)
+    return replace(table, notes=(asked, *notes))
+
+
 def _named(noun: str, names: Sequence[str], wanted: str) -> str:
     alike = [name for name in names if name.strip().lower() == wanted.strip().lower()]
     if not alike:

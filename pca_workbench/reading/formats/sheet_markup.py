@@ -7,6 +7,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from xml.etree import ElementTree
 
+from pca_workbench.reading.formats.sheet_order import Size
 from pca_workbench.reading.limits import MEGABYTE
 
 ODS_CONTENT = "content.xml"
@@ -43,6 +44,16 @@ class Parts:
         if ODS_CONTENT in self._archive.namelist():
             return self._ods_markup.get(sheet, Markup())
         return self._xlsx_markup(self._sheets[sheet]) if sheet in self._sheets else None
+
+    def size(self, sheet: str) -> Size | None:
+        """Of an xlsx sheet, estimated from its start: loading it could take minutes."""
+        if not (part := self._sheets.get(sheet)):
+            return None
+        top = next(self._pieces(part), b"")
+        times = self._archive.getinfo(part).file_size / max(len(top), 1)
+        values, words = top.count(b"v>") // 2, top.count(b't="s"') + top.count(b't="str"')
+        cells = values + top.count(b't="inlineStr"')
+        return Size(round(times * cells), round(times * (values - words)))
 
     @cached_property
     def _sheets(self) -> dict[str, str]:

@@ -2,9 +2,12 @@
 
 import re
 import zipfile
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cached_property
 from itertools import islice
+from typing import BinaryIO
 
 from python_calamine import (
     CalamineError,
@@ -19,25 +22,44 @@ from pca_workbench.notes import Refusal
 from pca_workbench.reading.file_types import Source, library_errors, open_source
 from pca_workbench.reading.formats.sheet import Sheet, filled_rows
 from pca_workbench.reading.formats.sheet_markup import Markup, Parts
+from pca_workbench.reading.formats.sheet_order import Size, in_order
 from pca_workbench.reading.limits import Limits, OverLimit
 
 _DAMAGED = "This workbook is damaged or cut off; save or download it again, or save it as CSV."
 _NUMBER_START = re.compile(r"\W*(?:[A-Z]{1,3}[$ ]\W*)?\d")
 _GLANCED_ROWS = 200
+_WEIGHED_SHEETS = 40
 
 
 class Workbook:
-    def __init__(self, book: CalamineWorkbook, parts: Parts | None) -> None:
-        self._book, self._parts = book, parts
+    def __init__(self, book: CalamineWorkbook, file: BinaryIO, parts: Parts | None) -> None:
+        self._book, self._file, self._parts = book, file, parts
         sheets = [s for s in book.sheets_metadata if s.typ == SheetTypeEnum.WorkSheet]
         self.names = tuple(sheet.name for sheet in sheets)
         self._hidden = {s.name for s in sheets if s.visible != SheetVisibleEnum.Visible}
         self._loaded: dict[str, CalamineSheet] = {}
 
-    def likely_sheets(self, wants_numbers: bool) -> Iterator[str]:
+    @cached_property
+    def sizes(self) -> dict[str, Size]:
+        """Of the visible sheets, where there is a choice."""
+        visible = [name for name in self.names if name not in self._hidden][:_WEIGHED_SHEETS]
+        with library_errors(_DAMAGED):
+            return {name: self._size(name) for name in visible} if len(visible) > 1 else {}
+
+    def _size(self, name: str) -> Size:
+        if size := self._parts and self._parts.size(name):
+            return size
+        cells = self._cells(name)
+        rows = [row for _, row in islice(filled_rows(cells), _GLANCED_ROWS)]
+        kinds = Counter(type(cell) for row in rows for cell in row if cell is not None)
+        times = cells.height / _GLANCED_ROWS if len(rows) == _GLANCED_ROWS else 1
+        return Size(round(times * kinds.total()), round(times * (kinds[float] + kinds[int])))
+
+    def likely_sheets(self, wants_numbers: bool, by_size: bool) -> Iterator[str]:
         """The sheets worth reading, in order. A glance passes over those with only words."""
         cells = {}
-        for name in sorted(self.names, key=self._hidden.__contains__):
+        ordered = in_order(self.sizes) if by_size else []
+        for name in dict.fromkeys([*ordered, *sorted(self.names, key=self._hidden.__contains__)]):
             sheet = self._cells(name)
             if not wants_numbers or _shows_numbers(sheet):
                 yield name
@@ -52,8 +74,14 @@ class Workbook:
             markup = self._parts.markup(name) if self._parts else None
             if markup is None:
                 merges = self._book.get_sheet_by_name(name, load_merged_cells=True)
-                markup = Markup(merged=merges.merged_cell_ranges)
+                markup = Markup() if self._parts else self._xls_markup(name)
+                markup.merged = merges.merged_cell_ranges
             return Sheet.of(cells, markup, header_row)
+
+    def _xls_markup(self, name: str) -> Markup:
+        from pca_workbench.reading.formats.xls_markup import xls_markup
+
+        return xls_markup(self._file, self._book.sheet_names.index(name))
 
     def _cells(self, name: str) -> CalamineSheet:
         if name not in self._loaded:
@@ -83,7 +111,7 @@ def open_workbook(source: Source, limits: Limits) -> Iterator[Workbook]:
                 book = CalamineWorkbook.from_filelike(file)
             except PasswordError:
                 raise Refusal("This workbook has a password; save a copy without it.") from None
-        yield Workbook(book, Parts(archive) if archive else None)
+        yield Workbook(book, file, Parts(archive) if archive else None)
 
 
 def _shows_numbers(cells: CalamineSheet) -> bool:

@@ -42,6 +42,18 @@ def footer_start(tail: Sample, measured: NDArray[np.bool_]) -> int:
     return start
 
 
+def jottings_start(tail: Sample) -> int:
+    """Where, below a blank row, a few cells were worked out under a table that is far fuller."""
+    counts, blanks = tail.filled.sum(axis=1), np.flatnonzero(tail.blank)
+    for row in blanks.tolist():
+        above, below = counts[:row], counts[row:]
+        if row >= 5 and above[-5:].all() and 0 < np.count_nonzero(below) <= row / 3:
+            usual = np.percentile(above[above > 0], 10)
+            if 2 * below.max() <= usual:
+                return int(row + (below > 0).argmax())
+    return len(tail.rows)
+
+
 def quoted(row: Row) -> str:
     return "“" + shortened(", ".join(islice(filter(None, map(str.strip, row)), 20))) + "”"
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pca_workbench.notes import Fix, Note, Refusal, counted, remark
 from pca_workbench.reading.cells.head_sample import Row, Sample, padded
 from pca_workbench.reading.cells.notations import allowed_notations, is_notated
-from pca_workbench.reading.guesses import SECOND_HEADER
+from pca_workbench.reading.guesses import SECOND_HEADER, edition_of
 from pca_workbench.reading.layout.footnotes import (
     FOOTER_ROWS,
     PROSE,
@@ -71,6 +71,12 @@ def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
     start = _first_data_row(section, measured)
     if options.header_row is None:
         header = _find_header(section, measured, start)
+        if (
+            header is None
+            and edition_of(options) >= 3
+            and _names_the_text(section, measured, start)
+        ):
+            header = start - 1
     else:
         header = 0 if options.header_row else None
     if header is None:
@@ -176,6 +182,13 @@ def _find_header(sample: Sample, measured: NDArray[np.bool_], start: int) -> int
     header = _best_names(sample, np.flatnonzero(named), start, width)
     apart = sample.blank[header:start].any() or counts[header] < width - 1
     return start if apart and names_numbers(sample, measured, start) else header
+
+
+def _names_the_text(sample: Sample, measured: NDArray[np.bool_], start: int) -> bool:
+    """Whether the row above the data names every column but the numbers, which count the rows."""
+    text = sample.word[start] & ~measured
+    names = sample.texts(start - 1, text) if start else []
+    return measured.sum() == 1 and len(set(names)) == text.sum() > 1
 
 
 def _header_among_details(sample: Sample, measured: NDArray[np.bool_], start: int) -> int | None:

@@ -1,8 +1,8 @@
 """From gathered rows to a `Table`, with a note for everything dropped or doubted."""
 
 import re
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from itertools import compress
 
 import numpy as np
@@ -33,6 +33,7 @@ class Draft:
     gaps: Collection[str]  # how the file writes a gap among numbers
     annotations: Collection[int] = ()
     labels: Collection[int] = ()  # columns that stay text
+    units: Mapping[int, str] = field(default_factory=dict)  # the word after a column's numbers
 
 
 def assemble(draft: Draft, options: ReadOptions, learnt: Learnt) -> Table:
@@ -58,7 +59,9 @@ def assemble(draft: Draft, options: ReadOptions, learnt: Learnt) -> Table:
         strays=_strays(body.strays, names),
     )
     has_dashes = any(re.match(DASH_CELL, gap) for gap in draft.gaps)
-    table = recoded(table, options, [names[column] for column in draft.labels], has_dashes)
+    labels = [names[column] for column in draft.labels]
+    units = {names[c]: unit for c, unit in draft.units.items()}
+    table = recoded(table, options, labels, has_dashes, units)
     table = _without_empty_columns(table)
 
     summaries, summary_notes = summary_rows(table, options)

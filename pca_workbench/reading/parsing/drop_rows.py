@@ -7,10 +7,16 @@ from numpy.typing import NDArray
 from pca_workbench.notes import Note, counted
 from pca_workbench.reading.cells.head_sample import Row, Sample
 from pca_workbench.reading.cells.notations import allowed_notations, is_notated
-from pca_workbench.reading.guesses import LINES_BELOW, REPEATED_HEADER
-from pca_workbench.reading.layout.footnotes import FOOTER_ROWS, footer_start, left_out
+from pca_workbench.reading.guesses import LINES_BELOW, REPEATED_HEADER, edition_of
+from pca_workbench.reading.layout.footnotes import (
+    FOOTER_ROWS,
+    footer_start,
+    jottings_start,
+    left_out,
+)
 from pca_workbench.reading.parsing.blocks import NO_ROWS
 from pca_workbench.reading.parsing.parsed_rows import Body
+from pca_workbench.reading.parsing.second_table import second_table
 from pca_workbench.reading.table import ReadOptions
 
 _SHOWN_COLUMNS = 200
@@ -20,10 +26,13 @@ def trimmed(body: Body, names: Row, options: ReadOptions) -> tuple[Body, list[No
     """The body without blank rows, notes below the table, and repeats of the header."""
     footer, notes = _footer(body, min(len(names), _SHOWN_COLUMNS), options)
     repeats = _repeated_headers(body, names) if REPEATED_HEADER.allowed(options) else NO_ROWS
+    other, other_notes = second_table(body, repeats, options)
+    if len(other):
+        footer, notes, repeats = other, [], NO_ROWS
     if len(repeats):
         text = f"Left out {counted(len(repeats), 'repeat')} of the header among the rows."
         notes.append(REPEATED_HEADER.taken(options, text))
-    return body.without_rows(np.concatenate([body.blank, footer, repeats])), notes
+    return body.without_rows(np.concatenate([body.blank, footer, repeats])), notes + other_notes
 
 
 def _footer(body: Body, columns: int, options: ReadOptions) -> tuple[NDArray[np.intp], list[Note]]:
@@ -40,6 +49,8 @@ def _footer(body: Body, columns: int, options: ReadOptions) -> tuple[NDArray[np.
             written[:] = ["NA"] * columns
     measured = np.isin(np.arange(columns), body.number_columns)
     start = footer_start(Sample.of(cells), measured)
+    if edition_of(options) >= 3:
+        start = min(start, jottings_start(Sample.of(cells)))
     notations = allowed_notations(options)
     notated = [is_notated(row, notations).sum() > 1 for row in cells[start:]]
     start += max((index for index, is_data in enumerate(notated, 1) if is_data), default=0)

@@ -12,7 +12,7 @@ from pca_workbench.reading.cells.column_types import Evidence, Plan, examine, ho
 from pca_workbench.reading.cells.decimals import decimal_marks
 from pca_workbench.reading.cells.head_sample import Row, flattened, holds_words
 from pca_workbench.reading.cells.text_columns import unique_names
-from pca_workbench.reading.guesses import NUMBERED_LABELS, answers_note, edition_of
+from pca_workbench.reading.guesses import MARKED_SIGNS, NUMBERED_LABELS, answers_note, edition_of
 from pca_workbench.reading.layout.locate import Layout, data_rows
 from pca_workbench.reading.limits import Limits
 from pca_workbench.reading.parsing.assembly import Draft, assemble
@@ -20,6 +20,7 @@ from pca_workbench.reading.parsing.blocks import Grid
 from pca_workbench.reading.parsing.drop_rows import trimmed
 from pca_workbench.reading.parsing.parsed_rows import Body, gather
 from pca_workbench.reading.parsing.transposing import transposed, turning_note
+from pca_workbench.reading.recoding.marked_numbers import SIGN_WORDS
 from pca_workbench.reading.table import Learnt, ReadOptions, Table
 
 _SAMPLE_CELLS = 60_000
@@ -77,6 +78,9 @@ def _parsed(
     is_label &= NUMBERED_LABELS.allowed(options)
     overruled = is_label & evidence.is_number
     plan = replace(evidence.plan(marks.comma), is_number=evidence.is_number & ~is_label)
+    if MARKED_SIGNS.allowed(options):
+        units = {column: unit for column, unit in plan.units.items() if unit not in SIGN_WORDS}
+        plan = replace(plan, units=units)
     body, notes = _read(grid, layout, plan, options, limits)
     if not grid.is_whole:
         later = body.habits.votes
@@ -96,7 +100,8 @@ def _parsed(
     differs = marks.comma != (marks.usual == ",")
     other = () if options.transpose else tuple(compress(names, differs))
     learnt = Learnt(decimal=marks.usual, other_decimal=other, second_headers=layout.second_headers)
-    draft = Draft(body, layout.names, {*plan.gaps, *body.habits.gaps}, labels=layout.labels)
+    gaps = {*plan.gaps, *body.habits.gaps}
+    draft = Draft(body, layout.names, gaps, labels=layout.labels, units=_sole_units(body, plan))
     if overruled.any():
         text = f"Read as labels, not as numbers: {listed(list(compress(names, overruled)))}."
         notes.append(NUMBERED_LABELS.taken(options, text))
@@ -146,12 +151,25 @@ def _spread(columns: list[pl.Series]) -> tuple[pl.Series, NDArray[np.bool_]]:
     return filled[np.where(sizes > 0, places, len(filled) - 1).ravel()], sizes > 0
 
 
+def _is_on_all(body: Body, column: int, count: int) -> bool:
+    values = body.numbers[:, np.searchsorted(body.number_columns, column)]
+    return bool(count >= np.count_nonzero(~np.isnan(values) & (values != 0)))
+
+
+def _sole_units(body: Body, plan: Plan) -> dict[int, str]:
+    """Of the columns in which every number had the usual unit."""
+    return {
+        column: unit
+        for column, unit in plan.units.items()
+        if plan.is_number[column] and _is_on_all(body, column, body.habits.affixes[column, unit])
+    }
+
+
 def _affix_note(body: Body, names: Row, turned: bool) -> list[Note]:
     """A sign or unit on every number is a format. On only some, it may change their meaning."""
     uneven: dict[str, str] = {}
     for (column, affix), count in sorted(body.habits.affixes.items()):
-        values = body.numbers[:, np.searchsorted(body.number_columns, column)]
-        if count < np.count_nonzero(~np.isnan(values) & (values != 0)):
+        if not _is_on_all(body, column, count):
             uneven.setdefault(names[column], f"“{affix}” in {shortened(names[column])}")
     text = (
         "Some numbers carry a sign or mark that others in their column lack, and were read "

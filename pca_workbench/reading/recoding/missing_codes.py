@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from pca_workbench.notes import counted, listed
 from pca_workbench.reading.guesses import MISSING_CODES
+from pca_workbench.reading.ranges import column_ranges
 from pca_workbench.reading.recoding.recoder import Recoder
 
 # Nines, the 7 and 8 that surveys put beside them, and what instruments write when they overflow.
@@ -74,7 +75,7 @@ def read_missing_codes(recoder: Recoder) -> None:
     tried: set[float] = set()
     # Taking out one code can lay bare the next.
     while len(tried) < _MOST_CODES:
-        low, high = np.fmin.reduce(table.numbers), np.fmax.reduce(table.numbers)
+        low, high, _ = column_ranges(table.numbers)
         codes = [code for code in _candidates(low, high) if code not in tried][:_MOST_CODES]
         tried.update(codes)
         if not sum(_take_out(recoder, code, low, high) for code in codes):

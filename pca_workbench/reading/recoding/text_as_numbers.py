@@ -19,6 +19,7 @@ from pca_workbench.reading.cells.notations import (
     Notation,
     allowed_notations,
     numbers_in,
+    shows_comma,
 )
 from pca_workbench.reading.cells.numerals import UNIT, dissect
 from pca_workbench.reading.recoding.recoder import Recoder, strings
@@ -57,7 +58,7 @@ def read_text_columns(recoder: Recoder) -> None:
         kind = _Kind.NUMBERS if name in known else _kind(recoder, name, column, notations)
         if kind == _Kind.NUMBERS:
             words = strings(column.levels)
-            if (comma := _shows_comma(words[:_JUDGED_LEVELS])) is not None:
+            if (comma := shows_comma(words[:_JUDGED_LEVELS])) is not None:
                 recoder.set_comma(name, comma)
             values[name] = numbers_in(words, recoder.has_comma(name))
         elif kind:
@@ -76,12 +77,6 @@ def _recalled_columns(recoder: Recoder) -> set[str]:
     """In a few new rows, these may show more words than numbers."""
     worded = (guesses.NUMBERS_AS_TEXT, guesses.STRAY_WORDS)
     return {name for guess in worded for seen in recoder.recalled(guess) for name in seen.columns}
-
-
-def _shows_comma(words: pl.Series) -> bool | None:
-    parts = dissect(words.str.extract(r"([0-9][0-9.,]*[0-9])[^:]*$").drop_nulls())
-    lead = parts["point"].null_count() - parts["comma"].null_count()
-    return lead > 0 if lead else None
 
 
 def _kind(recoder: Recoder, name: str, column: Text, notations: Sequence[Notation]) -> _Kind | None:

@@ -92,7 +92,19 @@ def hidden_ods():
     return ods_with(TYPED, ('"data">', f'"data">{columns}'), (first, f" {hidden}{first}"))
 
 
-@pytest.mark.parametrize("make", [hidden_xlsx, hidden_ods])
+def hidden_xls():
+    book, file = xlwt.Workbook(), io.BytesIO()
+    book.add_sheet("empty").row(5).hidden = True
+    sheet = book.add_sheet("data")
+    for index, row in enumerate(TYPED):
+        for column, cell in enumerate(row):
+            sheet.write(index, column, cell)
+    sheet.row(2).hidden = sheet.col(2).hidden = True
+    book.save(file)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize("make", [hidden_xlsx, hidden_xls, hidden_ods])
 def test_hidden_cells_are_read_and_said_and_can_be_left_out(make):
     table = read_table(make())
     assert_is_known_table(table)
@@ -101,7 +113,7 @@ def test_hidden_cells_are_read_and_said_and_can_be_left_out(make):
     assert "1 row and 1 column (weight)" in asked.text
     shown = read_table(make(), ReadOptions(**asked.fix.changes))
     np.testing.assert_array_equal(shown.numbers, np.delete(values(), 1, axis=0)[:, [0, 2]])
-    assert codes(shown) == ["hidden-cells"]
+    assert set(codes(shown)) - {"other-sheets"} == {"hidden-cells"}
 
 
 def far_ods():

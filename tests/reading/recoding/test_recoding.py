@@ -139,8 +139,8 @@ def test_times_of_day_stay_text_and_durations_do_not():
     assert beside("duration", times).number("duration")[0] == 3600 + 11 * 60 + 30
 
 
-def test_a_column_in_mixed_units_is_named():
-    cells = [f"{1 + index / 10} {('mm', 'cm', 'm')[index % 3]}" for index in range(ROWS)]
+def test_a_column_in_units_of_different_quantities_is_named():
+    cells = [f"{1 + index / 10} {('mm', 'cm', 'kg')[index % 3]}" for index in range(ROWS)]
     assert "gap" in note(beside("gap", cells), "unread-numbers").text
 
 
