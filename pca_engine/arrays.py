@@ -14,6 +14,10 @@ def is_sparse(table: object) -> bool:
     return hasattr(table, "tocsr")
 
 
+def is_tall(table: Table) -> bool:
+    return bool(table.shape[0] >= 4 * table.shape[1])
+
+
 def as_table(data: Any) -> Table:
     """Check shape and type, without copying an array that is already numeric."""
     if isinstance(data, np.ndarray) and np.any(getattr(data, "mask", False)):
@@ -68,6 +72,16 @@ def require_finite(table: Table) -> None:
         raise ValueError("X contains NaN. Fill the missing values or drop their rows first.")
     if np.isinf(values).any():
         raise ValueError("X contains infinity. Replace those values or drop their rows first.")
+
+
+def any_varies(table: Table, among: np.ndarray) -> bool:
+    """Whether any of the marked columns holds two different values."""
+    if not among.any():
+        return False
+    marked = table[:, among]
+    if is_sparse(table):
+        return bool((marked.max(axis=0) != marked.min(axis=0)).sum())
+    return bool((marked != marked[0]).any())
 
 
 def output_type(table: Table) -> type[np.floating]:

@@ -20,7 +20,7 @@ from pca_engine.spectrum import (
 
 def solve_covariance(data: Centred, scatter: Matrix, k: int) -> Spectrum:
     squares, axes = leading_eigh(scatter, k)
-    if not is_resolved(squares, k, data.columns):
+    if not is_resolved(squares, k, data):
         diagonal = data.columns.weighted_squares
         if diagonal[diagonal > 0].min() < TRUSTED * diagonal.max():
             squares, axes = _solve_mixed_units(data, scatter)
@@ -52,7 +52,7 @@ def _refine(data: Centred, squares: Vector, axes: Matrix) -> tuple[Vector, Matri
     that space no longer holds the large variances that swamped them.
     """
     noise = COLLINEAR * squares[0]
-    done = count_trusted(squares)
+    done = count_trusted(squares, data.offset_squares)
     while done < len(squares):
         large, small = axes[:done], axes[done:]
         products, images = data.scatter_within(small)

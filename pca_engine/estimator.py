@@ -23,7 +23,7 @@ from pca_engine.full import solve_full
 from pca_engine.iterative import AUTO_TOLERANCE, FULL_TOLERANCE
 from pca_engine.options import Iteration, check_parameters, is_share
 from pca_engine.probabilistic import Gaussian
-from pca_engine.projection import project, project_in_float32
+from pca_engine.projection import project
 from pca_engine.protocol import Transformer
 from pca_engine.routes import decompose
 from pca_engine.spectrum import Spectrum, count_real, mean_discarded, padded, with_fixed_signs
@@ -300,9 +300,7 @@ class PCA(Transformer):
             directions[:real] /= spreads[:real, np.newaxis]
             directions[real:] = 0.0
             spreads = np.ones_like(spreads)
-        if self._in_float32 and table.dtype == np.float32 and not is_sparse(table):
-            return project_in_float32(table, self.mean_, directions)
-        return project(table, self.mean_, directions, spreads)
+        return project(table, self.mean_, directions, spreads, single=self._in_float32)
 
     def _spreads(self) -> Vector:
         """One for each row of `components_`, which a caller may have cut or assigned."""

@@ -26,7 +26,7 @@ def solve_gram(data: Centred, k: int, iteration: Iteration) -> Spectrum:
     possible = min(k, n - 1)  # centring uses up one dimension
     gram = data.gram()
     squares, mixes = leading_eigh(gram, possible)
-    if is_resolved(squares, possible, data.columns):
+    if is_resolved(squares, possible, data):
         squares, axes = _as_axes(data.combine_rows(mixes[:possible]))
     elif is_sparse(data.rows.table) and 2 * k < n:
         return solve_truncated(data, k, "arpack", iteration)  # refining would make it dense

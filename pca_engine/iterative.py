@@ -10,6 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from pca_engine.arrays import Matrix, Vector
+from pca_engine.blocks import thin_product
 from pca_engine.orthogonal import arbitrary_rows, extension, orthonormal
 from pca_engine.spectrum import descending_eigh
 
@@ -20,6 +21,7 @@ AUTO_TOLERANCE, FULL_TOLERANCE = 1e-9, 1e-13
 _ATTAINABLE_RESIDUAL = 3e-14
 _BLOCKS_BEFORE_RESTART = 10
 _BLOCKS_KEPT = 3
+_QUICK_STEPS = 9  # in which components that stand clear of the noise are found
 
 
 @dataclass(frozen=True)
@@ -29,11 +31,14 @@ class Goal:
     k: int
     tolerance: float
     deflated: float = 0.0  # the largest eigenvalue taken out of the operator, whose noise remains
+    faint: float = 0.0  # pairs under this share of the largest are not waited for
 
-    def is_met(self, values: Vector, residuals: Matrix) -> bool:
+    def excess(self, values: Vector, residuals: Matrix) -> float:
+        """The worst residual, over what is allowed: the goal is met at 1."""
         noise = _ATTAINABLE_RESIDUAL * np.sqrt(values[0] * max(values[0], self.deflated))
-        allowed = self.tolerance * values[: self.k] + noise + 1e-30 * self.deflated
-        return bool(np.all(np.linalg.norm(residuals[: self.k], axis=1) <= allowed))
+        k = min(self.k, np.count_nonzero(values >= self.faint * values[0]))
+        allowed = self.tolerance * values[:k] + noise + 1e-30 * self.deflated
+        return float(np.max(np.linalg.norm(residuals[:k], axis=1) / (allowed + 1e-150)))
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,6 +47,8 @@ class Estimate:
 
     values: Vector
     vectors: Matrix
+    images: Matrix  # of the vectors, under the operator
+    steps: int
     converged: bool
 
 
@@ -53,32 +60,45 @@ def lanczos_width(k: int) -> int:
 def power_iteration(apply: Operator, start: Matrix, goal: Goal, steps: int) -> Estimate:
     """Randomised subspace iteration (Halko, Martinsson and Tropp 2011, algorithm 4.4)."""
     images = start
-    for _ in range(steps):
+    for step in range(1, steps + 1):
         basis = orthonormal(images)
         images = apply(basis)
         values, rotation = descending_eigh(images @ basis.T)
         vectors, images = rotation @ basis, rotation @ images
-        if goal.is_met(values, images - values[:, np.newaxis] * vectors):
-            return Estimate(values, vectors, converged=True)
-    return Estimate(values, vectors, converged=False)
+        if goal.excess(values, images - values[:, np.newaxis] * vectors) <= 1:
+            return Estimate(values, vectors, images, step, converged=True)
+    return Estimate(values, vectors, images, steps, converged=False)
 
 
-def block_lanczos(apply: Operator, start: Matrix, goal: Goal, steps: int) -> Estimate:
-    """Block Lanczos with full reorthogonalisation and thick restarts (Wu and Simon 2000)."""
+def block_lanczos(
+    apply: Operator, start: Matrix, goal: Goal, steps: int, first: Operator | None = None
+) -> Estimate:
+    """Block Lanczos with full reorthogonalisation and thick restarts (Wu and Simon 2000).
+
+    `first` is a more exact form of the operator, for the starting block alone.
+    """
     width, size = start.shape
     capacity = min(size, _BLOCKS_BEFORE_RESTART * width)
     basis, images = np.empty((capacity, size)), np.empty((capacity, size))
     projected = np.zeros((capacity, capacity))
-    block, used = orthonormal(start), 0
-    for _ in range(steps):
+    block, used, next_check = orthonormal(start), 0, 1
+    for step in range(1, steps + 1):
         new = slice(used, used + len(block))
-        basis[new], images[new], used = block, apply(block), new.stop
-        projected[new, :used] = images[new] @ basis[:used].T  # eigh reads the lower triangle
+        basis[new], used = block, new.stop
+        images[new] = first(block) if first and step == 1 else apply(block)
+        projected[new, :used] = block @ images[:used].T  # eigh reads the lower triangle
+        if step < min(next_check, steps) and used + width <= capacity:
+            block = extension(images[new], basis[:used])
+            continue
         values, rotation = descending_eigh(projected[:used, :used])
-        vectors = rotation[:width] @ basis[:used]
-        residuals = rotation[:width] @ images[:used] - values[:width, np.newaxis] * vectors
-        if used == size or goal.is_met(values, residuals):
-            return Estimate(values[:width], vectors, converged=True)
+        vectors, results = rotation[:width] @ basis[:used], rotation[:width] @ images[:used]
+        residuals = results - values[:width, np.newaxis] * vectors
+        excess = goal.excess(values, residuals)
+        if used == size or excess <= 1:
+            return Estimate(values[:width], vectors, results, step, converged=True)
+        # A check can cost more than a step, so a slow search far from its goal gets fewer.
+        is_slow = step > _QUICK_STEPS and excess > 100
+        next_check = step + (4 if is_slow else 1)
         # The residuals span the next Lanczos block, before a restart and after.
         block = extension(residuals[: size - used], basis[:used])
         if used + len(block) > capacity:
@@ -86,18 +106,20 @@ def block_lanczos(apply: Operator, start: Matrix, goal: Goal, steps: int) -> Est
             basis[:kept] = rotation[:kept] @ basis[:used]
             images[:kept] = rotation[:kept] @ images[:used]
             projected[:kept, :kept], used = np.diag(values[:kept]), kept
-    return Estimate(values[:width], vectors, converged=False)
+    return Estimate(values[:width], vectors, results, steps, converged=False)
 
 
 def leading_eigh(symmetric: Matrix, k: int) -> tuple[Vector, Matrix]:
     """At least k leading eigenpairs of a stored matrix, by whichever way is quicker."""
     size, width = len(symmetric), lanczos_width(k)
-    steps = size // (3 * width)  # about the cost of solving for every pair
-    if size >= 256 and steps >= 12:
+    steps = int((size / width) ** 1.5 / 6)  # a little over the cost of solving for every pair
+    if size >= 256 and steps >= 30:
         trace = np.trace(symmetric)
         start = arbitrary_rows(width, size)
         goal = Goal(k, tolerance=1e-12)
-        found = block_lanczos(lambda rows: rows @ symmetric / trace, start, goal, steps)
+        found = block_lanczos(
+            lambda rows: thin_product(rows, symmetric) / trace, start, goal, steps
+        )
         if found.converged:
             return found.values[:k] * trace, found.vectors[:k]
     return descending_eigh(symmetric)

@@ -8,6 +8,8 @@ from typing import Any
 
 import numpy as np
 
+from pca_engine.arrays import Matrix
+
 SOLVERS = ("auto", "full", "covariance_eigh", "gram", "randomized", "arpack")
 NORMALIZERS = ("auto", "QR", "LU", "none")
 
@@ -25,6 +27,9 @@ class Iteration:
         if isinstance(self.seed, np.random.RandomState):
             return np.random.default_rng(self.seed.randint(2**31 - 1))
         return np.random.default_rng(self.seed)
+
+    def start(self, count: int, size: int) -> Matrix:
+        return self.generator().standard_normal((count, size))
 
 
 def _is_flag(value: Any) -> bool:

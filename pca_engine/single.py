@@ -1,88 +1,74 @@
-"""Large float32 tables, multiplied in float32 where that is shown to be exact enough.
-
-The columns' means and variances are always measured in float64. They then serve as a check on
-the float32 products: a route that fails its check returns None, and the float64 route runs.
-"""
+"""The covariance route for a large float32 table, in float32 where that is exact enough."""
 
 import numpy as np
 
-from pca_engine.arrays import Matrix, Table, Vector, is_sparse
-from pca_engine.blocks import row_slices, shifted_blocks
-from pca_engine.centred import Centred
-from pca_engine.iterative import Goal, block_lanczos, lanczos_width, leading_eigh
-from pca_engine.options import Iteration
-from pca_engine.spectrum import Spectrum, descending_eigh
+from pca_engine.arrays import Matrix, Table, Vector, any_varies
+from pca_engine.blocks import sampled_moments, scatter_slices, shifted_blocks
+from pca_engine.centred import Columns
+from pca_engine.iterative import leading_eigh
+from pca_engine.spectrum import Solution, Spectrum
 
-# Below these sizes the passes over the table cost more than the products.
-_LEAST_COLUMNS, _LEAST_CELLS = 128, 2_000_000
 _PROMISED = 1e-6  # the relative error in a variance
 _SAFETY = 4
-_RESIDUAL = 2e-5  # an eigenvalue is off by about the square of this
-# Shares of the first eigenvalue, under which float32 resolves none: in a sum of blocks, and by
-# iteration.
-_LEAST_SHARE, _LEAST_ITERATED = 1e-4, 1e-3
+_LEAST_SHARE = 1e-4  # of the first eigenvalue, under which float32 resolves none
 _SPREADS = (1e-12, 1e12)  # whose squares, summed over a block, float32 can hold
+_RUN = 8  # so few terms can be added in float32 with no more than its own rounding
 
 
-def suits(table: Table, k: int) -> bool:
+def holds(spreads: Vector) -> bool:
+    """Whether float32 has the range for products of columns with these standard deviations."""
+    within = (spreads > _SPREADS[0]) & (spreads < _SPREADS[1])
+    return bool(within.any() and np.all(within | (spreads == 0)))
+
+
+@np.errstate(all="ignore")  # NaN and overflow fail the checks, and the float64 route reports them
+def try_covariance(table: Table, k: int, scale: bool) -> Solution | None:
+    """Products of blocks in float32, summed in float64. None if their error could matter."""
     n, p = table.shape
-    large = min(n, p) >= _LEAST_COLUMNS and n * p >= _LEAST_CELLS
-    return table.dtype == np.float32 and not is_sparse(table) and large and 4 * k <= min(n, p)
-
-
-def _shift(data: Centred) -> Vector | None:
-    """Near the means, in so few bits that whole numbers stay exact. None if out of range."""
-    columns = data.columns
-    spreads = np.sqrt(columns.squares / columns.n_rows)
-    varies = spreads > 0
-    if spreads.max() > _SPREADS[1] or spreads[varies].min() < _SPREADS[0]:
-        return None
-    steps = np.exp2(np.floor(np.log2(np.where(varies, spreads, 1))) - 1)
-    return np.where(varies, np.round(columns.mean / steps) * steps, columns.mean).astype(np.float32)
-
-
-def by_covariance(table: Table, data: Centred, k: int) -> Spectrum | None:
-    """Products of blocks in float32, summed in float64."""
-    if (shift := _shift(data)) is None:
-        return None
-    (n, p), columns = table.shape, data.columns
-    scatter = np.zeros((p, p))
-    for block in shifted_blocks(table, shift, row_slices(table.shape), np.float32):
+    shift = _short_shift(table)
+    scatter, moments = np.zeros((p, p)), np.zeros((2, p))
+    for block in shifted_blocks(table, shift, scatter_slices(table.shape), np.float32):
+        moments += _sums_and_squares(block)
         scatter += block.T @ block
-    offset = columns.mean - shift
+    offset = moments[0] / n
+    squares = moments[1] - n * offset**2
+    misled = (n * offset**2 > squares).any()
+    if misled or not holds(np.sqrt(squares / n)) or any_varies(table, squares == 0):
+        return None
+    columns = Columns.describe(n, shift + offset, squares, scale)
     scatter -= n * np.outer(offset, offset)
     scatter *= np.outer(columns.weights, columns.weights)
-    # The diagonal is known exactly, so its errors show those of the whole matrix.
+    spectrum = _checked_solution(scatter, columns, k)
+    return (columns, spectrum) if spectrum else None
+
+
+def _short_shift(table: Table) -> Vector:
+    """Near the means, in so few bits that whole numbers stay exact."""
+    mean, variance = sampled_moments(table)
+    if np.all(4 * mean**2 <= variance):
+        return np.zeros(len(mean), np.float32)
+    varies = variance > 0
+    steps = np.exp2(np.floor(np.log2(np.where(varies, variance, 1)) / 2) - 1)
+    return np.where(varies, np.round(mean / steps) * steps, mean).astype(np.float32)
+
+
+def _sums_and_squares(block: Table) -> Matrix:
+    """Of each column, (2, p). Only short runs are added in float32, and their sums in float64."""
+    whole = len(block) // _RUN * _RUN
+    runs = block[:whole].reshape(_RUN, -1, block.shape[1])
+    rest = block[whole:].astype(np.float64)
+    parts = (np.einsum("aij->ij", runs), rest), (np.einsum("aij,aij->ij", runs, runs), rest**2)
+    return np.array([np.ones(len(most)) @ most + last.sum(axis=0) for most, last in parts])
+
+
+def _checked_solution(scatter: Matrix, columns: Columns, k: int) -> Spectrum | None:
+    # The diagonal is known more exactly, so its errors show those of the whole matrix.
     errors = scatter.diagonal() - columns.weighted_squares
     np.fill_diagonal(scatter, columns.weighted_squares)
     squares, axes = leading_eigh(scatter, k)
     likely = np.sqrt(np.square(axes[:k]) @ np.square(errors))
     rest = columns.total_squares - squares[:k].sum()
     too_small = min(squares[k - 1], rest) < _LEAST_SHARE * squares[0]
-    if too_small or (_SAFETY * likely > _PROMISED * squares[:k]).any():
+    if too_small or not np.all(_SAFETY * likely <= _PROMISED * squares[:k]):
         return None
     return Spectrum(axes[:k], squares[:k], "covariance_eigh", single=True)
-
-
-def by_lanczos(
-    table: Table, data: Centred, k: int, iteration: Iteration, steps: int
-) -> Spectrum | None:
-    """The axes are found in float32, and the variances along them measured in float64."""
-    if (shift := _shift(data)) is None:
-        return None
-    columns, shifted = data.columns, table - shift
-    offset, weights = columns.mean - shift, columns.weights / np.sqrt(columns.total_squares)
-
-    def apply(rows: Matrix) -> Matrix:
-        weighted = rows * weights
-        scores = weighted.astype(np.float32) @ shifted.T
-        scores -= (weighted @ offset)[:, np.newaxis]
-        return (scores @ shifted - np.outer(scores.sum(axis=1), offset)) * weights
-
-    start = iteration.generator().standard_normal((lanczos_width(k), table.shape[1]))
-    found = block_lanczos(apply, start, Goal(k, _RESIDUAL), steps)
-    last, rest = found.values[k - 1], 1 - found.values[:k].sum()
-    if not found.converged or min(last, rest) < _LEAST_ITERATED * found.values[0]:
-        return None
-    squares, rotation = descending_eigh(data.scatter_of_scores(found.vectors))
-    return Spectrum(rotation[:k] @ found.vectors, squares[:k], "arpack", single=True)

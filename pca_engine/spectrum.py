@@ -1,11 +1,12 @@
 """What every solver returns, and the rules that they share about it."""
 
 from dataclasses import dataclass
+from typing import TypeAlias
 
 import numpy as np
 
 from pca_engine.arrays import Matrix, Vector
-from pca_engine.centred import Columns
+from pca_engine.centred import Centred, Columns
 
 # An eigenvalue of a matrix of products is off by about 1e-16 of the largest. Above this share of
 # the largest it keeps nine digits or so; below, it is measured again from the data.
@@ -27,22 +28,29 @@ class Spectrum:
     single: bool = False  # float32 products resolve every one of these axes
 
 
+Solution: TypeAlias = tuple[Columns, Spectrum]
+
+
 def descending_eigh(symmetric: Matrix) -> tuple[Vector, Matrix]:
     """Eigenvalues, largest first and never negative, with eigenvectors as rows."""
     values, vectors = np.linalg.eigh(symmetric)
     return np.maximum(values[::-1], 0.0), np.ascontiguousarray(vectors.T[::-1])
 
 
-def count_trusted(squares: Vector) -> int:
-    return int(np.count_nonzero(squares > TRUSTED * squares[0]))
+def count_trusted(squares: Vector, offset_squares: float = 0.0) -> int:
+    return int(np.count_nonzero(squares > TRUSTED * max(squares[0], offset_squares)))
 
 
-def is_resolved(squares: Vector, k: int, columns: Columns) -> bool:
+def is_resolved(squares: Vector, k: int, data: Centred) -> bool:
     """Whether the first k eigenvalues, and the sum of the rest, stand clear of rounding."""
-    total = columns.total_squares
-    nothing_left = k >= min(columns.n_rows - 1, len(columns.mean))
-    rest_is_clear = nothing_left or total - squares[:k].sum() > TRUSTED / 100 * total
-    return count_trusted(squares) >= k and bool(rest_is_clear)
+    return count_trusted(squares, data.offset_squares) >= k and rest_is_clear(squares, k, data)
+
+
+def rest_is_clear(squares: Vector, k: int, data: Centred) -> bool:
+    """Whether the total, less the first k eigenvalues, gives the sum of the others."""
+    (n, p), total = data.shape, data.columns.total_squares
+    rounding = TRUSTED / 100 * (total + 10 * data.offset_squares)
+    return bool(k >= min(n - 1, p) or total - squares[:k].sum() > rounding)
 
 
 def padded(squares: Vector, length: int) -> Vector:

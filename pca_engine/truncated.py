@@ -20,15 +20,17 @@ from pca_engine.spectrum import (
     ARITHMETIC_NOISE,
     Spectrum,
     count_trusted,
-    is_resolved,
     padded,
+    rest_is_clear,
 )
 
 _POWER_STEPS = 30
 _LANCZOS_STEPS = 5000
 
 
-def solve_truncated(data: Centred, k: int, solver: str, iteration: Iteration) -> Spectrum:
+def solve_truncated(
+    data: Centred, k: int, solver: str, iteration: Iteration, steps: int = _LANCZOS_STEPS
+) -> Spectrum:
     """Iterate, lock the eigenpairs that can be trusted, and go on without them for the rest."""
     n, p = data.shape
     generator = iteration.generator()
@@ -40,7 +42,7 @@ def solve_truncated(data: Centred, k: int, solver: str, iteration: Iteration) ->
         )
         start = generator.standard_normal((min(width, p - len(axes)), p))
         apply = partial(_deflated_shares, data, axes)
-        found = _iterate(apply, without_span(start, axes), goal, solver, iteration)
+        found = _iterate(apply, without_span(start, axes), goal, solver, iteration, steps)
         if found.values[0] <= ARITHMETIC_NOISE * goal.deflated:
             break
         locked = min(missing, count_trusted(found.values))
@@ -53,22 +55,20 @@ def solve_truncated(data: Centred, k: int, solver: str, iteration: Iteration) ->
     return Spectrum(completed(axes[order], k), padded(squares, k), solver)
 
 
-def try_lanczos(data: Centred, k: int, iteration: Iteration, steps: int) -> Spectrum | None:
-    """The leading components, if they converge in so many steps and need no refinement."""
-    p = data.shape[1]
-    start = iteration.generator().standard_normal((lanczos_width(k), p))
-    apply = partial(_deflated_shares, data, np.empty((0, p)))
-    found = block_lanczos(apply, start, Goal(k, iteration.tolerance), steps)
-    squares = found.values[:k] * data.columns.total_squares
-    if found.converged and is_resolved(squares, k, data.columns):
-        return Spectrum(found.vectors[:k], squares, "arpack")
-    return None
+def try_deflating(data: Centred, k: int, iteration: Iteration, steps: int) -> Spectrum | None:
+    """As `arpack`, if each round converges in so many steps and the variance left is known."""
+    try:
+        spectrum = solve_truncated(data, k, "arpack", iteration, steps)
+    except np.linalg.LinAlgError:
+        return None
+    return (
+        spectrum if spectrum.squares[-1] == 0 or rest_is_clear(spectrum.squares, k, data) else None
+    )
 
 
 def _deflated_shares(data: Centred, locked: Matrix, rows: Matrix) -> Matrix:
-    """Multiply by the scatter matrix, scaled to trace 1, with the locked axes taken out."""
-    images = data.scatter_times(without_span(rows, locked))
-    return without_span(images, locked) / data.columns.total_squares
+    """`data.shares_times`, with the locked axes taken out."""
+    return without_span(data.shares_times(without_span(rows, locked)), locked)
 
 
 def _leaked_shares(data: Centred, rows: Matrix, locked: Matrix, shares: Vector) -> Vector:
@@ -76,12 +76,12 @@ def _leaked_shares(data: Centred, rows: Matrix, locked: Matrix, shares: Vector) 
     real = shares > 0
     if not real.any():
         return np.zeros(len(rows))
-    coupling = data.scatter_times(rows) @ locked[real].T / data.columns.total_squares
+    coupling = data.shares_times(rows) @ locked[real].T
     return coupling**2 @ (1 / shares[real])
 
 
 def _iterate(
-    apply: Operator, start: Matrix, goal: Goal, solver: str, iteration: Iteration
+    apply: Operator, start: Matrix, goal: Goal, solver: str, iteration: Iteration, steps: int
 ) -> Estimate:
     if solver == "randomized":
         if iteration.power_steps is not None:
@@ -91,7 +91,7 @@ def _iterate(
         if found.converged:
             return found
         start = found.vectors  # a flat spectrum: power steps alone would take thousands
-    found = block_lanczos(apply, start, goal, _LANCZOS_STEPS)
+    found = block_lanczos(apply, start, goal, steps)
     if not found.converged:
         raise np.linalg.LinAlgError(
             f"svd_solver='{solver}' did not converge. Raise tol, or use svd_solver='auto'."
