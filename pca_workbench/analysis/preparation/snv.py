@@ -19,14 +19,13 @@ class Snv(Step):
     def apply(self, values: Matrix) -> Matrix:
         for rows in cached_rows(values):
             block = values[rows]
-            mean, deviation = _row_moments(block)
-            block -= mean
-            block /= deviation
+            block -= block.mean(axis=1, keepdims=True)
+            block /= _deviations(block)
         return values
 
     def undo(self, after: Matrix, before: Matrix) -> Matrix:
-        mean, deviation = _row_moments(before)
-        return after * deviation + mean
+        mean = before.mean(axis=1, keepdims=True)
+        return after * _deviations(before - mean) + mean
 
     def label(self) -> str:
         return "rows normalised (SNV)"
@@ -35,9 +34,9 @@ class Snv(Step):
         return "Each observation was normalised by the standard normal variate (SNV) transform."
 
 
-def _row_moments(values: Matrix) -> tuple[Matrix, Matrix]:
-    deviation = values.std(axis=1, ddof=1, keepdims=True)
-    return values.mean(axis=1, keepdims=True), np.where(deviation > 0, deviation, 1.0)
+def _deviations(centred: Matrix) -> Matrix:
+    squares = np.square(centred).sum(axis=1, keepdims=True)
+    return np.where(squares > 0, np.sqrt(squares / (centred.shape[1] - 1)), 1.0)
 
 
 def learn_snv(values: Matrix, names: Names, settings: Settings) -> Snv | None:
