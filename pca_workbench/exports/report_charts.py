@@ -15,6 +15,7 @@ from pca_workbench.analysis.rows.inspection import inspect
 from pca_workbench.analysis.rows.ranking import ranking
 from pca_workbench.analysis.rows.segments import segments
 from pca_workbench.figures import loadings
+from pca_workbench.figures.correlation_circle import correlation_circle
 from pca_workbench.figures.outliers import outlier_map
 from pca_workbench.figures.over_time import control_chart
 from pca_workbench.figures.points import MOST_LEGEND_GROUPS
@@ -83,7 +84,7 @@ class Charts:
             return loadings.eigen_images(result, view)
         if is_spectrum(result.fit):
             return loadings.curves(result, view, 360)
-        return loadings.correlation_circle(result, view, 460) if result.available > 1 else None
+        return correlation_circle(result, view, 460) if result.available > 1 else None
 
     def _component(self, component: int) -> str:
         view = View(component=component, loading_kind="correlations", most_features=MOST_BARS)

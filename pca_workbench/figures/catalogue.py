@@ -11,6 +11,7 @@ from pca_workbench.analysis.rows.inspection import inspect
 from pca_workbench.analysis.rows.ranking import ranking
 from pca_workbench.analysis.rows.segments import segments
 from pca_workbench.figures import loadings, scores, variance
+from pca_workbench.figures.correlation_circle import correlation_circle
 from pca_workbench.figures.outliers import outlier_map
 from pca_workbench.figures.over_time import control_chart, scores_over_time
 from pca_workbench.figures.ranking import ranking_chart
@@ -37,7 +38,7 @@ CHARTS: Mapping[str, tuple[Draw, int]] = {
     "scree": (lambda result, _: variance.scree(result.unrotated), 1),
     "loadings": (loadings.heat_map, 1),
     "bars": (loadings.ranked_bars, 1),
-    "circle": (loadings.correlation_circle, 2),
+    "circle": (correlation_circle, 2),
     "curves": (loadings.curves, 1),
     "outliers": (outlier_map, 1),
     "time": (lambda result, view: scores_over_time(_with_time(result), view), 1),

@@ -14,21 +14,17 @@ from pca_workbench.analysis.diagnostics.images import pixel_grid
 from pca_workbench.analysis.diagnostics.spectra import axis_places
 from pca_workbench.analysis.result import Result
 from pca_workbench.figures import theme
-from pca_workbench.figures.arrows import add_arrows
 from pca_workbench.figures.images import gallery
-from pca_workbench.figures.names import PADDING, Sheet, add_names
 from pca_workbench.figures.view import View
 
 MOST_COLUMNS = 12
 LEAST_CURVES = 3
 MOST_PICTURES = 16
-MOST_ARROWS = 30
-MOST_SUPPLEMENTARY = 8
-MOST_DOTS = 2_000
+MOST_MARKED = 30  # points of a curve
 NAME_WIDTH = 34
 
 
-def _features(figure: go.Figure, result: Result, view: View, table: Loadings) -> Rows:
+def drawn_features(figure: go.Figure, result: Result, view: View, table: Loadings) -> Rows:
     """Those to draw, in the file's order. The caption says what was left out."""
     width, found = (
         len(result.fit.features),
@@ -65,7 +61,7 @@ def ranked_bars(result: Result, view: View) -> go.Figure:
     table = source.loadings(result, view.loading_kind, [component])
     figure = theme.canvas(showlegend=False, bargap=0.25)
     theme.set_caption(figure, table.measure.explanation)
-    features = _features(figure, result, view, table)
+    features = drawn_features(figure, result, view, table)
     if view.sort_features:
         features = features[np.argsort(-np.abs(table.values[features, 0]), kind="stable")]
     values, names = table.values[features, 0], [result.fit.features[i] for i in features]
@@ -130,7 +126,7 @@ def heat_map(result: Result, view: View) -> go.Figure:
     table = source.loadings(result, view.loading_kind, source.leading(result, MOST_COLUMNS))
     figure = theme.canvas()
     theme.set_caption(figure, table.measure.explanation)
-    features = _features(figure, result, view, table)
+    features = drawn_features(figure, result, view, table)
     features = table.grouped(features) if view.sort_features else features
     names, shown = (
         [result.fit.features[i] for i in features],
@@ -196,68 +192,6 @@ def variable_shares(result: Result, view: View) -> go.Figure:
     return figure
 
 
-def correlation_circle(result: Result, view: View, height: int = 520) -> go.Figure:
-    """Each feature's correlations with two components. It needs two."""
-    plane = [view.x, view.y]
-    table = source.loadings(result, "correlations", plane)
-    figure = theme.canvas(table.titles[0], table.titles[1], height, showlegend=False)
-    reach = max(1.0, float(np.abs(table.values).max())) * 1.06
-    # A fixed range with equal scales would widen at each resize, and never narrow again.
-    whole = {"include": [-reach, reach]}
-    axis = {"autorangeoptions": whole, "tickvals": [-1, -0.5, 0, 0.5, 1], "showgrid": False}
-    figure.update_xaxes(axis, zeroline=True).update_yaxes(axis, scaleanchor="x")
-    figure.layout.margin.t = 10
-    figure.add_shape(
-        type="circle", x0=-1, y0=-1, x1=1, y1=1, line={"color": theme.MUTED, "width": 1}
-    )
-    theme.set_caption(
-        figure,
-        "The closer an arrow comes to the circle, the better these two components show that "
-        "feature. Long arrows that point the same way are correlated; opposite ways, inversely.",
-        "Promax's axes are correlated, so read angles loosely."
-        if result.rotation and result.settings.rotation == "promax"
-        else "",
-    )
-    features = _features(figure, result, view, table)
-    features = features[np.argsort(-np.linalg.norm(table.values[features], axis=1), kind="stable")]
-    if len(features) > MOST_ARROWS:
-        features = features[:MOST_ARROWS]
-        theme.set_caption(figure, f"The {MOST_ARROWS} longest have arrows.")
-    _add_dots(figure, result, table.values, features)
-    extra = dict(list(source.supplementary(result, plane).items())[:MOST_SUPPLEMENTARY])
-    if extra:
-        theme.set_caption(figure, "Orange arrows are supplementary: drawn, but not fitted.")
-    names = [result.fit.features[index] for index in features]
-    add_arrows(figure, table.values[features], names, theme.PRIMARY)
-    if extra:
-        tips = np.array(list(extra.values()))
-        add_arrows(figure, tips, list(extra), theme.SECONDARY, "supplementary")
-    corners = reach / (1 + 2 * PADDING) * np.array([[-1, -1], [1, 1]])
-    sheet = Sheet(corners, (1.4 * height, height - 65), equal_axes=True)
-    tips = np.vstack([*extra.values(), table.values[features]])
-    sheet.avoid(np.vstack([tips * along for along in np.linspace(0.1, 1, 16)]))
-    add_names(figure, sheet, tips, [*extra, *names], outward=True)
-    return figure
-
-
-def _add_dots(figure: go.Figure, result: Result, points: Matrix, with_arrows: Rows) -> None:
-    others = np.setdiff1d(np.arange(len(points)), with_arrows)
-    if not len(others):
-        return
-    drawn = others[:: -(-len(others) // MOST_DOTS)]
-    figure.add_scatter(
-        x=points[drawn, 0].astype(np.float32),
-        y=points[drawn, 1].astype(np.float32),
-        name="other features",
-        mode="markers",
-        marker={"color": theme.MUTED, "size": 4, "opacity": 0.45},
-        hovertext=[theme.plain(result.fit.features[index]) for index in drawn],
-        hoverinfo="text",
-    )
-    sample = "" if len(drawn) == len(others) else f"{len(drawn):,} of "
-    theme.set_caption(figure, f"Dots are {sample}the other features.")
-
-
 def curves(result: Result, view: View, height: int = 420) -> go.Figure:
     """Loadings along a spectrum, or along features that stand in a natural order."""
     chosen, places = view.component, axis_places(result.fit)
@@ -277,7 +211,7 @@ def curves(result: Result, view: View, height: int = 420) -> go.Figure:
             x=places[on_axis],
             y=theme.compact(values[on_axis]),
             name=theme.plain(title),
-            mode="lines" if len(places) > MOST_ARROWS else "lines+markers",
+            mode="lines" if len(places) > MOST_MARKED else "lines+markers",
             line={
                 "color": theme.group_colour(component),
                 "width": 2.6 if component == chosen else 1.2,

@@ -1,5 +1,6 @@
 """The ranking with its intervals, the weights, and the parts of one row's index."""
 
+from collections.abc import Callable
 from typing import Any
 
 import numpy as np
@@ -97,7 +98,7 @@ def _span_caption(found: Ranking) -> str:
 def weights_chart(found: Ranking) -> go.Figure:
     lower = set(found.lower_is_better)
     names = [name + " ↓" * (name in lower) for name in found.result.fit.features]
-    figure = _bars(found.weights, names, [f"{weight:.1%}" for weight in found.weights], "Weight")
+    figure = _bars(found.weights, names, lambda at: f"{found.weights[at]:.1%}", "Weight")
     figure.update_xaxes(tickformat=".0%")
     theme.set_title(figure, "The weight of each indicator")
     theme.set_caption(
@@ -111,8 +112,8 @@ def weights_chart(found: Ranking) -> go.Figure:
 
 def parts_chart(found: Ranking, position: int) -> go.Figure:
     parts = found.parts(position)
-    cells = ["estimated" if np.isnan(cell) else _cell_text(cell) for cell in parts.cells]
-    figure = _bars(parts.parts, list(found.result.fit.features), cells, "Adds to the index")
+    names = list(found.result.fit.features)
+    figure = _bars(parts.parts, names, lambda at: _cell_text(parts.cells[at]), "Adds to the index")
     theme.set_title(figure, f"What lifts or lowers {found.result.fit.labels([position])[0]}")
     own = "value" if found.result.settings.change == "none" else "change"
     theme.set_caption(figure, f"Against an average row. Beside each bar is the row's own {own}.")
@@ -121,27 +122,30 @@ def parts_chart(found: Ranking, position: int) -> go.Figure:
 
 def _cell_text(cell: float) -> str:
     """To about five digits."""
-    return amount_text(cell, max(0.01, abs(cell) / 1_000))
+    return "estimated" if np.isnan(cell) else amount_text(cell, max(0.01, abs(cell) / 1_000))
 
 
-def _bars(lengths: Vector, names: list[str], texts: list[str], title: str) -> go.Figure:
+def _bars(
+    lengths: Vector, names: list[str], text_at: Callable[[int], str], title: str
+) -> go.Figure:
     """The longest, sorted from the most positive."""
     shown = np.argsort(-np.abs(lengths), kind="stable")[:MOST_INDICATORS]
     shown = shown[np.argsort(-lengths[shown], kind="stable")]
+    texts = [text_at(at) for at in shown]
     figure = theme.canvas(title, height=90 + LINE_PIXELS * len(shown))
     figure.add_bar(
         x=lengths[shown],
         y=np.arange(len(shown)),
         orientation="h",
         marker_color=np.where(lengths[shown] < 0, theme.ALERT, theme.PRIMARY),
-        text=[texts[at] for at in shown],
+        text=texts,
         textposition="outside",
         cliponaxis=False,
         hovertext=[theme.plain(names[at], 80) for at in shown],
         hovertemplate="%{hovertext}: %{text}<extra></extra>",
     )
     low, high = min(lengths.min(), 0), max(lengths.max(), 0)
-    longest = max(len(texts[at]) for at in shown)  # of the figures beside the bars
+    longest = max(map(len, texts))  # of the figures beside the bars
     room = np.clip(0.06 * longest, 0.28, 1.2) * (high - low)
     figure.update_xaxes(range=[low - room * (low < 0), high + room], zeroline=True, fixedrange=True)
     ticks = theme.named_ticks([names[at] for at in shown], 30)

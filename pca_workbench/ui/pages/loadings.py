@@ -15,6 +15,7 @@ from pca_workbench.analysis.diagnostics.ordered import is_ordered
 from pca_workbench.analysis.diagnostics.spectra import is_spectrum
 from pca_workbench.analysis.result import Result
 from pca_workbench.figures import loadings as figures
+from pca_workbench.figures.correlation_circle import correlation_circle
 from pca_workbench.figures.view import MOST_CHARTED_FEATURES, View
 from pca_workbench.ui import controls, session, show
 
@@ -149,7 +150,7 @@ def _circle(result: Result, view: View) -> None:
     with choices:
         _plane(result, view)
     with picture:
-        show.tall_figure(figures.correlation_circle(result, view, height=440), "circle")
+        show.tall_figure(correlation_circle(result, view, height=440), "circle")
 
 
 def _table(result: Result, view: View) -> None:

@@ -3,13 +3,17 @@
 from collections.abc import Mapping
 
 import numpy as np
+import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from pca_workbench.analysis.cache import once
+from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.index import METHOD_NAMES
 from pca_workbench.analysis.rows.ranking import Ranking, contrary_indicators, likely_totals, ranking
 from pca_workbench.analysis.settings import Ranking as Method
+from pca_workbench.analysis.settings import Settings
 from pca_workbench.exports.decision_tables import ranking_frame, weights_frame
 from pca_workbench.notes import listed, shortened
 from pca_workbench.ui import controls, session, show
@@ -126,8 +130,14 @@ def row_picker(found: Ranking, position: int) -> None:
     )
 
 
+@once
+def _listing(fit: Fit, settings: Settings) -> pd.DataFrame:
+    """Kept with the fit, since picking another row does not change it."""
+    return ranking_frame(ranking(Result(fit, settings)))
+
+
 def table(found: Ranking) -> None:
-    frame, total = ranking_frame(found), found.result.fit.n_rows
+    frame, total = _listing(found.result.fit, found.result.settings), found.result.fit.n_rows
     show.table(frame, "%.3f", HELPS, most_rows=12)
     if len(frame) < total:
         show.caption(f"The first {len(frame):,} of {total:,}. All are in the last download below.")
