@@ -9,7 +9,7 @@ def from_arrow(array: pa.Array | pa.ChunkedArray) -> pl.Series:
     if isinstance(array, pa.DictionaryArray):
         # A long string that repeats is held once.
         return from_arrow(array.dictionary)[pl.Series(array.indices).cast(pl.UInt32)]
-    if pa.types.is_timestamp(array.type) and array.type.tz:
-        # The clock's time where it was taken. polars does not know zones such as +05:30.
+    if pa.types.is_timestamp(array.type) and (array.type.tz or "").startswith(("+", "-")):
+        # polars does not know zones such as +05:30, and Arrow may lack the named ones on Windows.
         array = pc.local_timestamp(array)
     return pl.Series(array)
