@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from pca_workbench.analysis.arrays import Rows, gather
+from pca_workbench.analysis.arrays import Rows, column_blocks, gather
 from pca_workbench.analysis.cache import once
 from pca_workbench.reading import Table
 from pca_workbench.reading.ranges import Ranges, column_ranges
@@ -15,4 +15,9 @@ def data_rows(table: Table) -> Rows:
 
 @once
 def table_profile(table: Table) -> Ranges:
-    return column_ranges(gather(table.numbers, data_rows(table), np.arange(table.numbers.shape[1])))
+    numbers, rows = table.numbers, data_rows(table)
+    if not (table.set_aside and numbers.size):
+        return column_ranges(numbers)
+    columns = np.arange(numbers.shape[1])
+    parts = [column_ranges(gather(numbers, rows, columns[part])) for part in column_blocks(numbers)]
+    return Ranges(*map(np.concatenate, zip(*parts, strict=True)))

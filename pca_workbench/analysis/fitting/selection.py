@@ -104,7 +104,7 @@ def _varying_numbers(
     """Their names, their values, and how many gaps they have."""
     columns = columns_of(table, names)
     raw = gather(table.numbers, rows, columns)
-    whole = len(rows) == table.n_rows
+    whole = len(rows) == table.n_rows - len(table.set_aside)
     seen, own = (table_profile(table), columns) if whole else (column_ranges(raw), slice(None))
     for index in np.flatnonzero(np.fmax(-seen.low[own], seen.high[own]) > TOO_LARGE).tolist():
         if seen.low[own][index] < 0 or not (settings.log or names[index] in settings.log_columns):
