@@ -218,6 +218,18 @@ SECOND_TABLE = Guess(
     "Read only the first table",
     edition=3,
 )
+WORKED_ROWS = Guess(
+    "worked-rows",
+    "Rows that are sums, means or the like of other rows were set aside.",
+    "Bring them back",
+    edition=3,
+)
+AGGREGATE_ROWS = Guess(
+    "aggregate-rows",
+    "Rows named after a whole, such as the world, were set aside.",
+    "Bring them back",
+    edition=3,
+)
 KEYS_AS_ROWS = Guess(
     "keys-as-rows",
     "The outer keys of the JSON object were taken to name the rows.",

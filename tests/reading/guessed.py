@@ -99,6 +99,8 @@ FILES = {
         clean() - 62, lambda value: f"{abs(value):.2f}{' CR' * bool(value < 0)}"
     ),
     "second-table": written(clean(), below=[[], NAMES, *np.log(clean()).round(2).tolist()]),
+    "worked-rows": written(clean(), below=[clean().mean(axis=0).round(3)]),
+    "aggregate-rows": written(labelled(clean(), "World"), names=["firm", *NAMES]),
     "numbers-as-text": written(
         with_cells(clean(), list("abcdefgh"), [(3 * row, 0) for row in range(8)])
     ),

@@ -7,7 +7,7 @@ import pytest
 from pca_workbench.reading import ReadOptions, read_table
 from pca_workbench.reading.guesses import as_in_edition
 from tests.reading.files import codes, csv, note, xlsx
-from tests.reading.guessed import NAMES, ROWS, clean, written
+from tests.reading.guessed import NAMES, ROWS, clean, labelled, written
 
 DATA = [NAMES, *clean().tolist()]
 SMALL = [NAMES, *clean(1)[:3].tolist()]
@@ -70,6 +70,29 @@ def test_a_header_over_text_may_leave_the_row_numbers_unnamed():
         csv([["", *WORDS[0]], *([row, *cells] for row, cells in enumerate(WORDS[1:]))])
     )
     assert (table.n_rows, list(table.text)) == (ROWS, WORDS[0])
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        [1, 2, 3, 4, 5],
+        [f"({n})" for n in range(1, 6)],
+        ["LOD", 0.01, 0.5, 0.1, 0.1],
+        ["Method", *["ICP"] * 4],
+    ],
+)
+def test_a_line_that_describes_the_columns_is_no_row(line):
+    table = read_table(written(labelled(clean(), "last"), names=["firm", *NAMES], above=[line]))
+    np.testing.assert_array_equal(table.numbers, clean())
+    assert codes(table) == ["second-header"]
+
+
+def test_names_that_repeat_are_completed_by_the_line_below():
+    dated = ([f"2020-01-{day + 1:02}", *row] for day, row in enumerate(clean()[:30].tolist()))
+    top = [["Price", "Close", "Close", "Open", "Open"], ["Ticker", *"ABAB"], ["Date", *[""] * 4]]
+    table = read_table(csv([*top, *dated]))
+    assert table.number_columns == ("Close A", "Close B", "Open A", "Open B")
+    np.testing.assert_array_equal(table.numbers, clean()[:30])
 
 
 WIDE = pd.DataFrame(np.random.default_rng(0).uniform(1, 2, (6, 12))).add_prefix("v")

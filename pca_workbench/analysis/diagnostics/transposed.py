@@ -7,7 +7,7 @@ import numpy as np
 
 from pca_workbench.analysis.arrays import sample_rows
 from pca_workbench.analysis.fitting.fit import Fit
-from pca_workbench.analysis.roles.names import words_of
+from pca_workbench.analysis.roles.names import MEASURE, words_of
 from pca_workbench.analysis.roles.reasons import Reason
 from pca_workbench.notes import Fix, Note
 
@@ -21,6 +21,11 @@ _SAMPLE = re.compile(
 )
 _EXPERIMENT = re.compile(
     r"\d+(?:h|hrs?|min|dpi|hpi)|(?:rep|r)\d+|rep|wt|ko|mut|ctrl|control|mock|(?:un)?treated"
+)
+# A unit, an oxide, or one of the elements and properties that are most often reported.
+_QUANTITY = (
+    r"%|[(\[][^)\]]*(?:/|\b(?:ppm|[mkµ]?g|[cmk]?m))|^(?:[A-Z][a-z]?\d?O\d?[tT]?|pH|EC|TDS|LOI|Na|Mg"
+    r"|Ca|K|Cl|Fe|Mn|Cu|Zn|Pb|Ni|Cr|Rb|Sr|Zr|Ba|La|Ce|Nd)\b|(?i:revenue|margin|profit|assets)"
 )
 _DATED = re.compile(r"(?:19|20)\d\d|^\d+(?: \d+)?$")
 _TIMES = (Reason.DATES, Reason.DATE_PART, Reason.CLOCK, Reason.MAYBE_DAYS)
@@ -70,6 +75,24 @@ def _are_abundances(fit: Fit, names: list[str]) -> bool:
     return bool(rows > max(0.1, 3 * columns))
 
 
+def _are_quantities(fit: Fit, names: list[str]) -> bool:
+    """As in a paper's table, with a column for each rock, well or firm."""
+    if fit.n_rows < 4 or fit.label_column not in fit.table.text or _are_dated(names):
+        return False
+    top = np.arange(min(fit.n_rows, 60))
+    rows_named = np.mean([_names_quantity(label) for label in fit.labels(top)])
+    if rows_named < max(0.4, 2 * np.mean([_names_quantity(name) for name in fit.features[:60]])):
+        return False
+    sizes = np.abs(fit.raw(top)[:, :200])
+    logs = np.ma.log10(np.ma.masked_invalid(sizes))
+    rows, columns = (float(np.ma.filled(logs.mean(axis=axis).std(), 0)) for axis in (1, 0))
+    return rows > max(0.4, 3 * columns)
+
+
+def _names_quantity(name: str) -> bool:
+    return bool(re.search(_QUANTITY, name)) or MEASURE.search(words_of(name))
+
+
 def _evidence(fit: Fit) -> str | None:
     table, width = fit.table, len(fit.features)
     worded = Counter(row for words in table.strays.values() for row in words.rows[:30].tolist())
@@ -99,6 +122,9 @@ def _evidence(fit: Fit) -> str | None:
     named_as_samples = np.mean([bool(_SAMPLE.match(name)) for name in names])
     if rows_are_variables and named_as_samples > 0.5:
         return "the rows are named like variables and the columns like samples"
+
+    if _are_quantities(fit, names):
+        return "the rows are named like quantities, each on a scale of its own"
 
     if _are_abundances(fit, names):
         return "the rows differ as abundances do, and the columns are alike and named like samples"

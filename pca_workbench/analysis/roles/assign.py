@@ -4,15 +4,18 @@ from collections.abc import Mapping
 
 from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.roles.codes import unordered_codes
+from pca_workbench.analysis.roles.companions import companion_roles
 from pca_workbench.analysis.roles.evidence import Surroundings
 from pca_workbench.analysis.roles.names import ADDRESS, OUTCOME, survey_tool_fields, words_of
 from pca_workbench.analysis.roles.numbers import number_roles
 from pca_workbench.analysis.roles.reasons import FEW_LEVELS, MEASUREMENT, Assignment, Reason
+from pca_workbench.analysis.roles.spelling import spelled_out
 from pca_workbench.analysis.roles.text import text_roles
 from pca_workbench.analysis.roles.totals import derived_roles
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.notes import Refusal, listed
 from pca_workbench.reading import Table
+from pca_workbench.reading.guesses import edition_of
 
 Roles = Mapping[str, Assignment]
 _PLACES = (Reason.COORDINATE, Reason.MAYBE_COORDINATE)
@@ -29,10 +32,13 @@ def suggested_roles(table: Table) -> Roles:
     among = Surroundings(table)
     alone = number_roles(among) | text_roles(table)
     measured = [name for name in alone if alone[name] in _AS_MEASURED]
+    companions = companion_roles(among, measured)
+    measured = [name for name in measured if name not in companions]
     # These depend on the other columns' roles. Only the first two can speak of the same column.
     together = {
         **unordered_codes(among, measured),
         **derived_roles(table, measured),
+        **companions,
         **_stand_ins(table, alone),
         **_one_label(table, alone),
     }
@@ -66,7 +72,8 @@ def _categories_as_features(table: Table, roles: Roles) -> Roles:
         if roles[name].role == "group" and len(text.levels) <= 5 * FEW_LEVELS and name not in beside
     ]
     # An outcome is there to colour by, where enough is left without it.
-    inputs = [name for name in groups if not OUTCOME.search(words_of(name))]
+    words = spelled_out if edition_of(table.assumed) >= 3 else words_of
+    inputs = [name for name in groups if not OUTCOME.search(words(name))]
     chosen = inputs if len(inputs) > 3 else groups
     return dict.fromkeys(chosen, Assignment("feature", Reason.ONLY_CATEGORIES))
 

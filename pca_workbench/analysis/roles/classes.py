@@ -53,6 +53,13 @@ def numbers_units_of_study(column: Column) -> bool:
     return column.low in (0, 1) and column.has_levels(min(column.count / 2, 5 * FEW_LEVELS))
 
 
+def counts_units_of_study(column: Column) -> bool:
+    """Years of school or stays in hospital start at 0, and some are far commoner than others."""
+    if column.low != 0 or column.span < 4 or not numbers_units_of_study(column):
+        return False
+    return bool(column.frequencies.max() > 10 * column.frequencies.min())
+
+
 def _has_few_codes(column: Column) -> bool:
     if column.count < 12 or column.is_amount:
         return False
@@ -115,7 +122,11 @@ def is_outcome_flag(column: Column) -> bool:
 def is_named_as_category(column: Column) -> bool:
     if not names.CATEGORY.search(column.words) or column.on_shared_scale:
         return False
-    return column.is_numbered and not (column.low == 0 and column.thins_out)
+    if column.low == 0:
+        return column.is_numbered and not column.thins_out
+    # Of many stores or models, a table may have only some.
+    is_partial = column.low == 1 and column.span > 5 * FEW_LEVELS and not column.is_measure
+    return column.is_numbered or (is_partial and len(column.frequencies) <= len(column.sample) / 4)
 
 
 def is_balanced(column: Column) -> bool:
@@ -143,6 +154,18 @@ def is_sorted_in_blocks(column: Column) -> bool:
     return bool(is_even or (column.is_numbered and column.low == 1 and len(sizes) > FEW_LEVELS))
 
 
+def is_numbered_as_met(column: Column) -> bool:
+    """Each new value is the next number, wherever the rows of the earlier ones come."""
+    if column.low != 1 or column.span < 7 or not column.is_numbered or column.on_shared_scale:
+        return False
+    if column.glance[0] != 1 or column.glance[:5].max() > 6:
+        return False
+    steps = np.diff(np.maximum.accumulate(column.values))
+    is_in_turn = int(np.count_nonzero(steps == 1)) >= 0.9 * column.span
+    # A sorted count rises in the same way.
+    return is_in_turn and not (column.rises and (column.thins_out or column.is_humped))
+
+
 def mirrors_text(column: Column) -> bool:
     """Each number goes with one word of a text column, and each word with one number."""
     if not column.is_numbered:
@@ -159,14 +182,15 @@ def mirrors_text(column: Column) -> bool:
     return False
 
 
-def is_spread_evenly(column: Column) -> bool:
-    """Many numbers from the start, of which the last are as common as the first."""
+def has_many_codes(column: Column) -> bool:
+    """Many numbers from the start: the last as common as the first, or each as it happens."""
     if not (column.is_terse and column.span >= FEW_LEVELS and column.is_numbered):
         return False
     if column.on_shared_scale or column.high in (99, 100) or column.among.is_mostly_flat:
         return False
     thirds = np.histogram(column.sample, 3, (column.low - 0.5, column.high + 0.5))[0]
-    return bool(min(thirds[0], thirds[2]) > 0.6 * thirds.max())
+    is_jagged = column.span < 3 * FEW_LEVELS and not column.has_one_peak
+    return is_jagged or bool(min(thirds[0], thirds[2]) > 0.6 * thirds.max())
 
 
 def _may_be_codes(column: Column) -> bool:

@@ -33,6 +33,11 @@ def unordered_codes(among: Surroundings, measured: Sequence[str]) -> dict[str, A
         if _jumps_about(filled[:, place], np.delete(filled, place, axis=1)):
             role: Role = "group" if _are_likelier_codes(columns[place]) else "feature"
             found[measured[place]] = Assignment(role, Reason.MAYBE_CODES)
+    if any(role == "group" for role, _ in found.values()):
+        # A file that codes one category in numbers codes the others so too.
+        alike = (columns[place] for place in suspects if columns[place].is_terse)
+        doubt = Assignment("feature", Reason.MAYBE_CODES_TOO)
+        return {column.name: doubt for column in alike if column.is_numbered} | found
     return found
 
 

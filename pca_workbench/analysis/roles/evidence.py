@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from numpy.typing import NDArray
@@ -22,6 +22,7 @@ WIDE = 200  # among more columns than this, some look like codes by chance
 _ANNOTATED_ROWS = 30  # a table with variables in rows describes its samples at the top
 _GLANCE = 5_000
 _ENDS = 10
+_AS_ZERO = str.maketrans("123456789", "0" * 9)
 
 
 class Surroundings:
@@ -82,7 +83,9 @@ class Surroundings:
         return self.edition >= 3 and is_likely and not self.table.assumed.transpose
 
     def _tells(self, index: int) -> bool:
-        return bool(names.TELLING.search(self.words(index)))
+        if index < WIDE or self.looks_closely(index):
+            return names.TELLING.search(self.words(index))
+        return _stem_tells(self.table.number_columns[index].translate(_AS_ZERO))
 
     @cached_property
     def sampled_rows(self) -> Rows:
@@ -106,6 +109,12 @@ class Surroundings:
         """The columns that are mostly written with more than three decimals."""
         few = self._few.clip(-1e9, 1e9)
         return np.asarray(np.mean(np.abs(few - few.round(3)) > 1e-9, axis=0) > 0.5)
+
+
+@lru_cache(maxsize=64)
+def _stem_tells(name: str) -> bool:
+    """Most of a wide table's names differ only in their digits."""
+    return names.TELLING.search(names.words_of(name))
 
 
 @dataclass(frozen=True, eq=False)
@@ -183,7 +192,7 @@ class Column:
         return self._at(self.among.rows)
 
     @cached_property
-    def _glance(self) -> Vector:
+    def glance(self) -> Vector:
         """The first values, which rule most things out without a pass over a long column."""
         return self._at(self.among.rows[:_GLANCE])
 
@@ -193,7 +202,7 @@ class Column:
 
     @cached_property
     def whole(self) -> bool:
-        return bool(self.among.whole[self.index] and (self._glance % 1 == 0).all())
+        return bool(self.among.whole[self.index] and (self.glance % 1 == 0).all())
 
     @cached_property
     def level_sizes(self) -> Rows:
@@ -234,11 +243,11 @@ class Column:
         return self.has_one_peak and bool(max(sizes[0], sizes[-1]) < 0.6 * sizes.max())
 
     def has_levels(self, most: float) -> bool:
-        return len(np.unique(self._glance)) <= most and len(self.level_sizes) <= most
+        return len(np.unique(self.glance)) <= most and len(self.level_sizes) <= most
 
     @cached_property
     def distinct(self) -> bool:
-        is_possible = len(np.unique(self._glance)) == len(self._glance)
+        is_possible = len(np.unique(self.glance)) == len(self.glance)
         return is_possible and len(self.level_sizes) == self.count
 
     @cached_property
@@ -250,12 +259,12 @@ class Column:
         """Counts up and starts again, as the hours of each day or the steps of each batch do."""
         if self.low not in (0, 1) or self.span < 2 or self.count < 12:
             return False
-        counts_on = np.diff(self._glance) == 1
-        restarts = self._glance[1:] == self.low
+        counts_on = np.diff(self.glance) == 1
+        restarts = self.glance[1:] == self.low
         return bool(counts_on.mean() > 0.6 and (counts_on | restarts).mean() >= 0.95)
 
     def _in_turn(self) -> Iterator[Vector]:
-        yield self._glance
+        yield self.glance
         yield self.values
 
     @cached_property

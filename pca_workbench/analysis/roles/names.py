@@ -151,6 +151,14 @@ MEASURE = Words(
     r"|child|kid|sib|parity|room|bed|bath|door|floor|gear|cyl|max|min\w|tot|sum|kg|mg|cm|gb)"
     r"|\b\w{2,}[^\Wsuia]s\b(?<!species)(?<!series)(?<!cens)(?<!pos)"  # a plural counts things
 )
+VARIABLE_NAME = any_of(
+    "variable|analyte|parameter|indicator|measure|metric|element|compound|item|question|series"
+    "|attribute|feature|trait|gene|target|species|taxon|test|characteristic|key|name"
+)
+ANY_VALUE = any_of(
+    "value|val|result|measurement|reading|concentration|conc|amount|score|response|answer|count"
+    "|abundance|intensity|expression|estimate|valeur|valor|wert"
+)
 ADDRESS = Words(r"ip ?(?:add?r(?:ess)?)?")
 
 TELLING = Words(

@@ -6,7 +6,7 @@ A rule that rests on the order of the rows, or on the place of a named column, i
 from collections.abc import Callable
 from typing import NamedTuple
 
-from pca_workbench.analysis.roles import classes, identifiers, names, places, times
+from pca_workbench.analysis.roles import classes, companions, identifiers, places, times
 from pca_workbench.analysis.roles.evidence import Column, Surroundings
 from pca_workbench.analysis.roles.reasons import FEW_LEVELS, MEASUREMENT, Assignment, Reason
 from pca_workbench.analysis.settings import Role
@@ -36,15 +36,6 @@ def _annotation_role(column: Column) -> Role:
     return "group" if is_few or column.among.few_valued[column.index] else "supplementary"
 
 
-def _is_earlier_result(column: Column) -> bool:
-    """Scores are centred, as PC1 in a table of lipids or anatomy is not."""
-    if not names.COMPONENT.fullmatch(column.words) or column.whole:
-        return False
-    alike = sum(bool(names.COMPONENT.fullmatch(words)) for words in column.among.leading_words)
-    is_centred = abs(column.values.mean()) < 0.05 * column.values.std()
-    return bool(is_centred) and column.among.width - alike >= max(2, alike)
-
-
 def _days_role(column: Column) -> Role:
     return _label_or_nothing(column) if column.rises or column.evenly_spaced else "feature"
 
@@ -67,7 +58,8 @@ RULES = (
     Rule(Reason.SURVEY_TOOL, "ignore", lambda column: column.name in column.among.survey_fields),
     Rule(Reason.CONSTANT, "ignore", lambda column: column.among.constant[column.index]),
     Rule(Reason.MOSTLY_EMPTY, "ignore", lambda column: column.among.mostly_empty[column.index]),
-    Rule(Reason.EARLIER_RESULT, "supplementary", _is_earlier_result),
+    Rule(Reason.EARLIER_RESULT, "supplementary", companions.is_earlier_result),
+    Rule(Reason.MAYBE_RESULT, "supplementary", _closely(companions.may_be_earlier_result)),
     Rule(Reason.COORDINATE, "supplementary", places.is_coordinate),
     Rule(Reason.MAYBE_COORDINATE, "supplementary", places.is_grid_reference),
     Rule(Reason.MAYBE_COORDINATE, "supplementary", _closely(places.is_one_of_two_axes)),
@@ -96,6 +88,7 @@ RULES = (
     Rule(Reason.ANNOTATION, _annotation_role, lambda c: c.name in c.among.table.annotations),
     Rule(Reason.MAYBE_ID, _code_role, _whole(identifiers.may_be_identifier)),
     Rule(Reason.MAYBE_CYCLE, _code_role, _whole(identifiers.counts_in_cycles)),
+    Rule(Reason.MAYBE_CATEGORY, "feature", _code(classes.counts_units_of_study)),
     Rule(Reason.MAYBE_CLASS_BY_NAME, "group", _whole(classes.numbers_units_of_study)),
     Rule(Reason.MAYBE_CLASS_BY_ORDER, "group", _whole(classes.is_listed_in_blocks)),
     Rule(Reason.MAYBE_CLASS_BY_ORDER, _code_role, _whole(classes.leads_blocks)),
@@ -113,9 +106,10 @@ RULES = (
     Rule(Reason.MAYBE_OUTCOME, "group", _code(classes.is_outcome_flag)),
     Rule(Reason.MAYBE_CLASS_BY_BALANCE, _code_role, _code(classes.is_balanced)),
     Rule(Reason.MAYBE_CLASS_BY_ORDER, _code_role, _code(classes.is_sorted_in_blocks)),
+    Rule(Reason.MAYBE_CLASS_BY_TURN, _code_role, _code(classes.is_numbered_as_met)),
     Rule(Reason.MAYBE_TWO_CLASSES, "group", _code(classes.is_one_or_two)),
     Rule(Reason.MAYBE_SHAPELESS, "feature", _code(classes.is_shapeless)),
-    Rule(Reason.MAYBE_SHAPELESS, "feature", _code(classes.is_spread_evenly)),
+    Rule(Reason.MAYBE_SHAPELESS, "feature", _code(classes.has_many_codes)),
     Rule(Reason.MAYBE_LONG_CODES, "feature", _code(identifiers.may_be_long_code)),
 )
 

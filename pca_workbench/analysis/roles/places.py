@@ -56,7 +56,7 @@ def is_one_of_two_axes(column: Column) -> bool:
     pair = pair[~np.isnan(pair).any(axis=1)].clip(-1e100, 1e100)
     if len(pair) < 12 or not pair.std(axis=0).all():
         return False
-    return bool(abs(np.corrcoef(pair.T)[0, 1]) < 0.9)
+    return bool(abs(np.asarray(np.corrcoef(pair.T))[0, 1]) < 0.9)
 
 
 def _are_degrees(latitude: Column, longitude: Column) -> bool:

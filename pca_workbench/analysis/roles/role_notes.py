@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
+from pca_workbench.analysis.roles.names import ANY_VALUE, VARIABLE_NAME, words_of
 from pca_workbench.analysis.roles.reasons import Assignment, Reason
 from pca_workbench.notes import Fix, Note, listed
 from pca_workbench.reading import Table
@@ -12,7 +13,12 @@ _CODES = {
     Reason.SUM: "total-column",
     Reason.AVERAGE: "total-column",
 }
-_SIGNS_OF_CODES = (Reason.MAYBE_CODES, Reason.MAYBE_SHAPELESS, Reason.MAYBE_LONG_CODES)
+_SIGNS_OF_CODES = (
+    Reason.MAYBE_CODES,
+    Reason.MAYBE_CODES_TOO,
+    Reason.MAYBE_SHAPELESS,
+    Reason.MAYBE_LONG_CODES,
+)
 
 
 def role_notes(table: Table, roles: Mapping[str, Assignment]) -> Iterator[Note]:
@@ -37,6 +43,19 @@ def role_notes(table: Table, roles: Mapping[str, Assignment]) -> Iterator[Note]:
             f"{listed(categories, 8)}."
         )
         yield Note("categories-analysed", text)
+        yield from _long_form(kept.get(Reason.MEASUREMENT, []), categories)
+
+
+def _long_form(numbers: list[str], categories: list[str]) -> Iterator[Note]:
+    """One column holds the values of all the variables, and another says which each is."""
+    keys = [name for name in categories if VARIABLE_NAME.search(words_of(name))]
+    if len(numbers) == 1 and keys and ANY_VALUE.search(words_of(numbers[0])):
+        text = (
+            f"{listed(numbers)} seems to hold the values of several variables, which "
+            f"{listed(keys[:1])} names. PCA needs a column for each: spread them out with a "
+            "spreadsheet's pivot table, and open that."
+        )
+        yield Note("long-form", text, warning=True)
 
 
 def _left_out(reason: Reason, names: list[str]) -> Note:

@@ -58,6 +58,7 @@ _GLUED = (
     (r"\b([xy])(pos|loc|coor|coord|utm)\b", r"\1 \2"),
     (r"\b(id|code) ?\d\d?$", r"\1"),
     (r" key$", " id"),
+    (r" name$", ""),
 )
 
 

@@ -14,6 +14,12 @@ _TYPE = r"[cd]|(?i:continuous|discrete|numeric|integer|int|float|double)"
 _UNIT_CELL = (
     rf"^(?:{UNIT}|{_TYPE}|[(\[].*[)\]]|.*[/%°].*|-|(?i:years?|days?|count|sec|deg.*|units?))$"
 )
+_LIMITS = (
+    r"(?i)(?:l?lo[dqr]|[mir]?dl|(?:(?:lower|upper|method) )?(?:detection|reporting|quantification)"
+    r" limits?|limits? of (?:detection|quanti\w+|reporting)|(?:nachweis|bestimmungs)grenze)"
+    r"(?: ?\(.*\))?:?"
+)
+_DETAILS = r"(?i)(?:(?:analy\w+ )?method(?: code)?|methode|ticker|symbol|date):?"
 _LONG_RUN = 8  # this many numbers are not in order by chance
 
 
@@ -68,6 +74,32 @@ def is_axis_row(sample: Sample, measured: NDArray[np.bool_], row: int) -> bool:
     if len(values) < _LONG_RUN or len(below) < 3:
         return False
     return _in_order(values) and _stands_apart(values, below) and not _rows_in_order(below)
+
+
+def describes_columns(sample: Sample, measured: NDArray[np.bool_], row: int) -> bool:
+    """Whether a row under the header numbers the columns, or gives their limits or methods."""
+    label = sample.texts(row)[0]
+    has_numbers = sample.number[row, measured].any()
+    if re.fullmatch(_LIMITS, label) or (re.fullmatch(_DETAILS, label) and not has_numbers):
+        # Blanks and limits that recur further down are rows of their own kind.
+        return not any(
+            sample.texts(later)[:1] == [label] for later in range(row + 1, len(sample.rows))
+        )
+    values, below = _split(sample, measured, row)
+    is_counted = len(values) >= 4 and abs(values[0]) <= 5 and (np.diff(np.abs(values)) == 1).all()
+    # Ranks and ratings can run 1, 2, 3, 4 too, but not above decimals or larger numbers.
+    return bool(
+        is_counted and len(below) and np.mean((below % 1 > 0) | (below > 2 * abs(values[-1]))) > 0.5
+    )
+
+
+def completes_names(sample: Sample, measured: NDArray[np.bool_], header: int) -> bool:
+    """Whether the names repeat, and only with the words below them tell the columns apart."""
+    if header + 2 >= len(sample.rows) or not sample.word[header : header + 2, measured].all():
+        return False
+    names, below = (sample.texts(row, measured) for row in (header, header + 1))
+    pairs = set(zip(names, below, strict=True))
+    return 2 * len(set(names)) <= len(names) == len(pairs) and 1 < len(set(below)) < len(names)
 
 
 def _split(

@@ -20,6 +20,8 @@ from pca_workbench.reading.layout.footnotes import (
     quoted,
 )
 from pca_workbench.reading.layout.header import (
+    completes_names,
+    describes_columns,
     is_axis_row,
     is_second_header,
     is_units_row,
@@ -71,12 +73,8 @@ def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
     start = _first_data_row(section, measured)
     if options.header_row is None:
         header = _find_header(section, measured, start)
-        if (
-            header is None
-            and edition_of(options) >= 3
-            and _names_the_text(section, measured, start)
-        ):
-            header = start - 1
+        if edition_of(options) >= 3:
+            header = _reconsidered(section, measured, start, header)
     else:
         header = 0 if options.header_row else None
     if header is None:
@@ -184,6 +182,14 @@ def _find_header(sample: Sample, measured: NDArray[np.bool_], start: int) -> int
     return start if apart and names_numbers(sample, measured, start) else header
 
 
+def _reconsidered(
+    sample: Sample, measured: NDArray[np.bool_], start: int, header: int | None
+) -> int | None:
+    if header is None:
+        return start - 1 if _names_the_text(sample, measured, start) else None
+    return header + completes_names(sample, measured, header)
+
+
 def _names_the_text(sample: Sample, measured: NDArray[np.bool_], start: int) -> bool:
     """Whether the row above the data names every column but the numbers, which count the rows."""
     text = sample.word[start] & ~measured
@@ -242,7 +248,11 @@ def _second_headers(
             continue
         is_worded = is_second_header(sample, measured, row)
         is_worded = is_worded and not is_notated(sample.texts(row, measured), notations).any()
-        if not (is_worded or is_axis_row(sample, measured, row) or _checksum(sample, row) in known):
+        is_known = _checksum(sample, row) in known
+        is_known = is_known or (
+            edition_of(options) >= 3 and describes_columns(sample, measured, row)
+        )
+        if not (is_worded or is_known or is_axis_row(sample, measured, row)):
             break
         found.append(row)
     return found

@@ -28,7 +28,7 @@ def second_table(
     is_twin = len(above) == len(below) < _JUDGED
     differs = _is_on_another_scale(above, below, least_ratio=1.5 if is_twin else 3)
     is_apart = top < header
-    rows = counted(body.height - header - 1 - np.count_nonzero(body.blank > header), "row")
+    rows = counted(body.height - header - 1 - int(np.sum(body.blank > header)), "row")
     if SECOND_TABLE.answer(options) or (is_apart and differs):
         why = ", since their numbers are of another size" if differs else ""
         text = f"Left out {rows} under a repeat of the header as another table{why}."

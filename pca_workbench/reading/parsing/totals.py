@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from pca_workbench.notes import Note, listed
 from pca_workbench.reading.guesses import NAMESAKE_ROW, TOTALS_ROW
+from pca_workbench.reading.parsing.unnamed_summaries import unnamed_summaries
 from pca_workbench.reading.table import ReadOptions, Strays, Table, Text
 
 _SUM = (
@@ -29,6 +30,14 @@ _ORDINARY = 0.6  # standard deviations; an average, even a weighted one, lies ne
 def summary_rows(table: Table, options: ReadOptions) -> tuple[list[int], list[Note]]:
     if not TOTALS_ROW.allowed(options):
         return [], []
+    named, notes = _named_summaries(table, options)
+    if notes and not named:
+        return [], notes  # the row that is in question stays until the user says otherwise
+    others, other_notes = unnamed_summaries(table, named, options)
+    return sorted([*named, *others]), [*notes, *other_notes]
+
+
+def _named_summaries(table: Table, options: ReadOptions) -> tuple[list[int], list[Note]]:
     found = _summaries(table.numbers, table.text, table.strays)
     if not found:
         return [], []

@@ -34,6 +34,9 @@ LEFT_OUT = {
     "balanced": {"qz": rng.permutation(np.arange(ROWS) % 4) + 1},
     "one to one with text": {"qz": PLANT + 1, "works": [f"at {code}" for code in PLANT]},
     "sorted in blocks": {"qz": np.repeat(np.sort(rng.choice(900, 40, replace=False)), 6)},
+    "numbered as met": {
+        "qz": np.append(np.arange(1, 41), rng.geometric(0.1, ROWS - 40).clip(1, 40))
+    },
     "one or two": {"qz": rng.choice([1, 2], ROWS, p=[0.65, 0.35])},
     "x and y": pair(("X", "Y"), (0, 500), (0, 300)),
     "a named grid": pair(("OS X shop", "OS Y shop"), (5.2e5, 5.4e5), (1.7e5, 1.9e5)),
@@ -86,6 +89,37 @@ SIZE = rng.uniform(4, 9, ROWS)
 )
 def test_counts_grades_and_axes_of_measurement_get_no_question(columns):
     assert left_out_and_asked(among_measurements(columns)) == (set(), set())
+
+
+def test_years_of_school_are_kept_though_schools_may_be_numbered():
+    years = np.append(0, rng.binomial(18, 0.65, ROWS - 1))
+    assert left_out_and_asked(among_measurements({"school": years})) == (set(), {"school"})
+
+
+def test_an_error_beside_its_measurement_is_left_out_and_asked_about():
+    errors = {"v0 error": SIZE, "v1 ±": SIZE[::-1], "SD v2": rng.uniform(size=ROWS)}
+    assert left_out_and_asked(among_measurements(errors)) == (set(errors), set(errors))
+
+
+def test_a_spread_among_several_statistics_is_a_measurement():
+    statistics = {f"radius {kind}": rng.uniform(size=ROWS) for kind in ("mean", "se", "worst")}
+    assert left_out_and_asked(among_measurements(statistics)) == (set(), set())
+
+
+def test_rescaled_copies_are_left_out():
+    first, second = MEASURED["v0"], MEASURED["v1"]
+    copies = {
+        "Zv0": ((first - first.mean()) / first.std()).round(3),
+        "unit": (second - second.min()) / np.ptp(second),
+    }
+    table = among_measurements(copies | {"other": rng.normal(size=ROWS)})
+    assert left_out_and_asked(table) == (set(copies), set())
+
+
+def test_a_table_with_one_value_a_row_is_told_to_be_spread_out():
+    keys = {"sample": [f"s{row // 6}" for row in range(ROWS)], "analyte": list("abcdef") * 40}
+    table = table_of(keys | {"result": SIZE})
+    assert [n.code for n in role_notes(table, suggested_roles(table)) if n.warning] == ["long-form"]
 
 
 def test_a_doubt_does_not_leave_too_few_features():

@@ -183,8 +183,8 @@ MEANS = values().mean(axis=0).round(2).tolist()
         ([["TOTAL", *SUMS, ""], *BODY], [0]),
         ([*BODY, ["Mean", *MEANS, ""], ["SD", 9, 1500, 2, ""]], [30, 31]),
         ([*BODY, ["North total", *SUMS, ""], *BODY], [30]),
-        ([*BODY, ["Max", *MEANS, "red"]], []),
-        ([*BODY, ["Total protein", *MEANS, "red"]], []),
+        ([*BODY, ["Max", *BODY[3][1:4], "red"]], []),
+        ([*BODY, ["Total protein", *BODY[3][1:4], "red"]], []),
         ([[*row[:4], "Total"] for row in BODY], []),
     ],
 )

@@ -1,0 +1,23 @@
+import numpy as np
+import pytest
+
+from pca_workbench.analysis.result import analyze
+from pca_workbench.analysis.settings import Settings
+from tests.tables import table_of
+
+SIZES = np.array([55, 1, 15, 0.2, 400, 90])
+
+
+@pytest.mark.parametrize(
+    ("labels", "is_asked"),
+    [
+        (["SiO2", "TiO2", "Al2O3", "MnO", "Sr", "Rb"], True),
+        (["Revenue", "Debt ratio", "Growth (%)", "Margin", "Staff", "Price"], True),
+        (["Lyon", "Albi", "Metz", "Foix", "Paris", "Nice"], False),
+    ],
+)
+def test_quantities_in_rows_are_asked_about_in_a_short_table(labels, is_asked):
+    random = np.random.default_rng(0)
+    columns = {name: SIZES * random.uniform(0.8, 1.2, 6) for name in ("MX", "KL", "RU", "ZB")}
+    notes = analyze(table_of({"name": labels} | columns), Settings()).notes
+    assert ("transposed" in [note.code for note in notes]) == is_asked
