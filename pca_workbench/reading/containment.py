@@ -31,6 +31,7 @@ Value = TypeVar("Value")
 BASE_BYTES, BYTES_A_BYTE, TABLE_BYTES_A_BYTE = 700 * MEGABYTE, 100, 500
 BASE_SECONDS, SECONDS_A_MEGABYTE, SECONDS_A_TABLE_MEGABYTE = 5.0, 4.0, 0.005
 _WATCH_SECONDS = 0.01
+_SHARE_OF_FREE = 0.9  # a child goes on growing between two looks at it
 _IDLE_SECONDS = 120
 _MOST_IDLE_BYTES = 200 * MEGABYTE
 _START = f"import sys; sys.path[:] = sys.argv[1:]; from {__name__} import serve; serve()"
@@ -99,7 +100,7 @@ class _Child:
                         raise Refusal("The reader for this format did not start; save it as CSV.")
                     case None:
                         raise OverLimit(f"The file is damaged, or too large to unfold; {_ADVICE}.")
-            if start:
+            if start and self._messages.empty():  # one that waits may declare a table
                 with suppress(psutil.Error):
                     self._check_memory(allowed + need, limits)
                     seconds = SECONDS_A_MEGABYTE * size + SECONDS_A_TABLE_MEGABYTE * need
@@ -112,7 +113,7 @@ class _Child:
         free = limits.memory_bytes
         if self.grown > allowed:
             raise _unfolds(allowed)
-        if free is not None and sum(taken) > free and self.grown == max(taken):
+        if free is not None and sum(taken) > _SHARE_OF_FREE * free and self.grown == max(taken):
             raise OverLimit(
                 f"There is not enough free memory now for this file, which unfolds to more than "
                 f"{self.grown // MEGABYTE:,} MB; try again later, or {_ADVICE}."
