@@ -55,11 +55,13 @@ def _objects_as_numbers(table: Table) -> Matrix:
     try:
         return table.astype(np.float64)
     except (TypeError, ValueError) as error:
-        raise NotNumericError(f"X must hold real numbers only, with no gaps: {error}") from error
+        raise UnsuitableTypeError(
+            f"X must hold real numbers only, with no gaps: {error}"
+        ) from error
 
 
-class NotNumericError(ValueError, TypeError):
-    """A cell is not a number. Callers written for scikit-learn catch either base."""
+class UnsuitableTypeError(ValueError, TypeError):
+    """X holds the wrong kind of thing. Callers written for scikit-learn catch either base."""
 
 
 def require_finite(table: Table) -> None:

@@ -6,7 +6,7 @@ from pca_engine.arrays import Matrix, Vector
 from pca_engine.centred import Centred
 from pca_engine.full import graded_svd
 from pca_engine.iterative import leading_eigh
-from pca_engine.orthogonal import completed
+from pca_engine.orthogonal import arbitrary_rows, completed, orthonormal
 from pca_engine.spectrum import (
     COLLINEAR,
     TRUSTED,
@@ -16,6 +16,10 @@ from pca_engine.spectrum import (
     is_resolved,
     padded,
 )
+
+_WORTH_A_TEST = 1e-9  # a smaller share of the largest eigenvalue would fail it
+_ALLOWED_ERROR = 1e-7
+_PROBES = 8
 
 
 def solve_covariance(data: Centred, scatter: Matrix, k: int) -> Spectrum:
@@ -52,7 +56,7 @@ def _refine(data: Centred, squares: Vector, axes: Matrix) -> tuple[Vector, Matri
     that space no longer holds the large variances that swamped them.
     """
     noise = COLLINEAR * squares[0]
-    done = count_trusted(squares, data.offset_squares)
+    done = _count_exact(data, squares, axes)
     while done < len(squares):
         large, small = axes[:done], axes[done:]
         products, images = data.scatter_within(small)
@@ -66,3 +70,21 @@ def _refine(data: Centred, squares: Vector, axes: Matrix) -> tuple[Vector, Matri
         done += count_trusted(squares[done:])
     order = np.argsort(-squares, kind="stable")
     return np.where(squares > noise, squares, 0.0)[order], axes[order]
+
+
+def _count_exact(data: Centred, squares: Vector, axes: Matrix) -> int:
+    """How many eigenvalues need no refining. Where many are in doubt, a test is cheaper.
+
+    Exact axes, each divided by its singular value, turn the data's scatter into the identity. The
+    norm of what is left over bounds every relative error, and two power steps estimate it.
+    """
+    trusted = count_trusted(squares, data.offset_squares)
+    hoped = int(np.count_nonzero(squares > _WORTH_A_TEST * squares[0]))
+    if hoped - trusted < 8 * _PROBES:
+        return trusted
+    whitening = axes[:hoped] * np.sqrt(data.columns.total_squares / squares[:hoped, np.newaxis])
+    errors = arbitrary_rows(_PROBES, hoped)
+    for _ in range(2):
+        probes = orthonormal(errors)
+        errors = data.shares_times(probes @ whitening) @ whitening.T - probes
+    return hoped if np.linalg.norm(errors, 2) < _ALLOWED_ERROR else trusted

@@ -225,7 +225,7 @@ class PCA(Transformer):
         if n < 2:
             return "PCA needs at least 2 rows to measure variation, but X has 1 sample."
         if self.n_components == "mle" and n < p:
-            return "n_components='mle' needs at least as many rows as columns."
+            return "n_components='mle' is only supported if n_samples >= n_features."
         if isinstance(self.n_components, Integral) and int(self.n_components) > min(n, p):
             return (
                 f"n_components={self.n_components} must be between 0 and "

@@ -55,3 +55,8 @@ def test_metadata_routing_asks_for_nothing():
 def test_sparse_input_keeps_as_many_components_as_in_scikit_learn():
     table = sparse.random_array((60, 12), density=0.3, rng=0)
     assert PCA().fit(table).n_components_ == decomposition.PCA().fit(table).n_components_
+
+
+def test_the_full_solver_refuses_sparse_input_with_a_type_error():
+    with pytest.raises(TypeError, match="sparse"):
+        PCA(svd_solver="full").fit(sparse.csr_array(TABLE))

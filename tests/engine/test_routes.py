@@ -31,6 +31,7 @@ def scattered(n, p, density=0.1):
         ((1000, 400), 3, "auto", "covariance_eigh"),
         ((20, 500), None, "auto", "gram"),
         ((300, 1500), 3, "auto", "gram"),
+        ((510, 540), None, "auto", "covariance_eigh"),
         ((700, 700), 3, "auto", "arpack"),
         ((20, 20_000), None, "covariance_eigh", "gram"),
         ((20_000, 20), None, "gram", "covariance_eigh"),

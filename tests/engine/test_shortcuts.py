@@ -5,6 +5,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from pca_engine import PCA, shortcuts
+from pca_engine.centred import Centred
 from tests.engine.reference import (
     assert_exact,
     centred,
@@ -79,3 +80,20 @@ def test_columns_measured_in_several_tiles(shape, order):
     pca = PCA(2, scale=True, svd_solver="arpack").fit(X)
     assert_allclose(pca.mean_, X.mean(axis=0), rtol=1e-13)
     assert_allclose(pca.scale_, X.std(axis=0), rtol=1e-10)
+
+
+@pytest.mark.parametrize(("offset", "refined"), [(0, 1), (90, 141)])
+def test_many_faint_eigenvalues_are_refined_only_if_a_test_finds_them_off(
+    offset, refined, monkeypatch
+):
+    X = with_singular_values(3000, 150, np.r_[np.ones(9), np.geomspace(5e-4, 1e-4, 140)])
+    X += offset * X.std(axis=0)
+    counts, measure = [], Centred.scatter_within
+    monkeypatch.setattr(
+        Centred,
+        "scatter_within",
+        lambda data, axes: counts.append(len(axes)) or measure(data, axes),
+    )
+    pca = PCA().fit(X)
+    assert (counts[0], pca.rank_) == (refined, 149)
+    assert_allclose(pca.explained_variance_[:149], svd_variances(X)[:149], rtol=1e-7)
