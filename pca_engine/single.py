@@ -67,8 +67,10 @@ def _checked_solution(scatter: Matrix, columns: Columns, k: int) -> Spectrum | N
     np.fill_diagonal(scatter, columns.weighted_squares)
     squares, axes = leading_eigh(scatter, k)
     likely = np.sqrt(np.square(axes[:k]) @ np.square(errors))
+    # Columns that move together may be rounded alike, and then their errors add up as they do.
+    sizes = np.minimum(squares[:k], np.square(axes[:k]) @ columns.weighted_squares)
     rest = columns.total_squares - squares[:k].sum()
     too_small = min(squares[k - 1], rest) < _LEAST_SHARE * squares[0]
-    if too_small or not np.all(_SAFETY * likely <= _PROMISED * squares[:k]):
+    if too_small or not np.all(_SAFETY * likely <= _PROMISED * sizes):
         return None
     return Spectrum(axes[:k], squares[:k], "covariance_eigh", single=True)

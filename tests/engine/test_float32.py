@@ -73,3 +73,10 @@ def test_a_value_that_is_not_finite_is_still_refused(value, cause):
     table[15_998, 7] = value
     with pytest.raises(ValueError, match=cause):
         PCA(2).fit(table)
+
+
+def test_columns_that_are_all_rounded_alike_cost_no_accuracy():
+    for low in (0.1, 0.3, 0.45):
+        table = np.where(SIGNAL[:, :1] + 0.2 * (NOISY - SIGNAL) > 0, 0.77, low).astype(np.float32)
+        found = PCA(1).fit(table).explained_variance_[0]
+        assert found == pytest.approx(np.linalg.eigvalsh(np.cov(table.T))[-1], rel=3e-7)
