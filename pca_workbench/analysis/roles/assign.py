@@ -18,7 +18,7 @@ from pca_workbench.reading import Table
 from pca_workbench.reading.guesses import edition_of
 
 Roles = Mapping[str, Assignment]
-_PLACES = (Reason.COORDINATE, Reason.MAYBE_COORDINATE)
+_ANALYSED_PLACE = Assignment("feature", Reason.ONLY_COORDINATES)
 _AS_MEASURED = (
     MEASUREMENT,
     Assignment("feature", Reason.MAYBE_SHAPELESS),
@@ -52,16 +52,18 @@ def _stand_ins(table: Table, roles: Roles) -> Roles:
         return {}
     if len(categories := _categories_as_features(table, roles)) >= lacking:
         return categories
-    places = [name for name, (_, reason) in roles.items() if reason in _PLACES]
-    found = {**categories, **dict.fromkeys(places, Assignment("feature", Reason.ONLY_COORDINATES))}
-    if len(found) >= lacking:
+    places = [name for name, (_, reason) in roles.items() if reason is Reason.COORDINATE]
+    found = {**categories, **dict.fromkeys(places, _ANALYSED_PLACE)}
+    if len(found) >= lacking or edition_of(table.assumed) < 3:
         return found
-    # A doubt is no ground for a refusal: such columns take part, and are still asked about.
-    return found | {
+    # A doubt is no ground for a refusal. Codes that take part after all are still asked about.
+    axes = [name for name, (_, reason) in roles.items() if reason is Reason.MAYBE_COORDINATE]
+    codes = {
         name: Assignment("feature", reason)
         for name, (role, reason) in roles.items()
         if reason.is_doubtful and role == "group"
     }
+    return found | (dict.fromkeys(axes, _ANALYSED_PLACE) or codes)
 
 
 def _categories_as_features(table: Table, roles: Roles) -> Roles:
