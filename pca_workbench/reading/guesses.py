@@ -228,6 +228,7 @@ AGGREGATE_ROWS = Guess(
     "aggregate-rows",
     "Rows named after a whole, such as the world, were set aside.",
     "Bring them back",
+    "Set them aside",
     edition=3,
 )
 KEYS_AS_ROWS = Guess(

@@ -10,6 +10,8 @@ from pca_workbench.reading.guesses import GUESSES, as_in_format_1
 from tests.reading.files import codes, csv, note
 from tests.reading.guessed import FILES, NAMES, clean, gene_file, ratings, skewed, written
 
+ONLY_OFFERED = {"zero-missing", "numbers-as-text", "aggregate-rows"}
+
 
 def contents(table):
     text = {name: column.cells().tolist() for name, column in table.text.items()}
@@ -29,7 +31,7 @@ def test_a_guess_is_noted_and_its_button_gives_the_other_reading(code):
     assert all(said.without_cells for said in (*guessed.notes, *other.notes))
 
 
-@pytest.mark.parametrize("code", sorted(FILES.keys() - {"zero-missing", "numbers-as-text"}))
+@pytest.mark.parametrize("code", sorted(FILES.keys() - ONLY_OFFERED))
 def test_a_guess_that_is_switched_off_can_be_switched_on_again(code):
     settings = Settings().changed(guesses=((code, False),))
     without, guessed = read_table(FILES[code], settings.reading), read_table(FILES[code])

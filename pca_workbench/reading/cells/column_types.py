@@ -102,7 +102,7 @@ def _are_numbered_labels(cells: pl.Series) -> bool:
 
 def _rounded_beside_points(values: NDArray[np.float64]) -> bool:
     """848 beside 1.675: the whole numbers would dwarf the others if points marked decimals."""
-    sizes = np.abs(values[np.isfinite(values) & (values != 0)])
+    sizes = np.abs(values[np.isfinite(values) & (values != 0)]).clip(max=1e300)
     whole, pointed = sizes[sizes % 1 == 0], sizes[sizes % 1 != 0]
     return len(whole) > 0 and len(pointed) > 0 and bool(np.median(whole) > 5 * np.median(pointed))
 

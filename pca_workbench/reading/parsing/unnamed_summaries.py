@@ -45,13 +45,15 @@ def unnamed_summaries(
         )
         notes.append(WORKED_ROWS.taken(options, text))
     wholes = _aggregates(table.text, np.setdiff1d(rows, worked))
-    if wholes and AGGREGATE_ROWS.allowed(options):
-        text = (
-            f"Set aside {counted(len(wholes), 'row')} named after a whole that the others may be "
-            f"part of: {listed(list(dict.fromkeys(wholes.values())))}."
-        )
-        return [*worked, *wholes], [*notes, AGGREGATE_ROWS.taken(options, text, sure=False)]
-    return worked, notes
+    if not (wholes and AGGREGATE_ROWS.allowed(options)):
+        return worked, notes
+    which = (
+        f"{counted(len(wholes), 'row')} named after a whole that the others may be part of: "
+        f"{listed(list(dict.fromkeys(wholes.values())))}."
+    )
+    if AGGREGATE_ROWS.answer(options):
+        return [*worked, *wholes], [*notes, AGGREGATE_ROWS.taken(options, f"Set aside {which}")]
+    return worked, [*notes, AGGREGATE_ROWS.offered(options, f"Kept {which}")]
 
 
 def _aggregates(text: Mapping[str, Text], rows: NDArray[np.intp]) -> dict[int, str]:

@@ -3,15 +3,15 @@
 import numpy as np
 import pytest
 
-from pca_workbench.reading import read_table
+from pca_workbench.reading import ReadOptions, read_table
 from tests.reading.files import codes
 from tests.reading.guessed import NAMES, ROWS, clean, labelled, written
 
 DATA = clean()
 
 
-def set_aside(values, last="last"):
-    return sorted(read_table(written(labelled(values, last), names=["firm", *NAMES])).set_aside)
+def set_aside(values):
+    return sorted(read_table(written(labelled(values, "last"), names=["firm", *NAMES])).set_aside)
 
 
 def test_statistics_below_the_data_are_set_aside():
@@ -33,7 +33,11 @@ def test_regions_and_their_country_among_the_towns_are_set_aside(first):
     [("EU27", [ROWS - 1]), ("League average", [ROWS - 1]), ("Eu", []), ("EA270", [])],
 )
 def test_a_whole_is_told_by_its_name(label, rows):
-    assert set_aside(DATA, label) == rows
+    file = written(labelled(DATA, label), names=["firm", *NAMES])
+    assert codes(read_table(file)) == ["aggregate-rows"] * len(rows)
+    assert (
+        list(read_table(file, ReadOptions(guesses=(("aggregate-rows", True),))).set_aside) == rows
+    )
 
 
 @pytest.mark.parametrize("height", [8, 40, 600])
