@@ -14,7 +14,7 @@ from pca_engine.arrays import Matrix, Table
 from pca_engine.centred import Centred
 from pca_engine.iterative import Estimate, Goal, block_lanczos, lanczos_width, power_iteration
 from pca_engine.orthogonal import extension
-from pca_engine.spectrum import Spectrum, descending_eigh
+from pca_engine.spectrum import Spectrum, best_within, descending_eigh
 
 _RESIDUAL = 2e-5  # an eigenvalue is off by about the square of this
 # Shares of the first eigenvalue, under which the copy gives no exact axis, and no rough one.
@@ -77,8 +77,8 @@ class Rounded:
         self, axes: Matrix, k: int, solver: str, least: float = _LEAST_SHARE
     ) -> Spectrum | None:
         """The best k axes within the span of these. None if any is too faint for the copy."""
-        squares, rotation = descending_eigh(self.data.scatter_of_scores(axes))
+        squares, axes = best_within(self.data, axes)
         rest = self.data.columns.total_squares - squares[:k].sum()
         if min(squares[k - 1], rest) < least * squares[0]:
             return None
-        return Spectrum(rotation[:k] @ axes, squares[:k], solver, single=least == _LEAST_SHARE)
+        return Spectrum(axes[:k], squares[:k], solver, single=least == _LEAST_SHARE)

@@ -3,10 +3,10 @@
 import numpy as np
 
 from pca_engine.arrays import Matrix, Table, Vector, any_varies
-from pca_engine.blocks import sampled_moments, scatter_slices, shifted_blocks
-from pca_engine.centred import Columns
+from pca_engine.blocks import sampled_moments, scatter_slices, shift_by, shifted_blocks
+from pca_engine.centred import Centred, Columns
 from pca_engine.iterative import leading_eigh
-from pca_engine.spectrum import Solution, Spectrum
+from pca_engine.spectrum import Solution, Spectrum, best_within
 
 _PROMISED = 1e-6  # the relative error in a variance
 _SAFETY = 4
@@ -38,7 +38,7 @@ def try_covariance(table: Table, k: int, scale: bool) -> Solution | None:
     columns = Columns.describe(n, shift + offset, squares, scale)
     scatter -= n * np.outer(offset, offset)
     scatter *= np.outer(columns.weights, columns.weights)
-    spectrum = _checked_solution(scatter, columns, k)
+    spectrum = _checked_solution(table, scatter, columns, k)
     return (columns, spectrum) if spectrum else None
 
 
@@ -61,16 +61,17 @@ def _sums_and_squares(block: Table) -> Matrix:
     return np.array([np.ones(len(most)) @ most + last.sum(axis=0) for most, last in parts])
 
 
-def _checked_solution(scatter: Matrix, columns: Columns, k: int) -> Spectrum | None:
+def _checked_solution(table: Table, scatter: Matrix, columns: Columns, k: int) -> Spectrum | None:
     # The diagonal is known more exactly, so its errors show those of the whole matrix.
     errors = scatter.diagonal() - columns.weighted_squares
     np.fill_diagonal(scatter, columns.weighted_squares)
-    squares, axes = leading_eigh(scatter, k)
-    likely = np.sqrt(np.square(axes[:k]) @ np.square(errors))
-    # Columns that move together may be rounded alike, and then their errors add up as they do.
-    sizes = np.minimum(squares[:k], np.square(axes[:k]) @ columns.weighted_squares)
-    rest = columns.total_squares - squares[:k].sum()
-    too_small = min(squares[k - 1], rest) < _LEAST_SHARE * squares[0]
-    if too_small or not np.all(_SAFETY * likely <= _PROMISED * sizes):
+    squares, axes = (part[:k] for part in leading_eigh(scatter, k))
+    likely = _SAFETY * np.sqrt(axes**2 @ errors**2)
+    too_small = min(squares[-1], columns.total_squares - squares.sum()) < _LEAST_SHARE * squares[0]
+    if too_small or not np.all(likely <= _PROMISED * squares):
         return None
-    return Spectrum(axes[:k], squares[:k], "covariance_eigh", single=True)
+    # Columns that move together may be rounded alike, and then their errors add up as they do.
+    if np.any(likely > _PROMISED * (axes**2 @ columns.weighted_squares)):
+        data = Centred(shift_by(table, columns.mean), np.zeros_like(columns.mean), columns)
+        squares, axes = best_within(data, axes)
+    return Spectrum(axes, squares, "covariance_eigh", single=True)

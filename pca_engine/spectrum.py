@@ -37,6 +37,12 @@ def descending_eigh(symmetric: Matrix) -> tuple[Vector, Matrix]:
     return np.maximum(values[::-1], 0.0), np.ascontiguousarray(vectors.T[::-1])
 
 
+def best_within(data: Centred, axes: Matrix) -> tuple[Vector, Matrix]:
+    """The principal axes within the span of these, and their squares, measured in float64."""
+    squares, rotation = descending_eigh(data.scatter_of_scores(axes))
+    return squares, rotation @ axes
+
+
 def count_trusted(squares: Vector, offset_squares: float = 0.0) -> int:
     return int(np.count_nonzero(squares > TRUSTED * max(squares[0], offset_squares)))
 
