@@ -38,11 +38,12 @@ _POWERS = {
     **dict.fromkeys(("b", "bn", "billion"), "e9"),
     **dict.fromkeys(("t", "tn", "trillion"), "e12"),
 }
+_LONGEST_AFFIX = 12  # as a bound within the pattern, it would triple the time to compile that
 # A cell's shape has a 0 in place of its digits.
 _SHAPE = (
     rf"^(?<head>(?<open>\()?(?<lead>[+-])? ?(?<before>{_CURRENCY}|%)? ?(?<sign>[+-])? ?)"
     r"(?<body>[.,]?0[.,]?)(?<exponent>[eED][+-]?[0-9]+)?"
-    rf"(?<space> ?)(?<after>[\p{{L}}{_SIGNS}℃℉*†‡][\p{{L}}{_SIGNS}/²³.*†‡]{{0,11}}|{UNIT}"
+    rf"(?<space> ?)(?<after>[\p{{L}}{_SIGNS}℃℉*†‡][\p{{L}}{_SIGNS}/²³.*†‡]*|{UNIT}"
     r"|[(\[]\w{1,2}[)\]])?(?<close>\))?"
     r"(?: ?(?:[-=:] ?|\()(?<answer>\p{L}[\p{L} ,'/]*)\)?)?$"  # "5 - Strongly agree"
 )
@@ -115,9 +116,12 @@ def _described(shapes: pl.Series) -> pl.LazyFrame:
     power = pl.when(pl.col("before") != "%").then(named)
     scaled = power.is_not_null() & pl.col("exponent").is_null()
     sound = (fits.fill_null(True) | scaled) & (bracketed == pl.col("close").is_not_null())
+    parts = pl.col("parts")
+    is_wordy = parts.struct["after"].str.len_chars() > _LONGEST_AFFIX
     return (
         pl.LazyFrame({"shape": shapes})
         .with_columns(parts=shape.str.extract_groups(_SHAPE))
+        .with_columns(parts=pl.when(is_wordy).then(None).otherwise(parts))
         .unnest("parts")
         .select(
             "shape",
