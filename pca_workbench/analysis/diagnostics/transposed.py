@@ -15,6 +15,7 @@ _VARIABLE = re.compile(
     r"(?:gene|ensg|ensembl|probe|transcript|protein|peptide|metabolite|compound|lipid|otu|asv"
     r"|taxon|analyte|feature|variable|parameter|attribute|wavelength|wavenumber|id ref)s?(?![a-z])"
 )
+_COUNTED = re.compile(r"(?:species|taxa|taxon|genus|compound|metabolite|lipid|peptide)s?\b")
 _SAMPLE = re.compile(
     r"(?:sample|patient|subject|donor|mouse|cell|gsm|srr|tcga|ctrl|control|case|treated|tumou?r"
     r"|wt|ko|rep|s) ?[a-z]?\d"
@@ -122,6 +123,10 @@ def _evidence(fit: Fit) -> str | None:
     named_as_samples = np.mean([bool(_SAMPLE.match(name)) for name in names])
     if rows_are_variables and named_as_samples > 0.5:
         return "the rows are named like variables and the columns like samples"
+
+    is_sparse = np.mean(top == 0) >= 0.2 and (top == 0).any(axis=0).mean() > 0.8 and span.max() > 1
+    if is_sparse and _COUNTED.match(words_of(fit.label_column)):
+        return "the rows are species or the like, and are often absent from a column"
 
     if _are_quantities(fit, names):
         return "the rows are named like quantities, each on a scale of its own"

@@ -61,7 +61,7 @@ def _stand_ins(table: Table, roles: Roles) -> Roles:
     codes = {
         name: Assignment("feature", reason)
         for name, (role, reason) in roles.items()
-        if reason.is_doubtful and role == "group"
+        if reason.is_doubtful and role in ("group", "supplementary")
     }
     return found | (dict.fromkeys(axes, _ANALYSED_PLACE) or codes)
 

@@ -55,7 +55,8 @@ def numbers_units_of_study(column: Column) -> bool:
 
 def counts_units_of_study(column: Column) -> bool:
     """Years of school or stays in hospital start at 0, and some are far commoner than others."""
-    if column.low != 0 or column.span < 4 or not numbers_units_of_study(column):
+    is_named = column.words in ("school", "hospital", "clinic")
+    if not (is_named and column.low == 0 and column.span >= 4 and numbers_units_of_study(column)):
         return False
     return bool(column.frequencies.max() > 10 * column.frequencies.min())
 
@@ -189,7 +190,7 @@ def has_many_codes(column: Column) -> bool:
     if column.on_shared_scale or column.high in (99, 100) or column.among.is_mostly_flat:
         return False
     thirds = np.histogram(column.sample, 3, (column.low - 0.5, column.high + 0.5))[0]
-    is_jagged = column.span < 3 * FEW_LEVELS and not column.has_one_peak
+    is_jagged = len(column.words) <= 4 and column.span < 3 * FEW_LEVELS and not column.has_one_peak
     return is_jagged or bool(min(thirds[0], thirds[2]) > 0.6 * thirds.max())
 
 

@@ -110,7 +110,7 @@ _NEVER_AMOUNTS = (
     "firm|company|person|pers|individual|indiv|ind|respondent|resp|customer|cust|client|employee"
     "|student|pupil|player|user|member|account|acct|invoice|ticket|flight|store|shop|product|prod"
     "|item|animal|mouse|rat|cow|sire|specimen|tract|census|county|district|municipality|commune"
-    "|country|province|pig|ewe|rabbit|monkey|precinct|village|town|postal|station|subject|subj|patient|participant|record|case"
+    "|country|province|pig|ewe|rabbit|monkey|chr|chrom|chromosome|precinct|village|town|postal|station|subject|subj|patient|participant|record|case"
 )
 ENTITIES = (
     f"{_NEVER_AMOUNTS}|school|sch|household|house|family|fam|state|city|region|site|plot"
@@ -144,7 +144,7 @@ AXIS = Words(
 )
 # Stems of words for what is measured, counted or graded. They spare a column the weaker doubts.
 MEASURE = Words(
-    r"\b(?:age|edad|alter|educ|edu\b|school(?:ing)|exper(?!iment)|tenure|\w*inc\b|income|wage|salary"
+    r"\b(?:age|edad|alter|\w?educ|edu\b|school(?:ing)|exper(?!iment)|tenure|\w*inc\b|income|wage|salary"
     r"|wealth|price|cost|fee|tax|amount|amt|value|pop|size|len|width|height|depth|weight|wt\b|mass"
     r"|time|vol|dist(?!rict)|dur|temp|press|speed|dose|conc|rate|ratio|freq|quant|qty|cnt|num(?!ber)|nb"
     r"|level|grade|stage|degree|rank|qual|sever|satisf|import|risk|pain|health|index|scale|pct|perc"

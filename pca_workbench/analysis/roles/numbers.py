@@ -64,6 +64,7 @@ RULES = (
     Rule(Reason.MAYBE_COORDINATE, "supplementary", places.is_grid_reference),
     Rule(Reason.MAYBE_COORDINATE, "supplementary", _closely(places.is_one_of_two_axes)),
     Rule(Reason.MAYBE_COORDINATE, "supplementary", _closely(places.looks_like_coordinate)),
+    Rule(Reason.MAYBE_INTERVAL, "supplementary", _closely(places.is_end_of_interval)),
     Rule(Reason.ROW_NAMES, "label", _whole(identifiers.holds_row_names)),
     Rule(Reason.DATE_PART, _group_or_label, _whole(times.is_date_part)),
     Rule(Reason.DATE_PART, _group_or_label, _code(times.runs_through_calendar)),

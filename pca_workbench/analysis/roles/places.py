@@ -1,5 +1,7 @@
 """Coordinates, which say where a row is and not what it is like."""
 
+from collections.abc import Mapping
+
 import numpy as np
 
 from pca_workbench.analysis.roles import names
@@ -7,6 +9,7 @@ from pca_workbench.analysis.roles.evidence import Column
 
 _AXES = (("x", "y"), ("e", "n"), ("east", "north"), ("este", "norte"), ("est", "nord"))
 _OTHER_AXIS = {one: other for pair in _AXES for one, other in (pair, pair[::-1])}
+_OTHER_END = {"start": "end", "end": "start", "from": "to", "to": "from"}
 
 
 def is_coordinate(column: Column) -> bool:
@@ -29,11 +32,11 @@ def is_grid_reference(column: Column) -> bool:
     return column.low > max(10_000, column.span)
 
 
-def _partner(column: Column) -> Column | None:
-    """The column whose name is this one's with the other axis: `start_y` for `start_x`."""
+def _partner(column: Column, others: Mapping[str, str]) -> Column | None:
+    """The column whose name is this one's with the other word: `start_y` for `start_x`."""
     words, among = column.words.split(), column.among
     for place, word in enumerate(words):
-        if other := _OTHER_AXIS.get(word):
+        if other := others.get(word):
             name = " ".join([*words[:place], other, *words[place + 1 :]])
             if name in among.leading_words:
                 return Column(among, among.leading_words.index(name))
@@ -46,17 +49,28 @@ def _is_far_from_origin(column: Column) -> bool:
 
 def is_one_of_two_axes(column: Column) -> bool:
     """Two axes of a map or a picture. Those of a sensor or a gem have names, or vary together."""
-    if not (other := _partner(column)) or column.count < 12:
+    if not (other := _partner(column, _OTHER_AXIS)) or column.count < 12:
         return False
     if _is_far_from_origin(column) and _is_far_from_origin(other):
         return True
     if not names.AXIS.fullmatch(column.words) or (column.whole and column.span == 1):
         return False
+    return abs(_correlation(column, other)) < 0.9
+
+
+def is_end_of_interval(column: Column) -> bool:
+    """From and to, down a drill hole or along a chromosome."""
+    other = _partner(column, _OTHER_END) if column.words.count(" ") < 2 else None
+    return other is not None and _correlation(column, other) > 0.995
+
+
+def _correlation(column: Column, other: Column) -> float:
+    """NaN where too few rows have both."""
     pair = column.among.sample([column.index, other.index])
     pair = pair[~np.isnan(pair).any(axis=1)].clip(-1e100, 1e100)
     if len(pair) < 12 or not pair.std(axis=0).all():
-        return False
-    return bool(abs(np.asarray(np.corrcoef(pair.T))[0, 1]) < 0.9)
+        return np.nan
+    return float(np.asarray(np.corrcoef(pair.T))[0, 1])
 
 
 def _are_degrees(latitude: Column, longitude: Column) -> bool:

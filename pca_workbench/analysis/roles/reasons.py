@@ -58,6 +58,7 @@ class Reason(StrEnum):
     MAYBE_YEARS = "its numbers look like years"
     MAYBE_DAYS = "its numbers look like a spreadsheet's dates"
     MAYBE_COORDINATE = "its numbers look like map coordinates"
+    MAYBE_INTERVAL = "it looks like the start or end of the stretch that was measured"
     MAYBE_RESULT = "it is named like the scores of an earlier analysis"
     MAYBE_ERROR = "it is named like the error or spread of another column"
     MAYBE_TOTAL = "a total or ranking that follows from the other columns would count them twice"

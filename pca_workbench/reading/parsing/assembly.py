@@ -67,6 +67,10 @@ def assemble(draft: Draft, options: ReadOptions, learnt: Learnt) -> Table:
     summaries, summary_notes = summary_rows(table, options)
     set_aside = dict.fromkeys(summaries, "a totals or summary row")
     long = body.long if LONG_ROWS.allowed(options) else NO_ROWS
+    if len(long) == table.n_rows:
+        raise LONG_ROWS.objection(
+            options, "Every row has more cells than the header; check the separator and header row."
+        )
     set_aside |= dict.fromkeys(long.tolist(), "more cells than the table has columns")
     kept, given = set(table.columns), zip(names, draft.names, strict=True)
     unnamed = frozenset(name for name, written in given if not written.strip())

@@ -46,7 +46,7 @@ def parse_grid(
     answers = answers_note(options)
     draft, notes, learnt = _parsed(grid, layout, evidence, options, limits)
     may_turn = options.transpose is None and draft.body.height < limits.max_columns
-    if may_turn and (turning := turning_note(draft)):
+    if may_turn and (turning := turning_note(draft, options)):
         options = replace(options, transpose=True)
         if layout.second_headers:
             layout = layout.without_second_headers()

@@ -50,7 +50,9 @@ _MEASURES = (
 )
 _COUNTER_LINE = r"^(?:__[a-z_Q]+|N_(?:unmapped|multimapping|noFeature|ambiguous)|(?:REV|CON)__.*)$"
 _DECOY_HEADING = re.compile(r"(?i)reverse|(?:potential.)?contaminant|only.identified.by.site")
+_TAXON_HEADING = re.compile(r"(?i)#?(?:taxa|taxon|taxonomy|genus|phylum)(?:[ _.]?(?:ids?|names?))?")
 _LEAST_NAMED_ROWS = 50
+_LEAST_TAXA = 20
 _LEAST_SAMPLES = 3
 
 
@@ -66,6 +68,15 @@ def naming_evidence(heading: str, labels: pl.Series) -> str | None:
         is_list = labels.n_unique() > 0.8 * len(labels)
         return f"its rows are listed by {heading.strip()}" if is_list else None
     return None
+
+
+def lists_taxa(heading: str, values: NDArray[np.float64]) -> bool:
+    """Counts of each taxon are whole and often 0, as its traits are not."""
+    if len(values) < _LEAST_TAXA or not _TAXON_HEADING.fullmatch(heading.strip()):
+        return False
+    filled = values[np.isfinite(values)]
+    is_counted = filled.size and (filled >= 0).all() and (filled == np.round(filled)).all()
+    return bool(is_counted and np.mean(filled == 0) >= 0.2 and filled.max() > 20)
 
 
 def is_statistic(names: Sequence[str]) -> NDArray[np.bool_]:

@@ -38,6 +38,7 @@ LEFT_OUT = {
         "qz": np.append(np.arange(1, 41), rng.geometric(0.1, ROWS - 40).clip(1, 40))
     },
     "one or two": {"qz": rng.choice([1, 2], ROWS, p=[0.65, 0.35])},
+    "an interval": {"From": (DEPTH := rng.uniform(0, 300, ROWS).round(1)), "To": DEPTH + 1.5},
     "x and y": pair(("X", "Y"), (0, 500), (0, 300)),
     "a named grid": pair(("OS X shop", "OS Y shop"), (5.2e5, 5.4e5), (1.7e5, 1.9e5)),
     "east and north": pair(("E", "N"), (2.6e6, 2.7e6), (1.1e6, 1.2e6)),

@@ -63,3 +63,11 @@ def test_a_table_of_facts_about_genes_stays_as_it_is(names):
 
 def test_rows_with_other_names_stay_rows():
     assert read_table(gene_file("customer", "C{:05}")).n_rows == 80
+
+
+@pytest.mark.parametrize(("mean", "is_turned"), [(0, True), (5, False)])
+def test_counts_of_taxa_are_turned_and_their_traits_are_not(mean, is_turned):
+    random = np.random.default_rng(0)
+    values = random.poisson(random.lognormal(mean, 2 - mean / 3, (30, 1)), (30, 5))
+    rows = ([f"Genus {'ab'[row % 2] * row}", *cells] for row, cells in enumerate(values.tolist()))
+    assert read_table(csv([["Taxon", *"ABCDE"], *rows])).assumed.transpose == is_turned
