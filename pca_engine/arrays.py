@@ -20,7 +20,7 @@ def is_tall(table: Table) -> bool:
 
 def as_table(data: Any) -> Table:
     """Check shape and type, without copying an array that is already numeric."""
-    if isinstance(data, np.ndarray) and np.any(getattr(data, "mask", False)):
+    if isinstance(data, np.ndarray) and hasattr(data, "mask") and data.mask.any():
         raise ValueError("X has masked values. Fill them or drop their rows first.")
     table: Table = data if is_sparse(data) else np.asarray(data)
     if table.ndim != 2:

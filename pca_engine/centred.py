@@ -66,7 +66,7 @@ class Centred:
     def shape(self) -> tuple[int, int]:
         return self.rows.table.shape
 
-    @property
+    @cached_property
     def offset_squares(self) -> float:
         """The offset adds as much rounding to sums of products as an eigenvalue of this size."""
         offset = np.abs(self.offset) * self.columns.weights
@@ -218,9 +218,9 @@ def _sums_and_squares(rows: Shifted) -> tuple[Vector, Vector]:
 
 def check_range(table: Table, variances: Vector, scale: bool) -> None:
     """Refuse values that are not finite, or whose squares float64 cannot hold."""
-    if not np.all(variances < _LARGEST_SPREAD**2):
+    if not variances.max() < _LARGEST_SPREAD**2:
         require_finite(table)
         raise ValueError(f"X has a column that varies by over {_LARGEST_SPREAD:g}. Rescale it.")
     faint = variances < _SMALLEST_SPREAD**2
-    if (faint.all() or scale) and any_varies(table, faint):
+    if (scale or faint.all()) and any_varies(table, faint):
         raise ValueError(f"X has a column that varies by under {_SMALLEST_SPREAD:g}. Rescale it.")

@@ -11,7 +11,7 @@ import numpy as np
 
 from pca_engine.arrays import Matrix, Vector
 from pca_engine.blocks import thin_product
-from pca_engine.orthogonal import arbitrary_rows, extension, orthonormal
+from pca_engine.orthogonal import arbitrary_rows, extension, nearest_orthonormal, orthonormal
 from pca_engine.spectrum import descending_eigh
 
 Operator: TypeAlias = Callable[[Matrix], Matrix]
@@ -81,7 +81,7 @@ def block_lanczos(
     capacity = min(size, _BLOCKS_BEFORE_RESTART * width)
     basis, images = np.empty((capacity, size)), np.empty((capacity, size))
     projected = np.zeros((capacity, capacity))
-    block, used, next_check = orthonormal(start), 0, 1
+    block, used, next_check = nearest_orthonormal(start), 0, 1
     for step in range(1, steps + 1):
         new = slice(used, used + len(block))
         basis[new], used = block, new.stop

@@ -44,6 +44,11 @@ def extension(rows: Matrix, basis: Matrix) -> Matrix:
             return rows
 
 
+def nearest_orthonormal(rows: Matrix) -> Matrix:
+    """Quicker than `orthonormal`, but the leading rows do not keep their span."""
+    return extension(rows, np.empty((0, rows.shape[1])))
+
+
 def completed(axes: Matrix, k: int) -> Matrix:
     """Exactly k orthonormal rows: those given, then arbitrary ones."""
     if len(axes) >= k:

@@ -5,8 +5,8 @@ import numpy as np
 from pca_engine.arrays import Matrix, Table, Vector, is_sparse, output_type
 from pca_engine.blocks import row_slices, shift_by, shifted_blocks
 
-# Centring after the product loses the digits of this ratio: four of sixteen, or one of seven.
-_HARMLESS_CANCELLATION, _HARMLESS_IN_FLOAT32 = 1e4, 10.0
+# Centring after the product loses the digits of this ratio. Twelve remain, or six in float32.
+_HARMLESS_CANCELLATION, _HARMLESS_IN_FLOAT32 = 1e4, 30.0
 
 
 def project(
@@ -28,8 +28,8 @@ def project(
         harmless = (np.abs(directions) @ np.abs(mean) <= limit * spreads).all()
         shift = np.zeros(p) if harmless else mean.astype(precision)
         blocks = shifted_blocks(table, shift, slices, precision)
-    centre = (directions @ (mean - shift)).astype(precision)[:, np.newaxis]
     directions = directions.astype(precision, copy=False)
+    centre = (directions @ (mean - shift)).astype(precision)[:, np.newaxis]
     scores = np.empty((len(directions), n), dtype=output_type(table))
     for rows, block in zip(slices, blocks, strict=True):
         np.subtract(directions @ block.T, centre, out=scores[:, rows])

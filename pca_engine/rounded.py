@@ -13,7 +13,7 @@ from pca_engine import single
 from pca_engine.arrays import Matrix, Table
 from pca_engine.centred import Centred
 from pca_engine.iterative import Estimate, Goal, block_lanczos, lanczos_width, power_iteration
-from pca_engine.orthogonal import extension
+from pca_engine.orthogonal import nearest_orthonormal
 from pca_engine.spectrum import Spectrum, best_within, descending_eigh
 
 _RESIDUAL = 2e-5  # an eigenvalue is off by about the square of this
@@ -49,12 +49,12 @@ class Rounded:
     def by_gram(self, k: int) -> Spectrum | None:
         _, mixes = descending_eigh((self.copy @ self.copy.T).astype(np.float64))
         rows = mixes[: lanczos_width(k)].astype(np.float32) @ self.copy
-        axes = extension(rows.astype(np.float64), np.empty((0, rows.shape[1])))
+        axes = nearest_orthonormal(rows.astype(np.float64))
         return self.measured(axes, k, "gram")
 
     def by_power_steps(self, start: Matrix, k: int, steps: int) -> Spectrum | None:
         found = power_iteration(self.shares_times, start, Goal(k, 0.0), steps + 1)
-        axes = extension(found.images, np.empty((0, start.shape[1])))
+        axes = nearest_orthonormal(found.images)
         return self.measured(axes, k, "randomized", _LEAST_ROUGH_SHARE)
 
     def search(self, start: Matrix, k: int, steps: int) -> Estimate:

@@ -57,8 +57,9 @@ def _sums_and_squares(block: Table) -> Matrix:
     whole = len(block) // _RUN * _RUN
     runs = block[:whole].reshape(_RUN, -1, block.shape[1])
     rest = block[whole:].astype(np.float64)
-    parts = (np.einsum("aij->ij", runs), rest), (np.einsum("aij,aij->ij", runs, runs), rest**2)
-    return np.array([np.ones(len(most)) @ most + last.sum(axis=0) for most, last in parts])
+    sums = np.einsum("ij->j", np.einsum("aij->ij", runs).astype(np.float64))
+    squares = np.einsum("ij->j", np.einsum("aij,aij->ij", runs, runs).astype(np.float64))
+    return np.array([sums + rest.sum(axis=0), squares + np.square(rest).sum(axis=0)])
 
 
 def _checked_solution(table: Table, scatter: Matrix, columns: Columns, k: int) -> Spectrum | None:

@@ -80,3 +80,11 @@ def test_columns_that_are_all_rounded_alike_cost_no_accuracy():
         table = np.where(SIGNAL[:, :1] + 0.2 * (NOISY - SIGNAL) > 0, 0.77, low).astype(np.float32)
         found = PCA(1).fit(table).explained_variance_[0]
         assert found == pytest.approx(np.linalg.eigvalsh(np.cov(table.T))[-1], rel=3e-7)
+
+
+@pytest.mark.parametrize("offset", [0, 2, 5, 30, 1e4])
+def test_scores_keep_six_digits_of_their_spread(offset):
+    table, pca = (NOISY + offset).astype(np.float32), PCA(8, whiten=True)
+    scores = pca.fit_transform(table)
+    assert pca._in_float32
+    assert np.sqrt(np.mean((scores - pca.transform(table.astype(float))) ** 2, axis=0)).max() < 2e-6
