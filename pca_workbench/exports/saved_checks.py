@@ -95,6 +95,7 @@ def _check_new_rows(reference: Reference) -> None:
         _require_numbers("screen", screen.reach, (width,))
         _require_numbers("screen", screen.groups, (len(screen.groups), width))
         _require(screen.value_limit > 0 and (screen.weights >= 0).all(), _RANGE, "screen")
+        _require(min(screen.suspect_from, screen.suspicion_limit) > 0, _RANGE, "screen")
     if usual := reference.expectation:
         factors = min(len(usual.loadings), MOST_EXPECTED_FACTORS)
         for part, lines in ((usual.bounds, 2), (usual.loadings, factors)):
@@ -104,6 +105,11 @@ def _check_new_rows(reference: Reference) -> None:
         _require(_positive(usual.spread) and _positive(usual.noise), _RANGE, "expectation")
         numbers = len(model.variables.numbers)
         _require(usual.logarithm.offsets.shape == (numbers,), _BY_FEATURE, "expectation")
+        for part in (usual.evening.knees, usual.evening.bends) if usual.evening else ():
+            _require_numbers("expectation", part, (numbers,))
+        if usual.deviations is not None:
+            _require_numbers("expectation", usual.deviations, (numbers,))
+            _require(_positive(usual.deviations), _RANGE, "expectation")
     if derived.centres:
         count, used = len(derived.centres.names), len(derived.centres.axes)
         _require_numbers("centres", derived.centres.centres, (count, used))

@@ -7,7 +7,8 @@ import numpy as np
 
 from pca_workbench.analysis.components.stability import loading_intervals, stability
 from pca_workbench.analysis.findings import is_noise
-from pca_workbench.analysis.rows.outliers import distances, new_row_limits, outliers
+from pca_workbench.analysis.rows.new_row_limits import new_row_limits
+from pca_workbench.analysis.rows.outliers import distances, outliers
 from tests.simulated import draw, result_of, two_blocks
 
 

@@ -82,12 +82,12 @@ def _outcome(rows, faulty, columns):
     return np.mean(rows.outliers.excess[faulty] > 1), np.mean(right)
 
 
-def rates(kind, rows, width, tables):
+def rates(kind, rows, width, tables, kinds=KINDS):
     """Shares of rows, by name. A fault lies 10 deviations from its column's mean; a spoiled
     twentieth of the rows lies 6 out in a tenth of the columns, and close together."""
     rng, found = np.random.default_rng(0), []
     for _ in range(tables):
-        drawn = KINDS[kind](rng, rows + 220, width)
+        drawn = kinds[kind](rng, rows + 220, width)
         values, new = drawn[:rows], drawn[rows:].copy()
         middle, spread = np.nanmean(drawn, axis=0), np.nanstd(drawn, axis=0)
         columns = rng.integers(width - LAST, size=SLIPS + 1)

@@ -128,12 +128,15 @@ class Fit:
         """As `raw`, for any rows of the table, used or not."""
         return raw_inputs(self.selection.measured, self.inputs, self.selection.categories, rows)
 
+    @cached_property
+    def _number_columns(self) -> Rows:
+        return columns_of(self.table, self.selection.numbers)
+
     def _raw_numbers(self, positions: Rows | None = None) -> Matrix:
-        columns = columns_of(self.table, self.selection.numbers)
-        numbers = self.selection.measured.numbers
+        numbers, columns = self.selection.measured.numbers, self._number_columns
         if positions is None:
             return gather(numbers, self.rows, columns)
-        return numbers[np.ix_(self.rows[positions], columns)]
+        return numbers.T[np.ix_(columns, self.rows[positions])].T  # along the columns, as stored
 
     def relearnt(self, positions: Rows) -> tuple[Model, Prepared]:
         """The preparation and the axes learnt from these rows alone, and the rows prepared."""

@@ -9,24 +9,18 @@ from functools import cached_property
 
 import numpy as np
 
-from pca_engine import PCA, Matrix, Vector
-from pca_workbench.analysis.arrays import Rows, has_gaps, sample_rows
-from pca_workbench.analysis.cache import once
-from pca_workbench.analysis.fitting.fit import Fit
+from pca_engine import Matrix, Vector
+from pca_workbench.analysis.arrays import blocks
 from pca_workbench.analysis.fitting.model import Model
-from pca_workbench.analysis.gaps import learn_filler
+from pca_workbench.analysis.fitting.selection import TOO_LARGE
 from pca_workbench.analysis.preparation.encoding import side_by_side
 from pca_workbench.analysis.preparation.filling import Filling
-from pca_workbench.analysis.preparation.logarithm import Logarithm, log_offsets
-from pca_workbench.analysis.rows.outliers import outliers
-from pca_workbench.analysis.settings import OutlierLimits
+from pca_workbench.analysis.preparation.logarithm import Logarithm
+from pca_workbench.analysis.rows.evening import Evening
 
-LEAST_ROWS, MOST_ROWS, MOST_CELLS = 60, 4_000, 1_000_000
-LEAST_FACTORS, MOST_FACTORS, MOST_LOADINGS = 3, 60, 40_000
-ROWS_A_FACTOR = 3
-LEAST_NOISE = 1e-4  # of a column's variance
 WITHOUT_LOGARITHM = 6  # deviations below the lowest ordinary value, for a zero where none was seen
 FURTHEST = 1e7  # deviations; a value beyond would drown its own prediction in rounding
+SUSPECT_CELL = 3.5  # deviations; suspicion alone marks no row for a value that is nearer
 RAREST = 0.002  # no value of a category is taken as less likely than this
 
 
@@ -38,6 +32,7 @@ class Surprises:
     expected: Matrix  # from the rest of the row
     unexpected: Matrix  # how far it lies from that, in standard deviations
     extreme: Matrix  # how far it lies from its column's centre, likewise
+    suspicion: Matrix  # both in one, from 0: a slip is unexpected, and tends to be extreme too
     totals: Vector  # each row's squared Mahalanobis distance
     typical: Vector  # each variable's centre, in the file's units
 
@@ -47,7 +42,7 @@ class Expectation:
     """Ordinary rows, as centre + spread * (factors @ loadings + noise).
 
     It is of the file's cells, logged where the analysis logs them, and not of the prepared
-    values: normalising a row spreads one slip over all of them.
+    values: normalising a row spreads one slip over all of them. Skewed columns are then evened.
     """
 
     logarithm: Logarithm
@@ -56,14 +51,29 @@ class Expectation:
     loadings: Matrix  # (r, p)
     noise: Vector  # (p,), variances
     bounds: Matrix  # (2, p): the range of ordinary rows, in spreads from the centre
+    # An analysis saved without these two has straight scales, and suspects only the unexpected.
+    evening: Evening | None = None
+    deviations: Vector | None = None  # of the numbers, before they are evened
 
     @cached_property
     def _precision(self) -> Matrix:
         return np.eye(len(self.loadings)) + self.loadings / self.noise @ self.loadings.T
 
+    @cached_property
+    def _without_gaps(self) -> tuple[Matrix, Vector]:
+        return inverse_covariance(self.loadings, self.noise)
+
+    @cached_property
+    def _plain(self) -> tuple[Vector, Vector]:
+        """The centres and deviations before evening, of the numbers first."""
+        if self.evening is None or self.deviations is None:
+            return self.centre, self.spread
+        return self.evening.undo(self.centre[: len(self.deviations)]), self.deviations
+
     def _in_units(self, standard: Matrix) -> Matrix:
         numbers = slice(standard.shape[1])
         values = standard * self.spread[numbers] + self.centre[numbers]
+        values = self.evening.undo(values) if self.evening else values
         return self.logarithm.undo(values, values)
 
     def _plausible(self, predicted: Matrix, own: Matrix) -> Matrix:
@@ -75,13 +85,9 @@ class Expectation:
 
     def surprises(self, model: Model, raw: Matrix) -> Surprises:
         """For a block of rows, as `recipe.apply` takes them."""
-        own, variables = _cells(model, raw), model.variables
-        standard = (_encoded(model, self.logarithm, own) - self.centre) / self.spread
+        own, variables = variable_cells(model, raw), model.variables
         count = len(variables.numbers)
-        row, column = np.nonzero(np.isnan(standard[:, :count]) & ~np.isnan(own[:, :count]))
-        standard[row, column] = self.bounds[0, column] - WITHOUT_LOGARITHM
-        known = ~np.isnan(standard)
-        standard = np.where(known, standard, 0).clip(-FURTHEST, FURTHEST)
+        standard, known, far = self._standard(model, own)
         pulls, stiffness = self._pulls(standard, known)
         expected, unexpected, extreme = np.full((3, *own.shape), np.nan)
         stiffness = np.where(known, stiffness, np.nan)[:, :count].clip(min=1e-12)
@@ -91,7 +97,7 @@ class Expectation:
         never_negative = lowest > -1e-9 * self.spread[:count]
         expected[:, :count] = self._in_units(predicted).clip(np.where(never_negative, 0, -np.inf))
         unexpected[:, :count] = pulls[:, :count] / np.sqrt(stiffness)
-        extreme[:, :count] = np.where(known, standard, np.nan)[:, :count]
+        extreme[:, :count] = np.where(known[:, :count], far, np.nan)
         for variable in range(count, len(variables)):
             features = variables.features(variable)
             chances, squares = self._chances(standard, pulls, features)
@@ -108,21 +114,68 @@ class Expectation:
         commonest = [float(category.shares.argmax()) for category in variables.categories]
         typical = np.append(self._in_units(np.zeros((1, count))), commonest)
         totals = (pulls * standard).sum(axis=1)
-        return Surprises(own, expected, unexpected, extreme, totals, typical)
+        suspicion = np.sqrt(_suspicion(unexpected**2, extreme)) if self.evening else abs(unexpected)
+        return Surprises(own, expected, unexpected, extreme, suspicion, totals, typical)
+
+    def worst_suspicion(self, model: Model, raw: Matrix, reach: Vector, nearest: float) -> Vector:
+        """For a block of rows, the squared suspicion of each one's most suspect number.
+
+        One within `reach` of its column's mean is an answer on a scale, and above suspicion. So
+        is one nearer to its centre than so many deviations.
+        """
+        standard, known, far = self._standard(model, variable_cells(model, raw), np.float32)
+        numbers = slice(far.shape[1])
+        pulls, stiffness = (each[:, numbers] for each in self._pulls(standard, known))
+        squares = _suspicion(pulls**2 / stiffness.clip(min=1e-12), far)
+        squares *= np.abs(far) >= nearest
+        if reach.any():
+            centres, deviations = (each[numbers] for each in self._plain)
+            squares *= np.abs(far * deviations + centres - model.mean[numbers]) >= reach[numbers]
+        return squares.max(axis=1, initial=0)
+
+    def _standard(
+        self, model: Model, own: Matrix, dtype: type = float
+    ) -> tuple[Matrix, np.ndarray, Matrix]:
+        """The cells in spreads from the centre, with 0 for a gap; which of them are known; and
+        the numbers in their columns' plain deviations from the centre."""
+
+        def counted(ways: Matrix, units: Vector) -> Matrix:
+            ways /= units
+            return ways.clip(-FURTHEST, FURTHEST, out=ways).astype(dtype, copy=False)
+
+        values, count = encoded(model, self.logarithm, own), len(model.variables.numbers)
+        numbers = values[:, :count]
+        centres, deviations = self._plain
+        far = counted(numbers - centres[:count], deviations[:count])
+        if self.evening:
+            numbers[:] = self.evening.apply(numbers)
+        standard = counted(np.subtract(values, self.centre, out=values), self.spread)
+        if not (known := ~np.isnan(standard)).all():
+            row, column = np.nonzero(~known[:, :count] & ~np.isnan(own[:, :count]))
+            standard[~known], far[~known[:, :count]], known[row, column] = 0, 0, True
+            standard[row, column] = far[row, column] = self.bounds[0, column] - WITHOUT_LOGARITHM
+        return standard, known, far
 
     def _pulls(self, standard: Matrix, known: np.ndarray) -> tuple[Matrix, Matrix]:
-        """Each row times the inverse covariance of its known cells, and that inverse's diagonal."""
-        weights = known / self.noise
-        solved = np.linalg.solve(self._precision, self.loadings)
-        factors = (weights * standard) @ solved.T
-        leverage = np.tile((self.loadings * solved).sum(axis=0), (len(standard), 1))
-        for row in np.flatnonzero(~known.all(axis=1)):
-            unseen = self.loadings[:, ~known[row]]
-            precision = self._precision - unseen / self.noise[~known[row]] @ unseen.T
-            solved = np.linalg.solve(precision, self.loadings)
-            factors[row] = solved @ (weights[row] * standard[row])
-            leverage[row] = (self.loadings * solved).sum(axis=0)
-        return weights * (standard - factors @ self.loadings), weights - weights**2 * leverage
+        """Each row times the inverse covariance of its known cells, and that inverse's diagonal.
+
+        Without gaps, the rows share one line of the second.
+        """
+        loadings, weights, to_factors, stiffness = (
+            part.astype(standard.dtype, copy=False)
+            for part in (self.loadings, 1 / self.noise, *self._without_gaps)
+        )
+        factors, stiffness = standard @ to_factors, stiffness[None]
+        if len(gappy := np.flatnonzero(~known.all(axis=1))):
+            weights, stiffness = known * weights, np.tile(stiffness, (len(known), 1))
+        for block in blocks(len(gappy), loadings.size):
+            rows = gappy[block]
+            weighted = self.loadings * (known[rows] / self.noise)[:, None]
+            solved = np.linalg.inv(weighted @ self.loadings.T + np.eye(len(loadings))) @ weighted
+            factors[rows] = np.einsum("ijk,ik->ij", solved, standard[rows])
+            own_part = np.einsum("ijk,jk->ik", solved, self.loadings)
+            stiffness[rows] = weights[rows] * (1 - own_part)
+        return weights * (standard - factors @ loadings), stiffness
 
     def _chances(self, standard: Matrix, pulls: Matrix, features: slice) -> tuple[Matrix, Vector]:
         """Given a row's other variables, how likely each value of a category is, and how much of
@@ -137,12 +190,23 @@ class Expectation:
         return chances, (residuals * pulls[:, features]).sum(axis=1)
 
 
+def inverse_covariance(loadings: Matrix, noise: Vector) -> tuple[Matrix, Vector]:
+    """Of a factor model: what turns a row into its factors, and the inverse's diagonal."""
+    weighted = loadings / noise
+    solved = np.linalg.inv(np.eye(len(loadings)) + weighted @ loadings.T) @ weighted
+    return solved.T, (1 - (loadings * solved).sum(axis=0)) / noise
+
+
+def _suspicion(unexpected_squares: Matrix, extreme: Matrix) -> Matrix:
+    return unexpected_squares + 2 * np.log(1 + extreme**2)
+
+
 def _as_deviations(chances: Vector) -> Vector:
     """How far out a normal value would be, were it as unlikely."""
     return np.sqrt(-2 * np.log(chances.clip(RAREST, 1)))
 
 
-def _cells(model: Model, raw: Matrix) -> Matrix:
+def variable_cells(model: Model, raw: Matrix) -> Matrix:
     """The inputs that are variables; a step may drop some."""
     if len(model.variables) == len(model.inputs):
         return raw
@@ -150,48 +214,14 @@ def _cells(model: Model, raw: Matrix) -> Matrix:
     return raw[:, [places[name] for name in model.variables.names]]
 
 
-def _encoded(model: Model, logarithm: Logarithm, cells: Matrix) -> Matrix:
+def encoded(model: Model, logarithm: Logarithm, cells: Matrix) -> Matrix:
     count = len(model.variables.numbers)
-    numbers = logarithm.apply(np.array(cells[:, :count], order="F"))
+    numbers = logarithm.apply(np.array(cells[:, :count]))
+    numbers.clip(-TOO_LARGE, TOO_LARGE, out=numbers)
+    if not model.variables.categories:
+        return numbers
     codes = np.nan_to_num(cells[:, count:], nan=-1).astype(np.int16)
     return side_by_side(numbers, model.variables.categories, codes)
-
-
-@once
-def learn_expectation(fit: Fit, k: int, kind: OutlierLimits) -> Expectation:
-    """From the ordinary rows alone: an unusual one would otherwise vouch for itself."""
-    ordinary = _ordinary(fit, outliers(fit, k, kind).ranked)
-    cells, logged = _cells(fit.model, fit.raw(ordinary)), set(fit.model.recipe.logged)
-    is_logged = [name in logged for name in fit.variables.numbers]
-    logarithm = Logarithm(np.where(is_logged, log_offsets(cells[:, : len(is_logged)]), np.nan))
-    values = _encoded(fit.model, logarithm, cells)
-    if has_gaps(values):
-        learn_filler(values, "iterative").fill(values)
-    centre, spread = values.mean(axis=0), values.std(axis=0)
-    # Where only unusual rows vary, any departure at all is a large one.
-    spread = np.where(spread > 1e-12 * np.abs(centre), spread, 1e-3 * np.abs(centre) + 1e-6)
-    standard = (values - centre) / spread
-    bounds = np.array([standard.min(axis=0), standard.max(axis=0)])
-    return Expectation(logarithm, centre, spread, *_factors(standard), bounds)
-
-
-def _ordinary(fit: Fit, unusual: Rows) -> Rows:
-    most = int(np.clip(MOST_CELLS // len(fit.inputs), LEAST_ROWS, MOST_ROWS))
-    return np.setdiff1d(sample_rows(fit.n_rows, most), unusual[: fit.n_rows // 8])
-
-
-def _factors(standard: Matrix) -> tuple[Matrix, Vector]:
-    """Loadings and noise. Few rows overstate how well columns follow one another."""
-    rows, width = standard.shape
-    affordable = np.clip(MOST_LOADINGS // width, LEAST_FACTORS, MOST_FACTORS)
-    count = int(min(width, rows // ROWS_A_FACTOR, affordable))
-    if not count or not standard.any():
-        return np.empty((0, width)), np.ones(width)
-    pca = PCA(count).fit(standard)
-    variances = pca.explained_variance_ * (rows - 1) / rows
-    loadings = np.sqrt(variances)[:, None] * pca.components_
-    rest = (1 - np.square(loadings).sum(axis=0)).clip(min=0) * rows / (rows - count)
-    return loadings, rest + max(LEAST_NOISE, count / rows * min(1, float(np.median(variances))))
 
 
 def expectation_of_filler(model: Model) -> Expectation:

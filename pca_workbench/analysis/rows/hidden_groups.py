@@ -2,14 +2,14 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import product
 from math import ceil
 
 import numpy as np
 
 from pca_engine import PCA, Matrix, Vector
-from pca_workbench.analysis.arrays import sample_rows
+from pca_workbench.analysis.arrays import Rows, sample_rows
 from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.analysis.rows.evening import landmarks, learn_evening
 from pca_workbench.analysis.rows.robust_limits import own_limits
 from pca_workbench.analysis.rows.scales import Scales
 
@@ -17,9 +17,21 @@ LARGEST_GROUP = 0.065  # of the rows; more are a part of the table's pattern
 LEAST_ROWS = 20
 LEAST_SHIFT = 1.5  # in standard deviations of the columns
 SEPARATION = 5  # standard deviations, between the group's middle and that of the rest
+EVEN_SEPARATION = 3  # the same, once skewed columns are evened
+WIDEST_SPACE = 4  # before one row, in lengths of the others' reach; a group needs less
 MOST_ROWS, MOST_CELLS = 4_000, 2_000_000
 MOST_COMPONENTS, ROWS_A_COMPONENT = 30, 8
 SEEDS, MOST_GROUPS = 12, 3
+
+
+@dataclass(frozen=True, eq=False)
+class _Group:
+    members: np.ndarray
+    line: Vector  # the members' scores times this pass 1
+
+    @property
+    def size(self) -> int:
+        return int(self.members.sum())
 
 
 def hidden_groups(fit: Fit, k: int, rated: Scales) -> Matrix:
@@ -38,12 +50,18 @@ def hidden_groups(fit: Fit, k: int, rated: Scales) -> Matrix:
     whitening = axes / np.sqrt(variances)[:, None]
     scores, lengths = scaled @ whitening.T, np.einsum("ij,ij->i", scaled, scaled)
     left_over = (lengths - np.square(scores) @ variances).clip(min=0)
-    # In a wide table any one row has a direction to itself, as long as its noise.
     noisiest = own_limits(left_over, len(sample), scaled.shape[1])[1]
+    ends = _far_ends(scores, k, scaled.shape[1]) if axes.size else []
+    deviations = scaled.std(axis=0) if ends else np.empty(0)
+    sizeable = {
+        group
+        for group in ends
+        if _is_sizeable(scaled, deviations, group.members, group.line @ whitening)
+    }
     found = [
         group
-        for group in (_far_ends(scores, k) if axes.size else ())
-        if group.size * np.square(scaled[group.members].mean(axis=0)).sum() > noisiest
+        for group in _without_overlap(ends, sizeable, len(sample))
+        if _is_more_than_noise(scaled[group.members], noisiest)
     ]
     if len(found) > MOST_GROUPS:
         # That is how the table is made, unless one lies far beyond the others.
@@ -52,20 +70,34 @@ def hidden_groups(fit: Fit, k: int, rated: Scales) -> Matrix:
     small = [
         group
         for group in found
-        if group.size <= ceil(LARGEST_GROUP * len(sample))
-        and _is_sizeable(scaled, group.members, group.line @ whitening)
+        if group.size <= _largest(len(sample))
+        and group in sizeable
         and not _is_one_answer(scaled, group.members, (rated.reach / fit.model.scale)[measured])
     ]
+    small = list(_beyond_a_long_tail(scaled, small, len(axes))) if small else []
     lines = np.zeros((len(small), width))
     for line, group in zip(lines, small, strict=True):
         line[measured] = group.line @ whitening
     return lines / fit.model.scale
 
 
-def _is_sizeable(scaled: Matrix, members: np.ndarray, line: Vector) -> bool:
+def _largest(rows: int) -> int:
+    """Rounded down where it can be: by chance, few rows often hold too few of a real cluster."""
+    return max(int(LARGEST_GROUP * rows), ceil(rows / 20))
+
+
+def _is_more_than_noise(members: Matrix, noisiest: float) -> bool:
+    """In a wide table any one row has a direction to itself, as long as its noise. Several such
+    rows are a group only if they point the same way."""
+    together = len(members) * np.square(members.mean(axis=0)).sum()
+    unrelated = np.square(members).sum(axis=1).mean()
+    return bool(together > noisiest and (len(members) == 1 or together > 1.2 * unrelated))
+
+
+def _is_sizeable(scaled: Matrix, deviations: Vector, members: np.ndarray, line: Vector) -> bool:
     """Among columns that move in step, rows can be clearly apart by an amount that is trifling."""
     shift = scaled[members].mean(axis=0)
-    if shift @ line > LEAST_SHIFT * np.linalg.norm(line * scaled.std(axis=0)):
+    if shift @ line > LEAST_SHIFT * np.linalg.norm(line * deviations):
         return True
     along = scaled @ shift
     return bool(along[members].mean() > SEPARATION * along[~members].std())
@@ -79,6 +111,23 @@ def _is_one_answer(scaled: Matrix, members: np.ndarray, reach: Vector) -> bool:
     return bool(abs(scaled[members, top].mean()) < reach[top] and shifts[top] > shifts.sum() / 2)
 
 
+def _beyond_a_long_tail(scaled: Matrix, groups: list[_Group], count: int) -> Iterator[_Group]:
+    """The top few of a skewed column lie apart by nature, but not once its scale is even."""
+    rest = ~np.any([group.members for group in groups], axis=0)
+    even = learn_evening(landmarks(scaled[rest])).apply(scaled)
+    even *= scaled.std(axis=0) / even.std(axis=0).clip(min=1e-300)
+    scores = PCA(count).fit_transform(even)
+    scores = (scores - scores[rest].mean(axis=0)) / scores.std()
+    covariance = np.cov(scores[rest].T) + 1e-9 * np.eye(count)
+    for group in groups:
+        middle = scores[group.members].mean(axis=0)
+        # Every direction adds the members' own noise, and one more way to pick a tail.
+        by_chance = count * (1 / group.size + 0.2)
+        least = EVEN_SEPARATION if group.size > 1 else SEPARATION
+        if middle @ np.linalg.solve(covariance, middle) > least**2 + by_chance:
+            yield group
+
+
 def _leading(fit: Fit, scaled: Matrix) -> tuple[Matrix, Vector]:
     """The axes and variances of these columns, as many as the rows can bear."""
     count = min(MOST_COMPONENTS, len(scaled) // ROWS_A_COMPONENT, scaled.shape[1])
@@ -90,17 +139,7 @@ def _leading(fit: Fit, scaled: Matrix) -> tuple[Matrix, Vector]:
     return pca.components_[: pca.rank_], pca.explained_variance_[: pca.rank_]
 
 
-@dataclass(frozen=True, eq=False)
-class _Group:
-    members: np.ndarray
-    line: Vector  # the members' scores times this pass 1
-
-    @property
-    def size(self) -> int:
-        return int(self.members.sum())
-
-
-def _far_ends(scores: Matrix, k: int) -> Iterator[_Group]:
+def _far_ends(scores: Matrix, k: int, width: int) -> list[_Group]:
     """Sets of rows that a clear space parts from the rest, along some direction of these scores."""
     rows, count = scores.shape
     # Fewer rows than this cannot hide from T².
@@ -109,44 +148,57 @@ def _far_ends(scores: Matrix, k: int) -> Iterator[_Group]:
     furthest = np.argsort(-np.square(scores).sum(axis=1))[: sizes[-1]]
     seeds = scores[furthest[:: max(1, len(furthest) // SEEDS)]]
     # A group of mixed rows is found whole only if the search begins at about its size.
-    widest = sizes[sizes <= ceil(LARGEST_GROUP * rows)][-1:]
-    starts = product(np.vstack([np.eye(count), -np.eye(count), seeds]), (sizes, widest))
-    found = filter(None, (_settled(scores, seed, first, sizes) for seed, first in starts))
+    widest = sizes[sizes <= _largest(rows)][-1:]
+    starts = np.vstack([np.eye(count), -np.eye(count), seeds])
+    # The more columns, the wider the space that chance leaves before a few rows.
+    space = min(width / 8, WIDEST_SPACE)
+    found: dict[bytes, _Group] = {}
+    for first in (sizes, widest):
+        for group in _settled(scores, starts, first, sizes, space):
+            found.setdefault(group.members.tobytes(), group)
+    return list(found.values())
+
+
+def _without_overlap(groups: list[_Group], sizeable: set[_Group], rows: int) -> Iterator[_Group]:
+    """Where sets share rows, the largest that can be a group is kept."""
     taken = np.zeros(rows, dtype=bool)
-    for group in sorted(found, key=lambda group: (group.size > widest[0], -group.size)):
+    for group in sorted(
+        groups, key=lambda g: (g not in sizeable, g.size > _largest(rows), -g.size)
+    ):
         if not (group.members & taken).any():
             taken |= group.members
             yield group
 
 
-def _settled(scores: Matrix, seed: Vector, first: np.ndarray, sizes: np.ndarray) -> _Group | None:
-    """Turn a direction towards the rows at its far end, and see whether they lie apart."""
-    direction = seed
+def _settled(
+    scores: Matrix, starts: Matrix, first: Rows, sizes: Rows, space: float
+) -> Iterator[_Group]:
+    """Turn each direction towards the rows at its far end, and see whether they lie apart."""
+    directions = starts
     for allowed in (first, first, sizes):
-        direction = scores[_best_split(scores @ direction, allowed)[0]].mean(axis=0)
-    along = scores @ direction
-    members, separation = _best_split(along, sizes)
-    # The fewer they are, the wider the space that chance or a long tail leaves before them.
-    size = int(members.sum())
-    if separation**2 < SEPARATION**2 + (SEPARATION**2 + 6 * len(direction)) / size:
-        return None
-    inside, outside, strays = np.sort(along[members]), np.sort(along[~members]), size // 10
-    nearest, last, middle = inside[strays], outside[-1 - strays], outside.mean()
-    if nearest - middle < (1 + 4 / size) * (last - middle):
-        return None
-    return _Group(members, 2 * direction / (nearest + last))
+        directions = _best_splits(directions @ scores.T, allowed)[0] @ scores
+    alongs = directions @ scores.T
+    splits = zip(directions, alongs, *_best_splits(alongs, sizes), strict=True)
+    for direction, along, members, separation in splits:
+        # The fewer they are, the wider the space that chance leaves before them.
+        size = np.count_nonzero(members)
+        if size * (separation**2 - SEPARATION**2) <= SEPARATION**2 + 6 * len(direction):
+            continue
+        inside, outside, strays = np.sort(along[members]), np.sort(along[~members]), size // 10
+        nearest, last, middle = inside[strays], outside[-1 - strays], outside.mean()
+        if nearest - last >= (space / size if size > 1 else WIDEST_SPACE) * (last - middle):
+            yield _Group(members, 2 * direction / (nearest + last))
 
 
-def _best_split(along: Vector, sizes: np.ndarray) -> tuple[np.ndarray, float]:
-    top = np.argpartition(-along, sizes[-1])[: sizes[-1]]
-    top = top[np.argsort(-along[top])]
-    sums, squares = np.cumsum(along[top])[sizes - 1], np.cumsum(along[top] ** 2)[sizes - 1]
-    others = len(along) - sizes
-    inside, outside = sums / sizes, (along.sum() - sums) / others
-    variances = np.maximum(
-        squares / sizes - inside**2, (along @ along - squares) / others - outside**2
-    )
+def _best_splits(alongs: Matrix, sizes: Rows) -> tuple[np.ndarray, Vector]:
+    """For each line of values: which make the top that is best parted from the rest, and by how
+    many standard deviations."""
+    top = np.sort(alongs)[:, : -sizes[-1] - 2 : -1]
+    sums, squares = (np.cumsum(each, axis=1)[:, sizes - 1] for each in (top, top**2))
+    others = alongs.shape[1] - sizes
+    inside, outside = sums / sizes, (alongs.sum(axis=1, keepdims=True) - sums) / others
+    squares_outside = np.einsum("ij,ij->i", alongs, alongs)[:, None] - squares
+    variances = np.maximum(squares / sizes - inside**2, squares_outside / others - outside**2)
     separations = (inside - outside) / np.sqrt(variances.clip(min=1e-12))
-    members = np.zeros(len(along), dtype=bool)
-    members[top[: sizes[separations.argmax()]]] = True
-    return members, float(separations.max())
+    best = separations.argmax(axis=1)
+    return alongs > top[np.arange(len(top)), sizes[best], None], separations.max(axis=1)

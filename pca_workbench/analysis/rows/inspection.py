@@ -14,8 +14,8 @@ from pca_workbench.analysis.data.timeline import Timeline, entity_column, timeli
 from pca_workbench.analysis.diagnostics.spectra import axis_places
 from pca_workbench.analysis.fitting.model import Model
 from pca_workbench.analysis.result import Result
-from pca_workbench.analysis.rows.expectation import Expectation, learn_expectation
-from pca_workbench.analysis.rows.outliers import Outliers, outliers
+from pca_workbench.analysis.rows.expectation import Expectation
+from pca_workbench.analysis.rows.outliers import Outliers, expectation, outliers
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.reading import Table
 
@@ -72,6 +72,6 @@ def inspect(result: Result) -> Inspection:
         fit.rows,
         fit.naming,
         fit.raw,
-        lambda: learn_expectation(fit, k, kind),
+        lambda: expectation(fit, k, kind),
         lambda: axis_places(fit),
     )

@@ -1,6 +1,6 @@
 """New rows, placed on the components of an analysis that does not change."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cache, cached_property
 from typing import Any
@@ -11,30 +11,31 @@ from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import Rows, blocks
 from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.data.column_matching import matched_columns, namesake
-from pca_workbench.analysis.data.labels import naming_columns, row_names
+from pca_workbench.analysis.data.labels import naming_columns
 from pca_workbench.analysis.diagnostics.spectra import measured_places
 from pca_workbench.analysis.fitting.categories import raw_inputs, unseen_notes
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.fitting.model import Model
-from pca_workbench.analysis.fitting.selection import EMPTY, rows_without, set_aside_rows
+from pca_workbench.analysis.fitting.selection import EMPTY, TOO_LARGE, rows_without, set_aside_rows
 from pca_workbench.analysis.preparation.differencing import Differencing, as_changes, differencing
 from pca_workbench.analysis.result import Result, component_name
 from pca_workbench.analysis.roles.assign import suggested_roles
 from pca_workbench.analysis.rows.control_limits import ControlLimits
 from pca_workbench.analysis.rows.derived import Derivation, derivation
-from pca_workbench.analysis.rows.expectation import (
-    Expectation,
-    expectation_of_filler,
-    learn_expectation,
-)
+from pca_workbench.analysis.rows.expectation import SUSPECT_CELL, Expectation, expectation_of_filler
 from pca_workbench.analysis.rows.inspection import Inspection
+from pca_workbench.analysis.rows.new_row_limits import new_row_limits, new_row_screen
+from pca_workbench.analysis.rows.new_row_notes import (
+    notes_on_gaps,
+    notes_on_the_huge,
+    notes_on_the_unused,
+)
 from pca_workbench.analysis.rows.outliers import (
     Distances,
     Outliers,
     Screen,
     distances,
-    new_row_limits,
-    outliers,
+    expectation,
 )
 from pca_workbench.analysis.rows.runs import runs
 from pca_workbench.analysis.rows.unusual import findings_on, past_limits, row_verdict, unusual_table
@@ -42,8 +43,6 @@ from pca_workbench.analysis.settings import Settings
 from pca_workbench.notes import Note, Refusal, counted, listed
 from pca_workbench.reading import Table
 from pca_workbench.reading.table import Learnt
-
-_OVERFLOWING = 1e100
 
 
 @dataclass(frozen=True, eq=False)
@@ -108,8 +107,8 @@ def _reference(fit: Fit, settings: Settings) -> Reference:
         result.rotation_matrix if result.rotation else None,
         new_row_limits(fit, k, kind),
         next(iter(fit.naming), None),
-        outliers(fit, k, kind).screen,
-        learn_expectation(fit, k, kind),
+        new_row_screen(fit, k, kind),
+        expectation(fit, k, kind),
         tuple(result.rotation.ratios.tolist()) if result.rotation else (),
         fit.table.learnt,
         differencing(fit.table, fit.settings),
@@ -223,8 +222,9 @@ def project(reference: Reference, table: Table) -> Projection:
     notes = (
         *(replace(note, fix=None) for note in on_reading if note.code != "empty-columns"),
         *unseen_notes(table, columns, categories, rows),
-        *_notes_on_gaps(inspection, columns, placed.gaps[kept], placed.unloggable),
-        *_notes_on_the_unused(inspection, columns, left_out),
+        *notes_on_the_huge(inspection, np.flatnonzero(placed.huge[kept])),
+        *notes_on_gaps(inspection, columns, placed.gaps[kept], placed.unloggable),
+        *notes_on_the_unused(inspection, columns, left_out),
     )
     derived = {name: values[kept] for name, values in placed.derived.items()}
     scores, gaps = placed.scores[kept], placed.gaps[kept]
@@ -240,29 +240,35 @@ class _Placed:
     derived: dict[str, np.ndarray]
     gaps: Rows
     unloggable: Rows  # by column
+    huge: np.ndarray  # whether a number was too large to compute with
 
 
 def _placed(
     reference: Reference, columns: tuple[str, ...], count: int, read: Callable[[Rows], Matrix]
 ) -> _Placed:
-    model = reference.model
-    scores, measures = np.empty((count, reference.k), order="F"), np.empty((4, count))
+    model, screen, usual = reference.model, reference.screen, reference.expectation
+    scores, measures = np.empty((count, reference.k), order="F"), np.empty((5, count))
     gaps, unloggable = np.empty(count, dtype=np.intp), np.zeros(len(columns), dtype=np.intp)
-    derived = []
+    huge, logged, derived = np.zeros(count, dtype=bool), set(model.recipe.logged), []
+    largest = np.array([np.inf if name in logged else TOO_LARGE for name in model.inputs])
     for block in blocks(count, max(len(columns), len(model.features)), least=256):
         raw = read(np.arange(block.start, block.stop))
-        if (huge := np.abs(raw) > _OVERFLOWING).any():
-            name = listed([columns[huge.any(axis=0).argmax()]])
-            raise Refusal(f"Column {name} holds a number too large to compute with; correct it.")
+        huge[block] = (np.abs(raw) > largest).any(axis=1)
+        raw = raw.clip(-largest, largest) if huge[block].any() else raw
         too_low = model.recipe.unloggable(raw)
         gaps[block] = np.count_nonzero(np.isnan(raw) | too_low, axis=1)
         unloggable += np.count_nonzero(too_low, axis=0)
         values = model.recipe.apply(raw)
         scores[block] = model.scores(values) * reference.score_factors
-        measures[:, block] = list(vars(distances(model, values, reference.screen)).values())
+        found = distances(model, values, screen)
+        if screen and usual and len(far := np.flatnonzero(found.value > screen.suspect_from)):
+            found.suspicion[far] = usual.worst_suspicion(
+                model, raw[far], screen.reach, SUSPECT_CELL
+            )
+        measures[:, block] = list(vars(found).values())
         derived.append(reference.derivation.columns(model, values))
     joined = {name: np.concatenate([part[name] for part in derived]) for name in derived[0]}
-    return _Placed(scores, Distances(*measures), joined, gaps, unloggable)
+    return _Placed(scores, Distances(*measures), joined, gaps, unloggable, huge)
 
 
 def _label_column(reference: Reference, table: Table, columns: tuple[str, ...]) -> str | None:
@@ -272,46 +278,3 @@ def _label_column(reference: Reference, table: Table, columns: tuple[str, ...]) 
         return None
     roles = suggested_roles(table)
     return next((name for name in roles if name in extra and roles[name].role == "label"), None)
-
-
-def _notes_on_gaps(
-    rows: Inspection, columns: tuple[str, ...], gaps: Rows, unloggable: Rows
-) -> Iterator[Note]:
-    if empty := [name for name in columns if name in rows.table.empty_columns]:
-        text = f"Empty in every row, and so filled from the fitted model: {listed(empty)}."
-        yield Note("empty-columns", text, warning=True)
-    if unloggable.any():
-        names = listed([columns[index] for index in np.flatnonzero(unloggable)])
-        text = (
-            f"Treated as gaps: {counted(int(unloggable.sum()), 'value')} too low to have a "
-            f"logarithm, in {names}."
-        )
-        yield Note("no-logarithm", text, warning=True)
-    if len(gappy := np.flatnonzero(gaps)):
-        first = gappy[:3]
-        places = [
-            f"{label} ({listed([columns[index] for index in np.flatnonzero(missing)], 2)})"
-            if missing.any()
-            else label
-            for label, missing in zip(rows.labels(first), np.isnan(rows.raw(first)), strict=True)
-        ]
-        text = (
-            f"Estimated {counted(int(gaps.sum()), 'gap')} from the fitted model, in "
-            f"{'; '.join(places)}{f'; and {len(gappy) - 3:,} more' if len(gappy) > 3 else ''}. "
-            "A row with an estimate can look more ordinary than it is."
-        )
-        yield Note("filled-gaps", text, warning=True)
-
-
-def _notes_on_the_unused(
-    rows: Inspection, columns: tuple[str, ...], left_out: Mapping[str, Rows]
-) -> Iterator[Note]:
-    if (empty := left_out.get(EMPTY)) is not None:
-        names = listed(row_names(rows.table, rows.naming, empty[:3]))
-        text = f"Not projected: {counted(len(empty), 'row')} with no measurement"
-        yield Note("empty-rows", f"{text} ({'such as ' if len(empty) > 3 else ''}{names}).")
-    used = set(columns)
-    if unused := [name for name in rows.table.empty_columns if name not in used]:
-        yield Note("empty-columns", f"Left out, having no values: {listed(unused)}.")
-    if extra := [name for name in rows.table.columns if name not in used]:
-        yield Note("extra-columns", f"Carried along, but not used: {listed(extra, 8)}.")

@@ -8,7 +8,7 @@ import numpy as np
 from pca_engine import Vector
 from pca_workbench.analysis.arrays import Rows, blocks
 from pca_workbench.analysis.diagnostics.spectra import stretches
-from pca_workbench.analysis.rows.expectation import Surprises
+from pca_workbench.analysis.rows.expectation import SUSPECT_CELL, Surprises
 from pca_workbench.analysis.rows.inspection import Inspection
 from pca_workbench.notes import shortened
 
@@ -41,9 +41,20 @@ class Cause:
 
 def causes(rows: Inspection, positions: Rows) -> Iterator[Cause]:
     for block in blocks(len(positions), len(rows.model.inputs)):
-        found = rows.expectation().surprises(rows.model, rows.raw(positions[block]))
+        found = _surprises(rows, positions[block])
         for index in range(len(found.own)):
             yield _cause(rows, found, index)
+
+
+def _surprises(rows: Inspection, positions: Rows) -> Surprises:
+    """Where a row is marked for one value, only its values that lie far out are suspects. But
+    such a value is never faulted for not lying further out still."""
+    found = rows.expectation().surprises(rows.model, rows.raw(positions))
+    if rows.expectation().evening:
+        far = np.abs(found.extreme) >= SUSPECT_CELL
+        for_one = (rows.outliers.multiples(positions)[2] > 1) & far.any(axis=1)
+        found.suspicion[np.where(far, found.extreme * found.unexpected < 0, for_one[:, None])] *= 0
+    return found
 
 
 def cause_of(rows: Inspection, position: int) -> Cause:
@@ -55,17 +66,19 @@ def departures(rows: Inspection, position: int, most: int) -> list[Departure]:
     model, raw = rows.model, rows.raw(np.array([position]))
     listed: list[Departure] = []
     taken: list[int] = []
-    found = rows.expectation().surprises(model, raw)
+    found = _surprises(rows, np.array([position]))
     breaks_pattern = _cause(rows, found, 0).breaks_pattern
     for _ in range(min(most, len(model.variables))):
-        sizes = np.abs((found.unexpected if breaks_pattern else found.extreme)[0])
+        sizes = np.abs((found.suspicion if breaks_pattern else found.extreme)[0])
         sizes[taken] = np.nan
         if np.isnan(sizes).all():
             break
         taken.append(int(np.nanargmax(sizes)))
         listed.append(_departure(rows, found, 0, taken[-1], breaks_pattern))
-        if breaks_pattern and sizes[taken[-1]] > _by_chance(len(sizes)):
+        is_off = breaks_pattern and abs(listed[-1].deviations) > _by_chance(len(sizes))
+        if is_off:
             raw[0, model.inputs.index(listed[-1].column)] = np.nan
+        if is_off or len(listed) == 1:
             found = rows.expectation().surprises(model, raw)
     return listed
 
@@ -78,8 +91,10 @@ def _cause(rows: Inspection, found: Surprises, index: int) -> Cause:
     # An empty cell comes after every other.
     unexpected = np.fmax(np.abs(found.unexpected[index]), -1)
     extreme = np.fmax(np.abs(found.extreme[index]), -1)
-    breaks_pattern = bool(unexpected.max() > min(_by_chance(len(extreme)), extreme.max()))
-    sizes = unexpected if breaks_pattern else extreme
+    suspicion = np.fmax(found.suspicion[index], -1)
+    least = min(_by_chance(len(extreme)), extreme.max())
+    breaks_pattern = bool(suspicion.max() > 0 and unexpected[suspicion.argmax()] > least)
+    sizes = suspicion if breaks_pattern else extreme
     first = int(sizes.argmax())
     share = float(min(1, unexpected[first] ** 2 / max(found.totals[index], 1e-300)))
     alone = share > MOST_OF_IT or sizes[first] > WELL_AHEAD * np.delete(sizes, first).max(initial=0)

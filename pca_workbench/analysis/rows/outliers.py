@@ -11,7 +11,6 @@ from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import Rows, blocks, row_blocks, sample_rows
 from pca_workbench.analysis.cache import once
 from pca_workbench.analysis.fitting.fit import KEPT_SCORE_CELLS, Fit
-from pca_workbench.analysis.fitting.holdout import folds
 from pca_workbench.analysis.fitting.mixed import Prepared
 from pca_workbench.analysis.fitting.model import Model
 from pca_workbench.analysis.retention.rules import count_components
@@ -20,19 +19,23 @@ from pca_workbench.analysis.rows.control_limits import (
     ControlLimits,
     fitted_q_limit,
     fitted_t2_limit,
-    new_q_limit,
-    new_t2_limit,
 )
+from pca_workbench.analysis.rows.expectation import SUSPECT_CELL, Expectation
 from pca_workbench.analysis.rows.hidden_groups import hidden_groups
-from pca_workbench.analysis.rows.robust_limits import UPPER, long_tail_factors, own_limits
+from pca_workbench.analysis.rows.learning import held_out_suspicion, learn_expectation, teachers
+from pca_workbench.analysis.rows.robust_limits import (
+    far_value,
+    long_tail_factors,
+    own_limits,
+    suspicion_limit,
+)
 from pca_workbench.analysis.rows.scales import scales
 from pca_workbench.analysis.settings import DEFAULT_SHARE, OutlierLimits
 
-LEAST_VALUE_LIMIT, WILD_VALUE = 4.5**2, 7.5**2  # squared standard deviations
+LEAST_VALUE_LIMIT = 4.5**2  # squared standard deviations
+PORTIONS = np.array([0.4, 0.4, 0.4, 1])  # of a long tail's marks: T², Q, one value, suspicion
 LEARNING_ROWS = 50_000
-MANY_ROWS_A_FEATURE = 50  # with more, a fitted row is as good as a held-out one
 _CANCELLED = 1e-6  # a Q below this share of the row's squared length has lost digits
-_ROUNDING = 1e-12
 
 
 @dataclass(frozen=True, eq=False)
@@ -43,16 +46,21 @@ class Screen:
     value_limit: float  # in squared standard deviations
     groups: Matrix  # (g, p), from `hidden_groups`
     reach: Vector  # (p,): within this of its mean, a value is an answer on a scale, and no fault
+    # In a skewed table `value_limit` lies beyond many a slip. A row with a value past the first
+    # of these is unusual if its suspicion passes the second.
+    suspect_from: float = np.inf
+    suspicion_limit: float = np.inf
 
 
 @dataclass(frozen=True, eq=False)
 class Distances:
-    """Of some rows, fitted or new. Without a screen, the last two are zero."""
+    """Of some rows, fitted or new. Without a screen, the last three are zero."""
 
     t2: Vector
     q: Vector
     value: Vector  # the most extreme value, in squared standard deviations
     group: Vector  # above 1 in a group apart
+    suspicion: Vector  # see `Expectation.worst_suspicion`; 0 unless a value is far out
 
     def of(self, rows: Rows | slice) -> Self:
         return replace(self, **{name: values[rows] for name, values in vars(self).items()})
@@ -73,11 +81,15 @@ class Outliers:
         return self.distances.q
 
     def multiples(self, positions: Rows | slice = slice(None)) -> list[Vector]:
-        """Each of the four distances as a multiple of its limit."""
+        """T², Q, the worst value and the group, each as a multiple of its limit."""
         own = self.distances.of(positions)
-        value_limit = self.screen.value_limit if self.screen else np.inf
-        q_limit = self.limits.q_99 or np.inf
-        return [own.t2 / self.limits.t2_99, own.q / q_limit, own.value / value_limit, own.group]
+        value, q_limit = own.value, self.limits.q_99 or np.inf
+        if screen := self.screen:
+            suspect = np.minimum(
+                value / screen.suspect_from, own.suspicion / screen.suspicion_limit
+            )
+            value = np.maximum(value / screen.value_limit, suspect)
+        return [own.t2 / self.limits.t2_99, own.q / q_limit, value, own.group]
 
     @cached_property
     def excess(self) -> Vector:
@@ -136,7 +148,7 @@ def distances(model: Model, values: Prepared, screen: Screen | None = None) -> D
             if screen.reach.any():
                 centred *= centred > screen.reach[:, None] ** 2
             value[rows] = np.multiply(centred, screen.weights[:, None], out=centred).max(axis=0)
-    return Distances(t2, q, value, group)
+    return Distances(t2, q, value, group, np.zeros(len(values)))
 
 
 @once
@@ -149,10 +161,13 @@ def outliers(fit: Fit, k: int, kind: OutlierLimits) -> Outliers:
     if screen is None:
         return Outliers(found, _classical_limits(fit, k), None)
     sample = found.of(sample_rows(fit.n_rows, LEARNING_ROWS))
-    limits, value_limit = _robust_limits(
-        fit, k, sample.t2, sample.q if has_q else None, sample.value
-    )
-    return Outliers(found, limits, replace(screen, value_limit=value_limit))
+    return Outliers(found, *limits_from(fit, k, sample, has_q))
+
+
+@once
+def expectation(fit: Fit, k: int, kind: OutlierLimits) -> Expectation:
+    """From the ordinary rows alone: an unusual one would otherwise vouch for itself."""
+    return learn_expectation(fit, outliers(fit, k, kind).ranked[: fit.n_rows // 8])
 
 
 def _fitted_distances(fit: Fit, k: int, screen: Screen | None) -> Distances:
@@ -174,7 +189,10 @@ def _fitted_distances(fit: Fit, k: int, screen: Screen | None) -> Distances:
 def _from_the_centre(fit: Fit, screen: Screen | None) -> Distances:
     """With no component kept, Q is the row's whole squared length."""
     found = distances(fit.model.keep(0), fit.values, screen)
-    return replace(found, value=_without_itself(found.value, fit.n_rows))
+    found = replace(found, value=_without_itself(found.value, fit.n_rows))
+    if screen and len(far := np.flatnonzero(found.value > screen.suspect_from)):
+        found.suspicion[far] = held_out_suspicion(fit, far, screen.reach, SUSPECT_CELL)
+    return found
 
 
 @once
@@ -184,7 +202,12 @@ def _screen(fit: Fit) -> Screen:
     weights = np.divide(1, variances, out=np.zeros(len(variances)), where=variances > 0)
     weights[numbers:] = 0
     groups = hidden_groups(fit, count_components(fit, DEFAULT_SHARE), rated)
-    return Screen(weights, LEAST_VALUE_LIMIT, groups, rated.reach)
+    return Screen(weights, LEAST_VALUE_LIMIT, groups, rated.reach, far_value(fit.n_rows, numbers))
+
+
+@once
+def held_out_suspicion_limit(fit: Fit) -> float:
+    return suspicion_limit(held_out_suspicion(fit, teachers(fit), _screen(fit).reach, 0))
 
 
 def _without_itself(squares: Vector, n_rows: int) -> Vector:
@@ -193,20 +216,20 @@ def _without_itself(squares: Vector, n_rows: int) -> Vector:
     return max(n_rows - 2, 0) * share / (1 - share)
 
 
-def _robust_limits(
-    fit: Fit, k: int, t2: Vector, q: Vector | None, value: Vector
-) -> tuple[ControlLimits, float]:
-    """The limits for T² and Q, and the one for a single value."""
-    width = fit.variables.dimensions
-    t2_95, t2_99 = own_limits(t2, fit.n_rows, k)
-    q_95, q_99 = (None, None) if q is None else own_limits(q, fit.n_rows, max(width - k, 1))
-    value_limit = max(LEAST_VALUE_LIMIT, own_limits(value, fit.n_rows, 4 * np.log(width + 1))[1])
-    if 2 * np.quantile(value, UPPER) < WILD_VALUE:
-        # One skewed column must not put the limit beyond every slip of the finger.
-        value_limit = min(value_limit, WILD_VALUE)
-    multiples = [t2 / t2_99, value / value_limit, *([] if q is None or not q_99 else [q / q_99])]
-    along, single, *off = long_tail_factors(multiples)
-    return ControlLimits(t2_95, t2_99 * along, q_95, q_99 and q_99 * off[0]), value_limit * single
+def limits_from(fit: Fit, k: int, rows: Distances, has_q: bool) -> tuple[ControlLimits, Screen]:
+    """The robust limits that these distances of fitted or held-out rows give."""
+    width, count = fit.variables.dimensions, fit.n_rows
+    t2_95, t2_99 = own_limits(rows.t2, count, k)
+    q_95, q_99 = own_limits(rows.q, count, max(width - k, 1)) if has_q else (None, np.inf)
+    value = max(LEAST_VALUE_LIMIT, own_limits(rows.value, count, 4 * np.log(width + 1))[1])
+    any_far = _from_the_centre(fit, _screen(fit)).suspicion.any()
+    limits = np.array([t2_99, q_99, value, held_out_suspicion_limit(fit) if any_far else np.inf])
+    measured = np.array([rows.t2, rows.q, rows.value, rows.suspicion])
+    t2_99, q_99, value, suspicion = (
+        limits * long_tail_factors(measured / limits[:, None], PORTIONS)
+    ).tolist()
+    screen = replace(_screen(fit), value_limit=value, suspicion_limit=suspicion)
+    return ControlLimits(t2_95, t2_99, q_95, q_99 if has_q else None), screen
 
 
 def _classical_limits(fit: Fit, k: int) -> ControlLimits:
@@ -230,54 +253,3 @@ def _discarded(fit: Fit, k: int) -> tuple[Vector, Vector]:
     count = np.clip(beyond.mean() ** 2 / squares, 1, min(span, len(fit.features)) - fit.rank)
     rest = beyond.sum() / span
     return np.append(known, rest / count), np.append(np.ones(len(known)), count)
-
-
-@once
-def new_row_limits(fit: Fit, k: int, kind: OutlierLimits) -> ControlLimits:
-    """Limits for rows that the fit has not seen.
-
-    The axes hug the fitted rows, so their Q understates a new row's: rows are held out instead.
-    """
-    if kind == "robust":
-        return _robust_new_row_limits(fit, k)
-    t2_95, t2_99 = (new_t2_limit(level, fit.n_rows, k) for level in LEVELS)
-    if (held_out := _held_out_q(fit, k)) is None:
-        return ControlLimits(t2_95, t2_99, None, None)
-    if _is_rounding(fit, held_out):
-        fitted = outliers(fit, k, kind).limits
-        return ControlLimits(t2_95, t2_99, fitted.q_95, fitted.q_99)
-    return ControlLimits(t2_95, t2_99, *(new_q_limit(level, held_out) for level in LEVELS))
-
-
-def _robust_new_row_limits(fit: Fit, k: int) -> ControlLimits:
-    fitted = outliers(fit, k, "robust")
-    if fit.n_rows >= MANY_ROWS_A_FEATURE * len(fit.features):
-        return fitted.limits
-    if not folds(fit):
-        return new_row_limits(fit, k, "classical")
-    t2 = np.concatenate([(f.squares[:, :k] / f.variances[:k]).sum(axis=1) for f in folds(fit)])
-    value = fitted.distances.value[np.concatenate([fold.positions for fold in folds(fit)])]
-    q = _held_out_q(fit, k)
-    own = fitted.limits
-    held_out = _robust_limits(fit, k, t2, None if q is None or _is_rounding(fit, q) else q, value)[
-        0
-    ]
-    # A copy of an ordinary fitted row is ordinary too.
-    t2_95, t2_99 = max(own.t2_95, held_out.t2_95), max(own.t2_99, held_out.t2_99)
-    if q is None:
-        return ControlLimits(t2_95, t2_99, None, None)
-    q_95 = max(own.q_95 or 0, held_out.q_95 or 0) or None
-    return ControlLimits(t2_95, t2_99, q_95, max(own.q_99 or 0, held_out.q_99 or 0) or None)
-
-
-def _held_out_q(fit: Fit, k: int) -> Vector | None:
-    """None where the kept components would leave nothing of a new row either."""
-    exact = fit.complete and k == fit.rank and k < fit.n_rows - 1
-    if exact or k == fit.variables.dimensions or not folds(fit):
-        return None
-    return np.concatenate([fold.residuals(k) for fold in folds(fit)])
-
-
-def _is_rounding(fit: Fit, held_out: Vector) -> bool:
-    """Too small to measure by subtraction, while the fitted rows' own Q is exact."""
-    return bool(np.median(held_out) < _ROUNDING * fit.model.total_variance)

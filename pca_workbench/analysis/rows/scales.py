@@ -39,4 +39,9 @@ def scales(fit: Fit) -> Scales:
     ends = np.array([np.fmin.reduce(levels), levels[-1]])[:, found]
     furthest = np.abs(ends - fit.model.mean[suspects[found]]).max(axis=0)
     reach[suspects[found]] = furthest + 1.01 * shortest[found]
+    # However rare its ones or its zeros, a column of nothing else is a yes or no.
+    rare = suspects[counts == 1]
+    flags = rare[(ordered[0, rare] == 0) & (ordered[-1, rare] == 1)]
+    flags = flags[np.isin(ordered[:, flags], (0, 1)).all(axis=0)]
+    answers[flags], reach[flags] = 2, 2
     return Scales(answers, reach)

@@ -101,9 +101,13 @@ def limits_in_words(rows: Inspection) -> str:
     single = ""
     if screen.weights.any():
         single = (
-            f"; if one value lies over {np.sqrt(screen.value_limit):.2g} standard deviations from "
-            "its column's mean; or if it is in a small group far from the rest"
+            f"; if one value lies over {np.sqrt(screen.value_limit):,.1f} standard deviations from "
+            "its column's mean"
         )
+        if screen.suspect_from < screen.value_limit and screen.suspicion_limit < np.inf:
+            far = np.sqrt(screen.suspect_from)
+            single += f", or over {far:.1f} in a row whose values do not fit together"
+        single += "; or if it is in a small group far from the rest"
     return f"{start}{single}. These limits come from the rows analysed."
 
 

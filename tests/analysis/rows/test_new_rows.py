@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -12,6 +14,7 @@ from pca_workbench.analysis.rows.new_rows import added_columns, project, referen
 from pca_workbench.analysis.rows.reading_alike import read_new_rows
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File
+from pca_workbench.exports.saved import load_analysis
 from pca_workbench.notes import Refusal
 from pca_workbench.reading import ReadOptions, read_table
 
@@ -95,12 +98,37 @@ def test_names_that_differ_only_in_case_keep_apart():
         (WINE.add_prefix("x"), "none of the analysis's features"),
         (WINE.drop(columns="hue").assign(Hue=1, HUE=2), "Hue and HUE all match hue"),
         (WINE.assign(hue="dark"), "hue should hold numbers"),
-        (WINE.assign(hue=1e200), "hue holds a number too large"),
     ],
 )
 def test_a_file_that_does_not_fit_is_refused_by_name(frame, words):
     with pytest.raises(Refusal, match=words):
         projected(frame)
+
+
+@pytest.mark.parametrize("huge", [1e300, -1.7e308])
+@pytest.mark.parametrize(
+    "settings", [{}, {"scale": "pareto"}, {"snv": True}, {"limits": "classical"}, {"segments": 3}]
+)
+def test_a_number_too_large_to_square_marks_its_row_and_no_other(huge, settings):
+    slipped = WINE.copy()
+    slipped.loc[4, "hue"] = huge
+    found, clean = projected(slipped, **settings), projected(WINE, **settings)
+    assert set(found.outliers.ranked) == {4, *clean.outliers.ranked}
+    np.testing.assert_allclose(np.delete(found.scores, 4, 0), np.delete(clean.scores, 4, 0))
+    assert np.isfinite(found.outliers.excess).all()
+    assert added_columns(found)["Main cause"][4] == "hue"
+    assert f"its hue is {huge:.4g}" in found.verdict
+    assert "in Row 5" in next(note.text for note in found.notes if note.code == "too-large")
+
+
+def test_an_analysis_saved_with_straight_scales_judges_as_it_did():
+    case = Path(__file__).parents[2] / "exports" / "straight_scales"
+    saved = load_analysis(case / "analysis.json").reference
+    added = added_columns(project(saved, table_of(pd.read_csv(case / "new.csv"))))
+    expected = pd.read_csv(case / "projected.csv")[list(added)]
+    assert 5 < expected["Main cause"].count() < 25
+    now = pd.DataFrame(added).fillna({"Main cause": np.nan})
+    pd.testing.assert_frame_equal(now, expected, rtol=1e-6, check_dtype=False)
 
 
 def test_gaps_are_filled_from_the_model_and_not_from_the_batch():

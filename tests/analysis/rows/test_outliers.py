@@ -6,7 +6,8 @@ from sklearn.decomposition import PCA
 from sklearn.preprocessing import StandardScaler
 
 from pca_workbench.analysis.rows.control_limits import fitted_q_limit
-from pca_workbench.analysis.rows.outliers import new_row_limits, outliers
+from pca_workbench.analysis.rows.new_row_limits import new_row_limits
+from pca_workbench.analysis.rows.outliers import outliers
 from tests.reference.rates import false_alarms
 from tests.reference.wine import wine
 from tests.simulated import awkward_tables, draw, result_of, two_blocks

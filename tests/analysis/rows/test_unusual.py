@@ -4,6 +4,7 @@ import numpy as np
 import pytest
 
 from pca_workbench.analysis.result import analyze
+from pca_workbench.analysis.rows.evening import landmarks, learn_evening
 from pca_workbench.analysis.rows.inspection import inspect
 from pca_workbench.analysis.rows.new_rows import added_columns, project, reference
 from pca_workbench.analysis.rows.outlier_causes import cause_of, departures, written
@@ -17,7 +18,8 @@ from tests.tables import table_of
 
 
 @pytest.mark.parametrize(
-    "kind", ["normal", "skewed", "Likert", "clustered", "gaps", "flags", "categories"]
+    "kind",
+    ["normal", "skewed", "Likert", "clustered", "gaps", "flags", "categories"],
 )
 def test_few_ordinary_rows_are_marked_and_faults_are_found_and_blamed(kind):
     shares = rates(kind, 300, 12, tables=6)
@@ -33,6 +35,47 @@ def test_a_wide_table_with_noisier_and_quieter_rows():
     assert min(shares["found"], shares["new found"], shares["group found"]) >= 0.9
     values = uneven_noise(np.random.default_rng(0), 40, 2_000)
     assert len(inspect(fitted(values, limits="classical")).outliers.ranked) > 10
+
+
+def test_faults_are_found_among_the_large_values_of_a_lognormal_table():
+    shares = rates("very skewed", 1_000, 20, tables=4)
+    assert max(shares["marked"], shares["new marked"]) <= 0.03
+    assert min(shares["found"], shares["new found"], shares["group found"]) >= 0.9
+    assert min(shares["blamed"], shares["new blamed"]) >= 0.95
+
+
+def test_a_wide_skewed_table_hides_few_faults_among_its_large_values():
+    shares = rates("very skewed", 60, 300, tables=4)
+    assert max(shares["marked"], shares["new marked"]) <= 0.03
+    assert shares["new found"] >= 0.7
+    assert shares["new blamed"] >= 0.9
+
+
+def test_a_large_value_is_ordinary_where_its_row_accounts_for_it():
+    rng = np.random.default_rng(0)
+    values = np.exp(rng.normal(size=(3_000, 1)) + 0.2 * rng.normal(size=(3_000, 6)))
+    new = np.array([[10.0] * 6, [10, 1, 1, 1, 1, 1]])
+    found = project(reference(fitted(values)), as_table(new)).inspection
+    assert found.outliers.ranked.tolist() == [1]
+    assert cause_of(found, 1).first.expected == pytest.approx(1, rel=0.15)
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_evening_makes_a_lognormal_column_normal_and_leaves_a_normal_one(side):
+    from scipy.stats import norm
+
+    scores = norm.ppf(np.linspace(0.0005, 0.9995, 1_000))
+    values = np.column_stack([1e6 + side * 7 * np.exp(scores), scores, np.round(scores).clip(0)])
+    evening = learn_evening(landmarks(values))
+    even = evening.apply(values)
+    assert side * np.corrcoef(even[100:, 0], scores[100:])[0, 1] > 0.9999
+    np.testing.assert_allclose(even[:, 1:], values[:, 1:], atol=1e-12)
+    np.testing.assert_allclose(evening.undo(even), values, atol=1e-3, rtol=0)
+
+
+def test_a_yes_in_one_row_of_a_wide_table_is_no_fault():
+    values = np.column_stack([normal(np.random.default_rng(0), 40, 300), np.arange(40) == 7])
+    assert unusual_rows(fitted(values)) == "No row stands out."
 
 
 @pytest.mark.parametrize("count", [3, 8])
