@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal, Self
 
 from pca_workbench.reading import ReadOptions
-from pca_workbench.reading.guesses import as_in_edition
 
 Role = Literal["feature", "category", "group", "label", "supplementary", "ignore"]
 Scale = Literal["standard", "center", "robust", "pareto"]
@@ -121,14 +120,6 @@ class Settings:
     def for_fit(self) -> "Settings":
         """Only the settings that the fit depends on."""
         return Settings().with_fit_of(self)
-
-    def guessing_as_in(self, edition: int) -> Self:
-        """Without the guesses about files and roles that have been added since."""
-        return replace(
-            self,
-            reading=as_in_edition(self.reading, edition),
-            annotation_reading=as_in_edition(self.annotation_reading, edition),
-        )
 
     def changed(self, **changes: Any) -> Self:
         """Like `replace`, but reading options go by their own names, `roles` is merged into

@@ -19,7 +19,6 @@ from pca_workbench.exports.saved_checks import check
 from pca_workbench.figures.view import View
 from pca_workbench.notes import Refusal, shortened
 from pca_workbench.reading import Limits, Table
-from pca_workbench.reading.guesses import EDITION
 
 FORMAT = "pca-workbench-analysis"
 VERSION = 2
@@ -46,7 +45,6 @@ class Saved:
     data: Data
     view: View
     reference: Reference
-    edition: int = 2  # of the guesses about the file
 
     def was_fitted_on(self, table: Table) -> bool:
         inputs = self.reference.model.inputs
@@ -77,7 +75,7 @@ def write_analysis(result: Result, view: View, source: Source, stream: BinaryIO)
         (*fit.columns("label"), *fit.columns("group"), *fit.columns("supplementary")),
     )
     unsearched = replace(view, find="")  # a search holds a row's label
-    for piece in json_pieces(Saved(FORMAT, VERSION, data, unsearched, reference(result), EDITION)):
+    for piece in json_pieces(Saved(FORMAT, VERSION, data, unsearched, reference(result))):
         stream.write(piece.encode(errors="replace"))
     stream.write(b"\n")
 
@@ -113,10 +111,7 @@ def load_analysis(path: Path) -> Saved:
         raise _damaged(str(fault).removeprefix("reference.")) from None
     if saved.version == 1:
         return replace(saved, reference=format_1.read_as_then(saved.reference))
-    if saved.data.example:
-        return saved
-    settings = saved.reference.settings.guessing_as_in(saved.edition)
-    return replace(saved, reference=replace(saved.reference, settings=settings))
+    return saved
 
 
 def _parsed(path: Path) -> Any:

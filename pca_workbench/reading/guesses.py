@@ -6,14 +6,12 @@ from dataclasses import dataclass, replace
 from pca_workbench.notes import Fix, Note, Refusal, listed, remark
 from pca_workbench.reading.table import ReadOptions
 
-EDITION = 3  # of the guesses. Saved work keeps to its own, so that its numbers stay the same.
-_ADDED_AFTER = {1: "newer", 2: "newest"}  # each stands for all the guesses of later editions
+NEWER = "newer"  # stands for all the guesses that were added after format 1
 
 
-def edition_of(options: ReadOptions) -> int:
-    """The last edition whose guesses are made."""
-    off = [edition for edition, code in _ADDED_AFTER.items() if (code, False) in options.guesses]
-    return min(off, default=EDITION)
+def takes_newer(options: ReadOptions) -> bool:
+    """Whether the file may be read otherwise than it was when format 1 was written."""
+    return (NEWER, False) not in options.guesses
 
 
 class Objection(Refusal):
@@ -28,11 +26,11 @@ class Guess:
     summary: str  # what taking it does, quoting no cell
     undo: str  # the button once it is taken
     offer: str = ""  # the button where the evidence was only enough to ask
-    edition: int = 2  # the first that made it
+    newer: bool = True
 
     def answer(self, options: ReadOptions) -> bool | None:
         """What the user said, if anything."""
-        is_withheld = self.edition > edition_of(options)
+        is_withheld = self.newer and not takes_newer(options)
         return dict(options.guesses).get(self.code, False if is_withheld else None)
 
     def allowed(self, options: ReadOptions) -> bool:
@@ -61,40 +59,40 @@ SECOND_HEADER = Guess(
     "second-header",
     "Rows of units or further names under the header were left out.",
     "Read them as data",
-    edition=1,
+    newer=False,
 )
 LINES_BELOW = Guess(
-    "lines-below", "Lines below the table were left out.", "Read them as data", edition=1
+    "lines-below", "Lines below the table were left out.", "Read them as data", newer=False
 )
 REPEATED_HEADER = Guess(
-    "repeated-header", "Repeats of the header were left out.", "Read them as data", edition=1
+    "repeated-header", "Repeats of the header were left out.", "Read them as data", newer=False
 )
 TOTALS_ROW = Guess(
-    "totals-row", "Rows that sum up the others were set aside.", "Bring them back", edition=1
+    "totals-row", "Rows that sum up the others were set aside.", "Bring them back", newer=False
 )
 LONG_ROWS = Guess(
     "long-rows",
     "Rows with more cells than the table has columns were set aside.",
     "Use their first cells",
-    edition=1,
+    newer=False,
 )
 STRAY_WORDS = Guess(
     "stray-words",
     "Words among numbers were taken as missing.",
     "Read these columns as text",
-    edition=1,
+    newer=False,
 )
 VARIABLE_DESCRIPTIONS = Guess(
     "variable-descriptions",
     "Columns that describe the variables were set aside.",
     "Use the number columns as samples",
-    edition=1,
+    newer=False,
 )
 DIGIT_CODES = Guess(
     "digit-codes",
     "Digits that a number would damage were read as codes.",
     "Read them as numbers",
-    edition=1,
+    newer=False,
 )
 NUMBERS_AS_TEXT = Guess(
     "numbers-as-text",
@@ -203,40 +201,35 @@ CONVERTED_UNITS = Guess(
     "converted-units",
     "Values in different units of one quantity were put into the commonest.",
     "Leave them as written",
-    edition=3,
 )
 MARKED_SIGNS = Guess(
     "marked-signs",
     "Numbers marked CR or with a triangle were read as negative.",
     "Leave them as written",
-    edition=3,
 )
 SECOND_TABLE = Guess(
     "second-table",
     "What follows a repeat of the header was left out as another table.",
     "Read them as one table",
     "Read only the first table",
-    edition=3,
 )
 WORKED_ROWS = Guess(
     "worked-rows",
     "Rows that are sums, means or the like of other rows were set aside.",
     "Bring them back",
-    edition=3,
 )
 AGGREGATE_ROWS = Guess(
     "aggregate-rows",
     "Rows named after a whole, such as the world, were set aside.",
     "Bring them back",
     "Set them aside",
-    edition=3,
 )
 KEYS_AS_ROWS = Guess(
     "keys-as-rows",
     "The outer keys of the JSON object were taken to name the rows.",
     "Read them as columns",
     "Read them as rows",
-    edition=1,
+    newer=False,
 )
 
 GUESSES: Mapping[str, Guess] = {
@@ -244,25 +237,17 @@ GUESSES: Mapping[str, Guess] = {
 }
 
 
-def as_in_edition(options: ReadOptions, edition: int) -> ReadOptions:
-    """Without the guesses that have been added since."""
-    if edition >= edition_of(options):
-        return options
-    return replace(options, guesses=(*options.guesses, (_ADDED_AFTER[max(edition, 1)], False)))
-
-
 def as_in_format_1(options: ReadOptions) -> ReadOptions:
     """The options under which a file gives the table that it gave when format 1 was written."""
-    return as_in_edition(replace(options, transpose=bool(options.transpose), guesses=()), 1)
+    return replace(options, transpose=bool(options.transpose), guesses=((NEWER, False),))
 
 
 def answers_note(options: ReadOptions) -> list[Note]:
     """A guess that is switched off leaves no note of its own, so this one is the way back."""
-    added = _ADDED_AFTER.values()
-    if unknown := [code for code, _ in options.guesses if code not in (*GUESSES, *added)]:
+    if unknown := [code for code, _ in options.guesses if code not in (*GUESSES, NEWER)]:
         raise Refusal(f"There is no guess “{unknown[0]}”; pick from {listed(list(GUESSES), 50)}.")
     off = [
-        "those added since this analysis was first saved" if code in added else code
+        "those added since this analysis was first saved" if code == NEWER else code
         for code, answer in options.guesses
         if not answer
     ]

@@ -79,14 +79,6 @@ class Inputs:
             ],
         )
 
-    def keep_to(self, edition: int) -> None:
-        """Make only the guesses of the edition that this was stored by, also after Undo."""
-        self.settings = self.settings.guessing_as_in(edition)
-        self.align_with = self.align_with and self.align_with.guessing_as_in(edition)
-        self.history = [
-            replace(step, settings=step.settings.guessing_as_in(edition)) for step in self.history
-        ]
-
     def change(
         self, after: Settings, annotations: File | None, outline: Callable[[], Outline | None]
     ) -> None:

@@ -5,13 +5,13 @@ import pandas as pd
 import pytest
 
 from pca_workbench.reading import ReadOptions, read_table
-from pca_workbench.reading.guesses import as_in_edition
+from pca_workbench.reading.guesses import as_in_format_1
 from tests.reading.files import codes, csv, note, xlsx
 from tests.reading.guessed import NAMES, ROWS, clean, labelled, written
 
 DATA = [NAMES, *clean().tolist()]
 SMALL = [NAMES, *clean(1)[:3].tolist()]
-EARLIER = as_in_edition(ReadOptions(), 2)
+EARLIER = as_in_format_1(ReadOptions())
 
 
 def following(table, code, file):

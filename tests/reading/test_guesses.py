@@ -40,7 +40,7 @@ def test_a_guess_that_is_switched_off_can_be_switched_on_again(code):
     assert contents(again) == contents(guessed)
 
 
-@pytest.mark.parametrize("code", [code for code in FILES if GUESSES[code].edition > 1])
+@pytest.mark.parametrize("code", [code for code in FILES if GUESSES[code].newer])
 def test_the_reading_of_format_1_makes_no_newer_guess(code):
     older = read_table(FILES[code], as_in_format_1(ReadOptions()))
     without = read_table(FILES[code], ReadOptions(transpose=False, guesses=((code, False),)))

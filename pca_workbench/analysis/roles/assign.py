@@ -15,7 +15,6 @@ from pca_workbench.analysis.roles.totals import derived_roles
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.notes import Refusal, listed
 from pca_workbench.reading import Table
-from pca_workbench.reading.guesses import edition_of
 
 Roles = Mapping[str, Assignment]
 _ANALYSED_PLACE = Assignment("feature", Reason.ONLY_COORDINATES)
@@ -54,7 +53,7 @@ def _stand_ins(table: Table, roles: Roles) -> Roles:
         return categories
     places = [name for name, (_, reason) in roles.items() if reason is Reason.COORDINATE]
     found = {**categories, **dict.fromkeys(places, _ANALYSED_PLACE)}
-    if len(found) >= lacking or edition_of(table.assumed) < 3:
+    if len(found) >= lacking:
         return found
     # A doubt is no ground for a refusal. Codes that take part after all are still asked about.
     axes = [name for name, (_, reason) in roles.items() if reason is Reason.MAYBE_COORDINATE]
@@ -74,8 +73,7 @@ def _categories_as_features(table: Table, roles: Roles) -> Roles:
         if roles[name].role == "group" and len(text.levels) <= 5 * FEW_LEVELS and name not in beside
     ]
     # An outcome is there to colour by, where enough is left without it.
-    words = spelled_out if edition_of(table.assumed) >= 3 else words_of
-    inputs = [name for name in groups if not OUTCOME.search(words(name))]
+    inputs = [name for name in groups if not OUTCOME.search(spelled_out(name))]
     chosen = inputs if len(inputs) > 3 else groups
     return dict.fromkeys(chosen, Assignment("feature", Reason.ONLY_CATEGORIES))
 

@@ -199,7 +199,7 @@ def _may_be_codes(column: Column) -> bool:
     among = column.among
     if not (column.is_terse and column.span < FEW_LEVELS and column.is_numbered):
         return False
-    is_among_counts = column.low == 0 and among.few_valued.mean() > 0.5
+    is_among_counts = column.low == 0 and (among.are_counts or among.few_valued.mean() > 0.5)
     shares_scale = np.count_nonzero(among.few_valued & (among.high == column.high)) >= 3
     return not (is_among_counts or shares_scale or column.count < 20)
 

@@ -35,7 +35,7 @@ def may_be_earlier_result(column: Column) -> bool:
 
 
 def companion_roles(among: Surroundings, measured: Sequence[str]) -> dict[str, Assignment]:
-    if among.edition < 3 or not 3 < len(measured) <= WIDE:
+    if not 3 < len(measured) <= WIDE:
         return {}
     found = _errors(measured) | _rescaled_copies(among, measured)
     return found if len(measured) - len(found) >= 2 else {}

@@ -15,7 +15,6 @@ from pca_workbench.analysis.roles import names
 from pca_workbench.analysis.roles.reasons import FEW_LEVELS
 from pca_workbench.analysis.roles.spelling import spelled_out
 from pca_workbench.reading import Table
-from pca_workbench.reading.guesses import edition_of
 
 SPREADSHEET_DAYS = (32_874, 51_136)  # 1990 to 2039
 WIDE = 200  # among more columns than this, some look like codes by chance
@@ -39,7 +38,6 @@ class Surroundings:
         self.few_valued = self.whole & (self.high - self.low <= FEW_LEVELS)
         self.width = len(table.number_columns)
         self.codes_are_rare = int(self.few_valued.sum()) <= max(1, self.width // 8)
-        self.edition = edition_of(table.assumed)
         self.survey_fields = names.survey_tool_fields(table.columns)
 
     def suspects(self) -> Iterator["Column"]:
@@ -52,8 +50,7 @@ class Surroundings:
             odd |= self.few_valued & self.codes_are_rare
             odd |= self.whole & self.between(19000101, 21001231)
             odd |= self.whole & (self.high - self.low == len(self.rows) - 1)
-            odd[[0, -1]] = True
-            odd[:_ENDS] |= self.edition >= 3
+            odd[:_ENDS] = odd[-1] = True
         described = table.annotations | self.survey_fields
         named = _ANNOTATED_ROWS if table.assumed.transpose else self.width
         for index, name in enumerate(table.number_columns):
@@ -77,10 +74,10 @@ class Surroundings:
         return spelled_out(name) if self.looks_closely(index) else names.words_of(name)
 
     def looks_closely(self, index: int) -> bool:
-        """Whether the rules of the third edition apply. A wide table has its codes at an end."""
+        """Whether weak signs count. A wide table has its codes at an end, and a turned one none."""
         is_near_end = not _ENDS <= index < self.width - _ENDS
         is_likely = self.width <= WIDE or is_near_end
-        return self.edition >= 3 and is_likely and not self.table.assumed.transpose
+        return is_likely and not self.table.assumed.transpose
 
     def _tells(self, index: int) -> bool:
         if index < WIDE or self.looks_closely(index):
@@ -93,6 +90,12 @@ class Surroundings:
 
     def sample(self, columns: Sequence[int]) -> Matrix:
         return self.table.numbers[np.ix_(self.sampled_rows, np.array(columns))]
+
+    @cached_property
+    def are_counts(self) -> bool:
+        """Most columns are whole and start at 0, so that one more such is no code."""
+        from_zero = self.whole & (self.low == 0)
+        return bool(from_zero.mean() > 0.8 or (from_zero & self.few_valued).mean() > 0.65)
 
     @cached_property
     def is_mostly_flat(self) -> bool:

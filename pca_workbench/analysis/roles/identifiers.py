@@ -88,7 +88,7 @@ def is_named_after_entity(column: Column) -> bool:
     """`firm`, `flight no` or `cod_mun`, whatever the numbers."""
     if column.within(0, 1) or column.count < 12 or column.on_shared_scale:
         return False
-    if names.ENTITY_NUMBER.search(column.words):
+    if names.ENTITY_NUMBER.search(column.words) or names.GLUED_ID.search(column.words):
         return True
     if column.is_measure:
         return False

@@ -124,6 +124,8 @@ ENTITY_NUMBER = Words(
     r"|sample|plot|run|trial|session|route|id"
     r"|position|class|group|team|site|model|serial|room|block) (?:no|nr|num|number)$"
 )
+# Few words end in two consonants and "id", as "distid" does.
+GLUED_ID = Words(r"\w[^aeiouy ][^aeiouyrlhw ]id$(?<!peptid|sulfid|morbid|turbid|lasmid|rancid)")
 ENDS_IN_NUMBER = Words(r" (?:num|number)$")
 CODE_OF = Words(r"^(?:code|codigo|código) (?!churn|cover|smell|qual|complex|review|line)| id ")
 # Over whole numbers that start at 0 or 1, these name categories.

@@ -45,7 +45,7 @@ def _whole(evidence: Callable[[Column], object]) -> Callable[[Column], object]:
 
 
 def _closely(evidence: Callable[[Column], object]) -> Callable[[Column], object]:
-    """For the rules of the third edition, which work that was saved before goes without."""
+    """For weak signs, which some of a wide table's columns would show by chance."""
     return lambda column: column.among.looks_closely(column.index) and evidence(column)
 
 
@@ -61,7 +61,6 @@ RULES = (
     Rule(Reason.EARLIER_RESULT, "supplementary", companions.is_earlier_result),
     Rule(Reason.MAYBE_RESULT, "supplementary", _closely(companions.may_be_earlier_result)),
     Rule(Reason.COORDINATE, "supplementary", places.is_coordinate),
-    Rule(Reason.MAYBE_COORDINATE, "supplementary", places.is_grid_reference),
     Rule(Reason.MAYBE_COORDINATE, "supplementary", _closely(places.is_one_of_two_axes)),
     Rule(Reason.MAYBE_COORDINATE, "supplementary", _closely(places.looks_like_coordinate)),
     Rule(Reason.MAYBE_INTERVAL, "supplementary", _closely(places.is_end_of_interval)),
@@ -98,6 +97,7 @@ RULES = (
     Rule(Reason.MAYBE_DAYS, _days_role, times.may_be_days),
     Rule(Reason.MAYBE_ID, _label_or_nothing, _whole(identifiers.runs_on)),
     Rule(Reason.MAYBE_DATE_PART, _group_or_label, _code(times.may_be_date_part)),
+    Rule(Reason.MAYBE_CYCLE, _code_role, _code(times.ticks_on)),
     Rule(Reason.MAYBE_COUNTER, "label", _closely(times.is_axis)),
     Rule(Reason.MAYBE_COUNTER, "label", _code(identifiers.leads_in_order)),
     Rule(Reason.MAYBE_CLASS_BY_TEXT, _code_role, _code(classes.mirrors_text)),

@@ -26,12 +26,6 @@ def is_coordinate(column: Column) -> bool:
     )
 
 
-def is_grid_reference(column: Column) -> bool:
-    if column.words not in ("x", "y") or not {"x", "y"} <= set(column.among.leading_words):
-        return False
-    return column.low > max(10_000, column.span)
-
-
 def _partner(column: Column, others: Mapping[str, str]) -> Column | None:
     """The column whose name is this one's with the other word: `start_y` for `start_x`."""
     words, among = column.words.split(), column.among
@@ -49,13 +43,15 @@ def _is_far_from_origin(column: Column) -> bool:
 
 def is_one_of_two_axes(column: Column) -> bool:
     """Two axes of a map or a picture. Those of a sensor or a gem have names, or vary together."""
-    if not (other := _partner(column, _OTHER_AXIS)) or column.count < 12:
+    if not (other := _partner(column, _OTHER_AXIS)):
         return False
     if _is_far_from_origin(column) and _is_far_from_origin(other):
         return True
     if not names.AXIS.fullmatch(column.words) or (column.whole and column.span == 1):
         return False
-    return abs(_correlation(column, other)) < 0.9
+    # With y first, they are a response and its predictor.
+    is_in_order = (column.index < other.index) == (column.words < other.words)
+    return is_in_order and abs(_correlation(column, other)) < 0.9
 
 
 def is_end_of_interval(column: Column) -> bool:

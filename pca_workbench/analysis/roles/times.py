@@ -1,5 +1,7 @@
 """Years, dates and clocks among the number columns."""
 
+import numpy as np
+
 from pca_workbench.analysis.roles import names
 from pca_workbench.analysis.roles.evidence import SPREADSHEET_DAYS, Column
 from pca_workbench.analysis.roles.reasons import FEW_LEVELS
@@ -101,3 +103,12 @@ def is_axis(column: Column) -> bool:
     # Beside a spectrum, such a column is the standards' content, and has a question of its own.
     is_spare = 3 < column.among.width <= 50 and column.count >= 12
     return is_spare and column.rises and column.distinct and column.evenly_spaced
+
+
+def ticks_on(column: Column) -> bool:
+    """The occasions of a panel in which not everyone starts at the first."""
+    if column.is_measure and not names.CLOCK.search(column.words):
+        return False  # an age does so too
+    steps = np.diff(column.glance)
+    is_counted = len(steps) >= 20 and np.mean(steps == 1) > 0.6 and np.count_nonzero(steps < 0) > 2
+    return bool(is_counted) and not names.RANK.search(column.words)

@@ -12,7 +12,6 @@ from pca_workbench.analysis.roles import names
 from pca_workbench.analysis.roles.evidence import WIDE
 from pca_workbench.analysis.roles.reasons import Assignment, Reason
 from pca_workbench.reading import Table
-from pca_workbench.reading.guesses import edition_of
 
 _SAMPLE_ROWS = 1_000
 _LEAST_ROWS = 6
@@ -35,7 +34,7 @@ def derived_roles(table: Table, measured: Sequence[str]) -> dict[str, Assignment
     edges = range(len(measured))
     judged = edges if len(measured) <= WIDE else [*edges[:5], *edges[-5:]]
     words = {index: names.words_of(measured[index]) for index in judged}
-    exact = dict(_exact(values, words, edition_of(table.assumed)))
+    exact = dict(_exact(values, words))
     if len(measured) - len(exact) < 2:
         return {}
     near = _near(values, {index: text for index, text in words.items() if index not in exact})
@@ -45,14 +44,17 @@ def derived_roles(table: Table, measured: Sequence[str]) -> dict[str, Assignment
     }
 
 
-def _exact(values: Matrix, words: dict[int, str], edition: int) -> Iterator[tuple[int, Reason]]:
+def _exact(values: Matrix, words: dict[int, str]) -> Iterator[tuple[int, Reason]]:
     averages = [index for index, text in words.items() if names.AVERAGE.search(text)]
     named = [*averages, *(index for index, text in words.items() if names.TOTAL.search(text))]
     rest = np.delete(np.arange(values.shape[1]), named)
     # Too few rows to find a relation are still enough to check all the others, or all but one.
     obvious = [rest, *(np.delete(rest, odd) for odd in range(len(rest) if len(rest) < 30 else 0))]
-    runs = _runs(values) if edition >= 3 else ()
-    for total, parts in (*product(named[:5], obvious), *_relations(values, averages), *runs):
+    for total, parts in (
+        *product(named[:5], obvious),
+        *_relations(values, averages),
+        *_runs(values),
+    ):
         if len(parts) < 2:
             continue
         if _adds_up(values[:, total], values[:, parts], 1):

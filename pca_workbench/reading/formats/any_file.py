@@ -16,7 +16,7 @@ from pca_workbench.reading.formats.packed import (
 )
 from pca_workbench.reading.formats.sheet_order import rival
 from pca_workbench.reading.formats.typed import TypedColumns
-from pca_workbench.reading.guesses import ARFF_HEADER, edition_of
+from pca_workbench.reading.guesses import ARFF_HEADER, takes_newer
 from pca_workbench.reading.layout.locate import Layout, find_layout
 from pca_workbench.reading.limits import Limits
 from pca_workbench.reading.parsing.blocks import Grid
@@ -145,7 +145,7 @@ def _read_workbook(source: Source, wish: Wish, limits: Limits) -> Table:
             sheet, layout = sheet.laid_out(_layout(sheet.head, wish, limits), options)
             return _read_rows(sheet, sheet.head, layout, options, limits)
 
-        by_size = wish.wants_numbers and options.sheet is None and edition_of(options) >= 3
+        by_size = wish.wants_numbers and options.sheet is None and takes_newer(options)
         likely = book.likely_sheets(wish.wants_numbers, by_size)
         table = chosen_table("sheet", book.names, options.sheet, likely, read, wish.suits)
         other = rival(book.sizes, table.assumed.sheet or "") if by_size else None

@@ -12,7 +12,7 @@ from pca_workbench.reading.file_types import Source, library_errors
 from pca_workbench.reading.formats.decoding import open_text
 from pca_workbench.reading.formats.frame import frame_columns
 from pca_workbench.reading.formats.typed import TypedColumns
-from pca_workbench.reading.guesses import KEYS_AS_ROWS, edition_of
+from pca_workbench.reading.guesses import KEYS_AS_ROWS
 from pca_workbench.reading.table import ReadOptions
 
 _NO_TABLE = "This JSON file holds no list of records; export the table as records, or as CSV."
@@ -54,10 +54,12 @@ def _either_way(
     content: dict[str, Any], by_column: pd.DataFrame, options: ReadOptions
 ) -> tuple[pd.DataFrame, list[Note]]:
     """An object of objects has its rows outside or inside. With no evidence, rows are more."""
-    shown = _shown_by_types(content, by_column)
-    if edition_of(options) >= 3:
-        signs = (_shown_by_keys(by_column), shown, _shown_by_scales(by_column))
-        shown = next((sign for sign in signs if sign is not None), None)
+    signs = (
+        _shown_by_keys(by_column),
+        _shown_by_types(content, by_column),
+        _shown_by_scales(by_column),
+    )
+    shown = next((sign for sign in signs if sign is not None), None)
     guess, answer = KEYS_AS_ROWS, KEYS_AS_ROWS.answer(options)
     is_likely = len(content) > len(by_column) if shown is None else shown
     if is_likely if answer is None else answer:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from pca_workbench.notes import Fix, Note, Refusal, counted, remark
 from pca_workbench.reading.cells.head_sample import Row, Sample, padded
 from pca_workbench.reading.cells.notations import allowed_notations, is_notated
-from pca_workbench.reading.guesses import SECOND_HEADER, edition_of
+from pca_workbench.reading.guesses import SECOND_HEADER, takes_newer
 from pca_workbench.reading.layout.footnotes import (
     FOOTER_ROWS,
     PROSE,
@@ -73,7 +73,7 @@ def find_layout(rows: list[Row], options: ReadOptions) -> Layout:
     start = _first_data_row(section, measured)
     if options.header_row is None:
         header = _find_header(section, measured, start)
-        if edition_of(options) >= 3:
+        if takes_newer(options):
             header = _reconsidered(section, measured, start, header)
     else:
         header = 0 if options.header_row else None
@@ -249,9 +249,7 @@ def _second_headers(
         is_worded = is_second_header(sample, measured, row)
         is_worded = is_worded and not is_notated(sample.texts(row, measured), notations).any()
         is_known = _checksum(sample, row) in known
-        is_known = is_known or (
-            edition_of(options) >= 3 and describes_columns(sample, measured, row)
-        )
+        is_known = is_known or (takes_newer(options) and describes_columns(sample, measured, row))
         if not (is_worded or is_known or is_axis_row(sample, measured, row)):
             break
         found.append(row)

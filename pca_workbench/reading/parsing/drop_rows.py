@@ -7,7 +7,7 @@ from numpy.typing import NDArray
 from pca_workbench.notes import Note, counted
 from pca_workbench.reading.cells.head_sample import Row, Sample
 from pca_workbench.reading.cells.notations import allowed_notations, is_notated
-from pca_workbench.reading.guesses import LINES_BELOW, REPEATED_HEADER, edition_of
+from pca_workbench.reading.guesses import LINES_BELOW, REPEATED_HEADER, takes_newer
 from pca_workbench.reading.layout.footnotes import (
     FOOTER_ROWS,
     footer_start,
@@ -49,7 +49,7 @@ def _footer(body: Body, columns: int, options: ReadOptions) -> tuple[NDArray[np.
             written[:] = ["NA"] * columns
     measured = np.isin(np.arange(columns), body.number_columns)
     start = footer_start(Sample.of(cells), measured)
-    if edition_of(options) >= 3:
+    if takes_newer(options):
         start = min(start, jottings_start(Sample.of(cells)))
     notations = allowed_notations(options)
     notated = [is_notated(row, notations).sum() > 1 for row in cells[start:]]

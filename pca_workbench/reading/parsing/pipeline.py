@@ -12,7 +12,7 @@ from pca_workbench.reading.cells.column_types import Evidence, Plan, examine, ho
 from pca_workbench.reading.cells.decimals import decimal_marks
 from pca_workbench.reading.cells.head_sample import Row, flattened, holds_words
 from pca_workbench.reading.cells.text_columns import unique_names
-from pca_workbench.reading.guesses import MARKED_SIGNS, NUMBERED_LABELS, answers_note, edition_of
+from pca_workbench.reading.guesses import MARKED_SIGNS, NUMBERED_LABELS, answers_note, takes_newer
 from pca_workbench.reading.layout.locate import Layout, data_rows
 from pca_workbench.reading.limits import Limits
 from pca_workbench.reading.parsing.assembly import Draft, assemble
@@ -46,7 +46,7 @@ def parse_grid(
     answers = answers_note(options)
     draft, notes, learnt = _parsed(grid, layout, evidence, options, limits)
     may_turn = options.transpose is None and draft.body.height < limits.max_columns
-    if may_turn and (turning := turning_note(draft, options)):
+    if may_turn and (turning := turning_note(draft)):
         options = replace(options, transpose=True)
         if layout.second_headers:
             layout = layout.without_second_headers()
@@ -84,7 +84,7 @@ def _parsed(
     body, notes = _read(grid, layout, plan, options, limits)
     if not grid.is_whole:
         later = body.habits.votes
-        votes = votes.completed_by(later) if edition_of(options) >= 3 else votes + later
+        votes = votes.completed_by(later) if takes_newer(options) else votes + later
         is_number = _number_columns(body, plan)
         is_number[list(layout.labels)] = False
         overruled |= is_label & is_number

@@ -11,7 +11,7 @@ from pca_workbench.notes import Fix, Note, counted, listed, remark
 from pca_workbench.reading.cells.column_types import holds_numbers
 from pca_workbench.reading.cells.numerals import as_text
 from pca_workbench.reading.cells.text_columns import unique_names
-from pca_workbench.reading.guesses import GENE_TABLE, VARIABLE_DESCRIPTIONS, edition_of
+from pca_workbench.reading.guesses import GENE_TABLE, VARIABLE_DESCRIPTIONS
 from pca_workbench.reading.parsing.assembly import Draft
 from pca_workbench.reading.parsing.blocks import NO_ROWS
 from pca_workbench.reading.parsing.parsed_rows import Body
@@ -35,12 +35,12 @@ _DESCRIPTION = re.compile(
 )
 
 
-def turning_note(draft: Draft, options: ReadOptions) -> Note | None:
+def turning_note(draft: Draft) -> Note | None:
     """For a table that has its variables in rows beyond doubt, and so is turned unasked."""
     body, label = draft.body, _label_column(draft)
     judged = body.numbers[:: max(1, body.height // _JUDGED_ROWS)]
     evidence = _gene_evidence(draft, label)
-    if label in body.text and edition_of(options) >= 3 and lists_taxa(draft.names[label], judged):
+    if label in body.text and lists_taxa(draft.names[label], judged):
         evidence = evidence or "its rows hold the counts of taxa"
     if not evidence:
         return None

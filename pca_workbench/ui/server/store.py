@@ -28,7 +28,6 @@ from pydantic import TypeAdapter, ValidationError
 
 from pca_workbench.analysis.source import File
 from pca_workbench.notes import Refusal
-from pca_workbench.reading.guesses import EDITION
 from pca_workbench.ui.inputs import Inputs
 
 FORMAT = 1
@@ -46,7 +45,6 @@ class Heading:
     name: str
     files: tuple[str, ...]
     started: float
-    edition: int = 2  # of the guesses about the files
 
 
 @dataclass(frozen=True)
@@ -104,7 +102,7 @@ class Store:
                 return  # deleted in another tab
             files = tuple(sorted(file.name for file in paths))
             started = earlier.started if earlier else time.time()
-            heading = Heading(FORMAT, inputs.source.name, files, started, EDITION)
+            heading = Heading(FORMAT, inputs.source.name, files, started)
             with _removed_on_failure(draft := self._new_file(folder)):
                 draft.write(_HEADING.dump_json(heading) + b"\n" + _INPUTS.dump_json(inputs))
                 draft.flush()
@@ -213,8 +211,6 @@ def _read(path: Path) -> Inputs:
     except ValidationError as error:
         raise Refusal("This analysis is damaged on the server's disk.") from error
     inputs.stored = True
-    if heading and isinstance(inputs.data, File):
-        inputs.keep_to(heading.edition)
     # The data folder may have been moved since.
     return inputs.with_files(lambda file: File(file.name, path.parent / file.path.name))
 

@@ -3,10 +3,9 @@
 import numpy as np
 import pytest
 
+from pca_workbench.analysis.data.examples import example_table
 from pca_workbench.analysis.roles.assign import suggested_roles
 from pca_workbench.analysis.roles.role_notes import role_notes
-from pca_workbench.reading import ReadOptions
-from pca_workbench.reading.guesses import as_in_edition
 from tests.tables import measurements, table_of
 
 ROWS = 240
@@ -15,9 +14,9 @@ MEASURED = {name: values.round(2) for name, values in measurements(ROWS, 6, 6).i
 PLANT = rng.choice(4, ROWS, p=[0.1, 0.5, 0.3, 0.1])
 
 
-def among_measurements(columns, **fields):
+def among_measurements(columns):
     first, rest = list(MEASURED.items())[:3], list(MEASURED.items())[3:]
-    return table_of(dict([*first, *columns.items(), *rest]), **fields)
+    return table_of(dict([*first, *columns.items(), *rest]))
 
 
 def left_out_and_asked(table):
@@ -37,6 +36,9 @@ LEFT_OUT = {
     "numbered as met": {
         "qz": np.append(np.arange(1, 41), rng.geometric(0.1, ROWS - 40).clip(1, 40))
     },
+    "a panel's occasions": {
+        "time": np.concatenate([np.arange(i % 4, 6 + i % 4) for i in range(40)])
+    },
     "one or two": {"qz": rng.choice([1, 2], ROWS, p=[0.65, 0.35])},
     "an interval": {"From": (DEPTH := rng.uniform(0, 300, ROWS).round(1)), "To": DEPTH + 1.5},
     "x and y": pair(("X", "Y"), (0, 500), (0, 300)),
@@ -51,12 +53,6 @@ LEFT_OUT = {
 def test_what_is_likelier_no_measurement_is_left_out_and_asked_about(kind):
     names = set(LEFT_OUT[kind]) - {"works"}
     assert left_out_and_asked(among_measurements(LEFT_OUT[kind])) == (names, names)
-
-
-@pytest.mark.parametrize("kind", LEFT_OUT)
-def test_work_that_was_saved_before_these_rules_keeps_its_features(kind):
-    table = among_measurements(LEFT_OUT[kind], assumed=as_in_edition(ReadOptions(), 2))
-    assert left_out_and_asked(table) == (set(), set())
 
 
 @pytest.mark.parametrize(
@@ -85,6 +81,7 @@ SIZE = rng.uniform(4, 9, ROWS)
         {"rooms": rng.integers(1, 6, ROWS)},
         {f"q{item}": rng.integers(1, 6, ROWS) for item in range(3)},
         {"x": SIZE, "y": SIZE + rng.normal(0, 0.1, ROWS)},
+        pair(("y", "x"), (-2, 2), (-2, 2)),
         pair(("acc_x", "acc_y"), (-2, 2), (-2, 2)),
     ],
 )
@@ -121,6 +118,11 @@ def test_a_table_with_one_value_a_row_is_told_to_be_spread_out():
     keys = {"sample": [f"s{row // 6}" for row in range(ROWS)], "analyte": list("abcdef") * 40}
     table = table_of(keys | {"result": SIZE})
     assert [n.code for n in role_notes(table, suggested_roles(table)) if n.warning] == ["long-form"]
+
+
+@pytest.mark.parametrize("example", ["wine", "iris", "digits", "breast_cancer", "diabetes"])
+def test_a_clean_example_gets_no_question(example):
+    assert not left_out_and_asked(example_table(example))[1]
 
 
 def test_a_doubt_does_not_leave_too_few_features():

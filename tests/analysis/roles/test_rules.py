@@ -54,6 +54,7 @@ KINDS = {
     "DAY_WEEK": (rng.permutation(np.arange(ROWS) % 7) + 1, "group", False),
     "model year": (rng.integers(70, 83, ROWS), "group", True),
     "hhid": (rng.choice([12, 57, 230, 488, 901], ROWS), "group", True),
+    "distid": (rng.choice([1010, 2070, 64090, 3030], ROWS), "group", True),
     "lipid": (rng.integers(90, 300, ROWS), "feature", False),
     "lwid": (rng.integers(10, 14, ROWS), "feature", False),
     "Geschlecht": (rng.integers(1, 3, ROWS), "group", False),

@@ -59,19 +59,6 @@ def test_an_analysis_outlasts_a_restart_and_a_move_of_the_folder(
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="Windows has no such modes")
-def test_work_stored_before_the_newest_guesses_goes_without_them(store, folder):
-    inputs = begun(store, folder)
-    inputs.change(inputs.settings.changed(scale="center"), None, lambda: None)
-    store.save(folder, inputs)
-    assert restarted(store).open(folder, inputs.id).settings == inputs.settings
-    path = record(folder, inputs)
-    path.write_bytes(path.read_bytes().replace(b',"edition":3', b""))
-    earlier = restarted(store).open(folder, inputs.id)
-    assert earlier.settings == inputs.settings.guessing_as_in(2) != inputs.settings
-    earlier.undo()
-    assert earlier.settings == Settings().guessing_as_in(2)
-
-
 def test_only_the_servers_user_can_read_it(store, folder):
     begun(store, folder)
     modes = {stat.S_IMODE(path.stat().st_mode) for path in (store.root, *store.root.rglob("*"))}
