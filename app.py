@@ -40,9 +40,10 @@ ASSETS = Path(show.__file__).parent
 
 
 def main() -> None:
+    # Before the navigation, which would have the browser fetch a page's icon from outside.
+    st.set_page_config(page_icon=ASSETS / "icon.svg", layout="wide", initial_sidebar_state=270)
     page = _navigation()
-    title = f"{page.title} · PCA Workbench"
-    st.set_page_config(title, ASSETS / "icon.svg", layout="wide", initial_sidebar_state=270)
+    st.set_page_config(f"{page.title} · PCA Workbench")
     st.logo(ASSETS / "logo.svg", icon_image=ASSETS / "icon.svg")
     st.html(ASSETS / "style.css")
     with st.sidebar.container(key="unseen-frame"):

@@ -43,16 +43,20 @@ def add_arrows(
     )
 
 
-def add_names_in_space(figure: go.Figure, tips: Matrix, names: Sequence[str]) -> None:
+def add_names_in_space(
+    figure: go.Figure, points: Matrix, tips: Matrix, names: Sequence[str]
+) -> None:
     """Names set apart for the opening view, on leaders that follow when the scene is dragged."""
     scene, height = figure.layout.scene, figure.layout.height
     eye = np.array([scene.camera.eye[axis] for axis in "xyz"])
     across = np.cross([0, 0, 1], eye)
     screen = np.array([side / np.linalg.norm(side) for side in (across, np.cross(eye, across))])
     stretch = np.array([scene.aspectratio[a] / np.ptp(scene[f"{a}axis"].range) for a in "xyz"])
-    depths = (eye - tips * stretch) @ eye / np.linalg.norm(eye)
-    seen = tips * stretch @ screen.T / (depths[:, None] * np.tan(HALF_VIEW))
+    places = np.vstack([tips, points]) * stretch
+    depths = (eye - places) @ eye / np.linalg.norm(eye)
+    seen, cloud = np.split(places @ screen.T / (depths[:, None] * np.tan(HALF_VIEW)), [len(tips)])
     sheet = Sheet(np.array([[-0.9, -0.9], [0.9, 0.9]]), (1.5 * height, height), equal_axes=True)
+    sheet.avoid(cloud)
     texts = shortened_apart(names, NAME_WIDTH)
     sizes = np.array([text_size(text, FONT_SIZE + 2) for text in texts])
     # Unlike a trace's text, annotations are never hidden behind the points.

@@ -11,14 +11,24 @@
   };
   const INK = "#1c2733";
   const FAMILY = "Arial, Helvetica, sans-serif";
+  const GIVES_WAY = /^(name|end):/; // annotations that name a point, or the end of an axis
+  const LEADER = {
+    showarrow: true, arrowhead: 0, arrowwidth: 0.5, arrowcolor: "#8a9099", standoff: 2,
+    axref: "pixel", ayref: "pixel", xanchor: "center", yanchor: "middle", xshift: 0, yshift: 0,
+  };
+  const TITLES_WIDTH = 50; // beside a 3D scene
+  const LEGEND_WIDTH = 90;
   const collide = (a, b) =>
     a.left < b.right - 1 && b.left < a.right - 1 && a.top < b.bottom - 2 && b.top < a.bottom - 2;
 
-  function crowdedNames(plot) {
-    const off = new Set(
-      plot.data.filter((t) => t.visible === "legendonly").map((t) => `name:${t.legendgroup}`),
-    );
-    const boxOf = (node) => node.getBoundingClientRect();
+  const clearOf = (boxes) => (box) => !boxes.some((other) => collide(box, other));
+  const boxOf = (node) => node.getBoundingClientRect();
+  const hiddenGroups = (plot) =>
+    plot.data.filter((t) => t.visible === "legendonly").map((t) => `name:${t.legendgroup}`);
+
+  // The names that cannot stay where they are, and the boxes of all that can.
+  function sortNames(plot) {
+    const off = hiddenGroups(plot);
     const fixed = ".g-xtitle text, .g-ytitle text, .g-gtitle text, .legend, .colorbar";
     const taken = [...plot.querySelectorAll(fixed)].map(boxOf);
     const frame = boxOf(plot);
@@ -26,17 +36,66 @@
     for (const node of plot.querySelectorAll(".infolayer > .annotation")) {
       const name = plot.layout.annotations?.[node.dataset.index]?.name ?? "";
       const text = node.querySelector(".annotation-text");
-      if (!text || !/^(name|end):/.test(name)) continue;
+      if (!text || !GIVES_WAY.test(name)) continue;
       const box = boxOf(text);
       const cut = box.left < frame.left - 1 || box.right > frame.right + 1;
-      if (cut || off.has(name) || taken.some((other) => collide(box, other))) crowded.push(node);
+      if (cut || off.includes(name) || !clearOf(taken)(box)) crowded.push(node);
       else taken.push(box);
     }
-    return crowded;
+    return { crowded, taken };
+  }
+
+  // On a page a row without its name can be pointed at, but not in a picture. So there a crowded
+  // name moves to the nearest free place, on a leader.
+  async function moveCrowdedNames(plot) {
+    if (!plot.layout.annotations?.some(({ name }) => GIVES_WAY.test(name))) return;
+    // Or the axes would widen for a name that moves, and shift all the others.
+    const { xaxis, yaxis } = plot._fullLayout;
+    await Plotly.relayout(plot, { "xaxis.range": xaxis.range, "yaxis.range": yaxis.range });
+    const { crowded, taken } = sortNames(plot);
+    const points = [...plot.querySelectorAll(".point")].map(boxOf);
+    for (const node of crowded) {
+      const note = plot.layout.annotations[node.dataset.index];
+      const isRowName = note.name.startsWith("name:") && !hiddenGroups(plot).includes(note.name);
+      const free = isRowName ? placesFor(node, note, plot).filter(clearOf(taken)) : [];
+      const place = free.find(clearOf(points)) ?? free[0];
+      note.visible = !!place;
+      if (!place) continue;
+      taken.push(place);
+      Object.assign(note, LEADER, { ax: place.ax, ay: place.ay });
+    }
+  }
+
+  // Boxes around the name's point and inside the axes, the nearest first, with some room to spare.
+  function placesFor(node, note, plot) {
+    const { width, height } = boxOf(node.querySelector(".annotation-text"));
+    const { xaxis, yaxis } = plot._fullLayout;
+    const frame = boxOf(plot);
+    const places = [];
+    for (let reach = 8; reach < xaxis._length / 2; reach += 4) {
+      for (let turn = 0; turn < 2 * Math.PI; turn += Math.PI / 12) {
+        const [ax, ay] = [(reach + width / 2) * Math.cos(turn), (reach + height / 2) * Math.sin(turn)];
+        const [x, y] = [xaxis.r2p(note.x) + ax - width / 2, yaxis.r2p(note.y) + ay - height / 2];
+        if (x < 0 || y < 0 || x + width > xaxis._length || y + height > yaxis._length) continue;
+        const [left, top] = [frame.left + xaxis._offset + x, frame.top + yaxis._offset + y];
+        const [right, bottom] = [left + width, top + height];
+        places.push({ ax, ay, left: left - 5, top: top - 3, right: right + 5, bottom: bottom + 3 });
+      }
+    }
+    return places;
+  }
+
+  // Plotly fits a 3D scene to the height alone, and so cuts off the sides of a narrow one.
+  function sceneBox({ data, layout }, width, height) {
+    const isBeside = (t) => t.marker?.colorbar || (t.showlegend && layout.legend.orientation !== "h");
+    const beside = data.some(isBeside) ? LEGEND_WIDTH : 0;
+    const shrink = Math.min(1, (width - beside - TITLES_WIDTH) / height);
+    const [x, y, z] = layout.meta.box.map((side) => side * Math.max(shrink, 0.3));
+    return { x, y, z };
   }
 
   function tidy(plot) {
-    const crowded = new Set(crowdedNames(plot));
+    const crowded = new Set(sortNames(plot).crowded);
     for (const node of plot.querySelectorAll(".infolayer > .annotation")) {
       node.style.visibility = crowded.has(node) ? "hidden" : "";
     }
@@ -78,6 +137,7 @@
     // A list of names needs a line for each, whatever the shape asked for.
     const listed = layout.yaxis?.ticktext?.length ?? 0;
     const height = Math.max(size.height, top + (listed + 5) * 1.25 * size.font);
+    if (layout.scene) layout.scene.aspectratio = sceneBox(plot, size.width, height - top);
     Object.assign(layout, {
       template: {},
       width: size.width,
@@ -111,9 +171,7 @@
     try {
       const { data, layout } = printable(plot, size, title);
       await Plotly.newPlot(draft, data, layout, { staticPlot: true });
-      for (const node of crowdedNames(draft)) {
-        draft.layout.annotations[node.dataset.index].visible = false;
-      }
+      await moveCrowdedNames(draft);
       await Plotly.downloadImage(draft, {
         format,
         width: layout.width,
@@ -181,11 +239,11 @@
       waiting.add(plot);
       requestAnimationFrame(() => {
         waiting.delete(plot);
-        if (plot.layout) tidy(plot);
+        if (plot.layout && !plot._context.staticPlot) tidy(plot);
       });
     }
   }).observe(document.documentElement, { childList: true, subtree: true });
   for (const plot of document.querySelectorAll(".js-plotly-plot")) tidy(plot);
 
-  window.pcaCharts = { tidy };
+  window.pcaCharts = { tidy, sceneBox };
 })();

@@ -26,6 +26,7 @@ from pca_workbench.figures.view import View
 MOST_NAMES = 60
 # Pixels that a map's frame takes from its plotting area.
 MARGINS, LEGEND_WIDTH, LEGEND_HEIGHT, BAR_WIDTH = (100, 112), 120, 24, 70
+LONGEST_SIDE, LONGEST_DIAGONAL = 1.2, 1.7  # of the 3D box, so that its titles stay in view
 MATRIX_BUDGET = 2_000
 MATRIX_COMPONENTS = 4
 
@@ -121,9 +122,12 @@ def score_cloud(result: Result, view: View, height: int = 560) -> go.Figure:
     extents = np.abs(points).max(axis=0) * 1.05
     extents = np.maximum(extents, (0.6 if view.biplot else 0.15) * view.equal_axes * extents.max())
     sides = extents if view.equal_axes else np.ones(3)
+    box = sides * min(LONGEST_SIDE / sides.max(), LONGEST_DIAGONAL / np.linalg.norm(sides))
+    figure.layout.meta = {"box": box.tolist()}  # the browser shrinks it to fit a narrow chart
     figure.update_scenes(
+        uirevision="kept",  # the angle that the viewer has turned it to
         aspectmode="manual",
-        aspectratio=dict(zip("xyz", 1.2 * sides / sides.max(), strict=True)),
+        aspectratio=dict(zip("xyz", box, strict=True)),
         camera={"eye": {"x": 0.5, "y": -1.6, "z": 1.4}, "center": {"z": -0.15}},
         **{
             f"{axis}axis": {
@@ -136,11 +140,11 @@ def score_cloud(result: Result, view: View, height: int = 560) -> go.Figure:
             for axis, component, extent in zip("xyz", components, extents, strict=True)
         },
     )
-    add_points(figure, result.fit, points, view, axis_names=[result.name(c) for c in components])
+    names = [result.name(component) for component in components]
+    drawn = add_points(figure, result.fit, points, view, axis_names=names)
     if view.biplot:
-        add_names_in_space(
-            figure, *layers.add_variables(figure, result, components, float(extents.min()))
-        )
+        variables = layers.add_variables(figure, result, components, float(extents.min()))
+        add_names_in_space(figure, points[drawn], *variables)
     if view.find:
         layers.add_rings(figure, result, points, result.fit.find(view.find))
     return figure

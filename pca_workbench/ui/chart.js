@@ -47,48 +47,46 @@ function pageLook(frame) {
 }
 
 class Chart {
+  drawn = {}; // what is on the screen
+  work = Promise.resolve();
+
   constructor(parent) {
     this.frame = parent.appendChild(document.createElement("div"));
     this.frame.className = "pca-chart";
     this.plot = this.frame.appendChild(document.createElement("div"));
-    this.work = Promise.resolve();
-    this.resizing = new ResizeObserver(() => this.drawn && this.size() !== this.drawn.size && this.update());
+    this.resizing = new ResizeObserver(() => this.update());
     this.resizing.observe(this.frame);
-  }
-
-  size() {
-    return `${this.frame.clientWidth} ${this.frame.clientHeight}`;
   }
 
   // One drawing at a time, and always of the latest figure.
   update() {
     this.frame.ariaBusy = true;
-    const draw = () => this.draw();
+    const draw = () => loadLibrary(this.data.library).then(() => this.draw());
     const work = (this.work = this.work.then(draw, draw));
     return work.finally(() => (this.frame.ariaBusy = work !== this.work));
   }
 
   async draw() {
-    await loadLibrary(this.data.library);
+    const { frame, plot, drawn: before } = this;
+    const { clientWidth: width, clientHeight: height } = frame;
+    if (!width) return; // folded away
     const { figure, config, highlighted } = this.data;
-    const { clientWidth: width, clientHeight: height } = this.frame;
-    if (!width) {
-      this.drawn ??= {}; // out of sight, until its size changes
-      return;
-    }
-    const look = pageLook(this.frame);
-    const before = this.drawn ?? {};
-    const now = (this.drawn = { figure, ink: look.font.color, size: this.size(), highlighted: `${highlighted}` });
-    if (now.figure !== before.figure || now.ink !== before.ink) {
+    const look = pageLook(frame);
+    const now = { figure, ink: look.font.color, width, height, highlighted: highlighted.join() };
+    if (figure !== before.figure || now.ink !== before.ink) {
       const { data, layout } = JSON.parse(figure);
-      Object.assign(layout, { width, height }).template.layout = { ...layout.template.layout, ...look };
+      Object.assign(layout, { width, height });
+      Object.assign(layout.template.layout, look);
+      if (layout.scene) layout.scene.aspectratio = pcaCharts.sceneBox({ data, layout }, width, height);
       const modeBarButtonsToAdd = document.fullscreenEnabled ? [FULLSCREEN] : [];
-      await Plotly.react(this.plot, data, layout, { ...config, modeBarButtonsToAdd });
+      await Plotly.react(plot, data, layout, { ...config, modeBarButtonsToAdd });
       if (!before.figure) this.listen();
       before.highlighted = "";
-    } else if (now.size !== before.size) {
-      await Plotly.relayout(this.plot, { width, height });
+    } else if (width !== before.width || height !== before.height) {
+      const scene = plot.layout.scene && { "scene.aspectratio": pcaCharts.sceneBox(plot, width, height) };
+      await Plotly.relayout(plot, { width, height, ...scene });
     }
+    this.drawn = now;
     if (now.highlighted !== before.highlighted) await this.highlight(new Set(highlighted));
   }
 

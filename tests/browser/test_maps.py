@@ -71,7 +71,7 @@ def test_a_selection_is_what_was_seen_and_outlasts_a_redraw(visit):
     assert visitor.go("Overview").plot("map").evaluate(HIGHLIGHTED) == 0
 
 
-def test_names_never_overlap_on_a_laptop_or_a_phone(visit, tmp_path):
+def test_names_never_overlap_on_a_laptop_or_a_phone_and_all_are_saved(visit, tmp_path):
     towns = [f"{stem}{end}" for stem in ("Ash", "Wood", "MILL", "Green", "King", "Bur") for end in
              ("ford", "ton", "bury", "field", "mouth", "wick", "ham", "stead")]  # fmt: skip
     pd.DataFrame({"town": towns} | measurements(48)).to_csv(tmp_path / "towns.csv", index=False)
@@ -81,6 +81,10 @@ def test_names_never_overlap_on_a_laptop_or_a_phone(visit, tmp_path):
 
     names = visitor.go("Scores").press("Biplot").plot("map").evaluate(VISIBLE_NAMES)
     assert (len(names), overlapping(names)) == (48 + 5, [])
+    drawing = save_chart(visitor, tmp_path, "column", "Save SVG").decode()
+    assert set(towns) <= set(ElementTree.fromstring(drawing).itertext())
+    assert "visibility: hidden" not in drawing
+
     visitor.page.set_viewport_size({"width": 390, "height": 800})
     visitor.page.wait_for_timeout(800)
     names = visitor.settle().plot("map").evaluate(VISIBLE_NAMES)
