@@ -1,12 +1,16 @@
-"""Every page, tab, control and export, on every shape."""
+"""Every page, tab, control and export, on every shape.
+
+For some pages of one table: `python -m benchmarks.everything --table 1,000,000 Scores Ranking`
+"""
 
 import re
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 from statistics import median
 
+import click
 from playwright.sync_api import Browser, Locator
 
 from benchmarks import measuring
@@ -74,12 +78,14 @@ def _downloads(visitor: Visitor, view: str) -> Timings:
             visitor.settle()
 
 
-def _tour(visitor: Visitor) -> Timings:
+def _tour(visitor: Visitor, pages: Sequence[str]) -> Timings:
     timed = partial(measuring.seconds_to_settle, visitor)
     yield "Change k", timed(lambda: visitor.type("Components kept", 4))
     links = visitor.page.get_by_test_id("stSidebarNav").get_by_role("link").all_inner_texts()
     titles = [text.split("\n")[-1] for text in links]
     for title in [*titles[1:], titles[0]]:
+        if pages and title not in pages:
+            continue
         yield f"{title}: open", timed(partial(visitor.go, title))
         if title == "Ranking":
             yield "Ranking, shown: open", timed(partial(visitor.click, "Show the ranking"))
@@ -94,7 +100,7 @@ def _tour(visitor: Visitor) -> Timings:
                 yield from _controls(visitor, view)
 
 
-def _in_browser(browser: Browser, shape: Shape | None) -> Timings:
+def _in_browser(browser: Browser, shape: Shape | None, pages: Sequence[str] = ()) -> Timings:
     with serving() as server:
         visitor = measuring.patient_visitor(browser, server.url).open()
         if shape:
@@ -104,7 +110,7 @@ def _in_browser(browser: Browser, shape: Shape | None) -> Timings:
             )
             send = partial(box.first.set_input_files, shape.csv())
             yield "Upload to picture", measuring.seconds_until(visitor, send, drawn)
-        yield from _tour(visitor.settle())
+        yield from _tour(visitor.settle(), pages)
         yield "Server's peak memory, GB", measuring.gigabytes(server)
         visitor.context.close()
 
@@ -132,14 +138,21 @@ def _summary(timings: list[tuple[str, float]]) -> list[str]:
     ]
 
 
+def _name(shape: Shape | None) -> str:
+    return shape.name if shape else "Wine"
+
+
+def _print_steps(shape: Shape | None, timings: list[tuple[str, float]]) -> None:
+    rows = [(step, f"{seconds:.2f}") for step, seconds in timings]
+    measuring.print_table(_name(shape), ["Step", "Seconds"], rows)
+
+
 def time_everything(browser: Browser, shapes: tuple[Shape | None, ...] = SHAPES) -> None:
     summaries = []
     for shape in shapes:
-        name = shape.name if shape else "Wine"
         timings = [*_in_browser(browser, shape), *_on_command_line(shape or SMALL)]
-        rows = [(step, f"{seconds:.2f}") for step, seconds in timings]
-        measuring.print_table(name, ["Step", "Seconds"], rows)
-        summaries.append([name, *_summary(timings)])
+        _print_steps(shape, timings)
+        summaries.append([_name(shape), *_summary(timings)])
     header = [
         "Table",
         "Control",
@@ -150,3 +163,17 @@ def time_everything(browser: Browser, shapes: tuple[Shape | None, ...] = SHAPES)
         "`project`",
     ]
     measuring.print_table("Summary: median / slowest", header, summaries)
+
+
+@click.command()
+@click.option("--table", default="Wine", help="How its name begins.")
+@click.argument("pages", nargs=-1)
+def main(table: str, pages: tuple[str, ...]) -> None:
+    if not (shapes := [shape for shape in SHAPES if _name(shape).startswith(table)]):
+        raise click.BadParameter(f"choose from {'; '.join(map(_name, SHAPES))}.")
+    with measuring.chromium() as browser:
+        _print_steps(shapes[0], list(_in_browser(browser, shapes[0], pages)))
+
+
+if __name__ == "__main__":
+    main()

@@ -27,7 +27,7 @@
     plot.data.filter((t) => t.visible === "legendonly").map((t) => `name:${t.legendgroup}`);
 
   // The names that cannot stay where they are, and the boxes of all that can.
-  function sortNames(plot) {
+  function sortNames(plot, gap = 0) {
     const off = hiddenGroups(plot);
     const fixed = ".g-xtitle text, .g-ytitle text, .g-gtitle text, .legend, .colorbar";
     const taken = [...plot.querySelectorAll(fixed)].map(boxOf);
@@ -39,7 +39,8 @@
       if (!text || !GIVES_WAY.test(name)) continue;
       const box = boxOf(text);
       const cut = box.left < frame.left - 1 || box.right > frame.right + 1;
-      if (cut || off.includes(name) || !clearOf(taken)(box)) crowded.push(node);
+      const spaced = new DOMRect(box.x - gap, box.y, box.width + 2 * gap, box.height);
+      if (cut || off.includes(name) || !clearOf(taken)(spaced)) crowded.push(node);
       else taken.push(box);
     }
     return { crowded, taken };
@@ -52,7 +53,7 @@
     // Or the axes would widen for a name that moves, and shift all the others.
     const { xaxis, yaxis } = plot._fullLayout;
     await Plotly.relayout(plot, { "xaxis.range": xaxis.range, "yaxis.range": yaxis.range });
-    const { crowded, taken } = sortNames(plot);
+    const { crowded, taken } = sortNames(plot, 3);
     const points = [...plot.querySelectorAll(".point")].map(boxOf);
     for (const node of crowded) {
       const note = plot.layout.annotations[node.dataset.index];
