@@ -87,11 +87,9 @@ class Shifted:
         buffer = np.empty_like(self.table[:height, :width], dtype=np.float64)
         for rows, columns in product(_slices(n, height), _slices(p, width)):
             tile = self.table[rows, columns]
-            yield (
-                rows,
-                columns,
-                tile if self.ready else _subtract(tile, self.shift[columns], buffer),
-            )
+            if not self.ready:
+                tile = _subtract(tile, self.shift[columns], buffer)
+            yield rows, columns, tile
 
     def largest_blocks(self, slices: list[slice] | None = None) -> Iterator[Table]:
         """As `blocks`, for work whose result does not grow with the block."""

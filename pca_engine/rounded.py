@@ -36,7 +36,7 @@ class Rounded:
             return None
         shift = columns.mean.astype(table.dtype)
         copy = np.subtract(table, shift, out=np.empty_like(table, dtype=np.float32))
-        left = columns.mean - shift
+        left = data.rows.shift - shift + data.offset  # of the mean, which `shift` rounds
         if np.any(columns.n_rows * left**2 > 1e-9 * columns.squares):
             copy -= left.astype(np.float32)
         copy *= (columns.weights / np.sqrt(columns.total_squares)).astype(np.float32)
@@ -59,9 +59,8 @@ class Rounded:
 
     def search(self, start: Matrix, k: int, steps: int) -> Estimate:
         """Lanczos, as far as float32 can take it."""
-        return block_lanczos(
-            self.shares_times, start, Goal(k, _RESIDUAL, faint=_LEAST_SHARE / 2), steps
-        )
+        goal = Goal(k, _RESIDUAL, faint=_LEAST_SHARE / 2)
+        return block_lanczos(self.shares_times, start, goal, steps)
 
     def corrected(self, found: Estimate, goal: Goal) -> Matrix:
         """Rows that should meet a float64 goal at once.
@@ -79,6 +78,7 @@ class Rounded:
         """The best k axes within the span of these. None if any is too faint for the copy."""
         squares, axes = best_within(self.data, axes)
         rest = self.data.columns.total_squares - squares[:k].sum()
-        if min(squares[k - 1], rest) < least * squares[0]:
+        share = min(squares[k - 1], rest) / squares[0]
+        if share < least:
             return None
-        return Spectrum(axes[:k], squares[:k], solver, single=least == _LEAST_SHARE)
+        return Spectrum(axes[:k], squares[:k], solver, single=bool(share >= _LEAST_SHARE))

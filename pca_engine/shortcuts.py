@@ -78,7 +78,8 @@ def _solution(data: Centred, spectrum: Spectrum | None) -> Solution | None:
 
 def _gains_from_float32(table: Table, k: int) -> bool:
     n, p = table.shape
-    return n * p >= _LEAST_FLOAT32_CELLS and 4 * k <= min(n, p) and table.dtype.kind == "f"
+    large = n * p >= _LEAST_FLOAT32_CELLS and 4 * k <= min(n, p)
+    return large and table.dtype in (np.float32, np.float64)
 
 
 def _affordable_steps(n: int, p: int, k: int) -> int:

@@ -64,9 +64,9 @@ def test_components_far_below_the_first(noise, ran):
 
 
 @pytest.mark.parametrize("noise", [0, 1])
-@pytest.mark.parametrize("unit", [1, 1e60])
-def test_power_steps_give_the_same_on_a_large_table(noise, unit, monkeypatch):
-    X, pca = unit * factors(noise), PCA(8, svd_solver="randomized", iterated_power=4)
+@pytest.mark.parametrize(("unit", "offset"), [(1, 0), (1e60, 0), (1, 1e14)])
+def test_power_steps_give_the_same_on_a_large_table(noise, unit, offset, monkeypatch):
+    X, pca = unit * factors(noise) + offset, PCA(8, svd_solver="randomized", iterated_power=4)
     variances, rank = pca.fit(X).explained_variance_, pca.rank_
     monkeypatch.setattr(shortcuts, "_LEAST_FLOAT32_CELLS", 0)
     assert_allclose(pca.fit(X).explained_variance_, variances, rtol=1e-6)
