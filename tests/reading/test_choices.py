@@ -10,7 +10,7 @@ from tests.reading.files import codes, csv, note, xlsx
 from tests.reading.guessed import NAMES, ROWS, clean, labelled, written
 
 DATA = [NAMES, *clean().tolist()]
-SMALL = [NAMES, *clean(1)[:3].tolist()]
+SMALL = [NAMES[:3], *clean(1)[:3, :3].tolist()]
 EARLIER = as_in_format_1(ReadOptions())
 
 
@@ -24,6 +24,11 @@ def test_a_summary_before_the_data_is_passed_over(first):
     table = read_table(file)
     assert table.assumed.sheet == "Sheet2" and not note(table, "other-sheets").warning
     assert read_table(file, EARLIER).assumed.sheet in first
+
+
+def test_numbers_stored_as_text_do_not_make_a_scrap_of_a_sheet():
+    table = read_table(xlsx({"a": [list(map(str, row)) for row in DATA], "b": DATA}))
+    assert table.assumed.sheet == "a" and not note(table, "other-sheets").warning
 
 
 WORDS = [list("abcd"), *np.random.default_rng(0).choice(["red", "blue"], (ROWS, 4)).tolist()]

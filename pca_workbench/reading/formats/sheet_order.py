@@ -10,7 +10,7 @@ _ASIDE = re.compile(
     r"|parameters|lookups?|loadings|eigen\w+|correlations?|inhalt|hinweise|sommaire|说明)(?![a-z])"
 )
 _DWARFED = 10  # times as many numbers
-_FEW_NUMBERS = 200
+_FEW_CELLS = 200
 
 
 class Size(NamedTuple):
@@ -23,9 +23,9 @@ def in_order(sizes: Mapping[str, Size]) -> list[str]:
     most = max((size.numbers for size in sizes.values()), default=0)
 
     def is_aside(name: str) -> bool:
-        numbers = sizes[name].numbers
-        is_scrap = numbers < min(_FEW_NUMBERS, most / _DWARFED)
-        return is_scrap or (numbers < most and bool(_ASIDE.search(name)))
+        cells = sizes[name].cells  # its numbers may be stored as text
+        is_scrap = cells < min(_FEW_CELLS, most / _DWARFED)
+        return is_scrap or (cells < most and bool(_ASIDE.search(name)))
 
     return sorted(sizes, key=is_aside)
 
@@ -40,7 +40,7 @@ def rival(sizes: Mapping[str, Size], chosen: str) -> str | None:
         for name, size in sizes.items()
         if not _ASIDE.search(name)
         and (
-            size.numbers > 3 * own.numbers
+            size.numbers > 3 * own.cells
             or (names.index(name) < names.index(chosen) and size.cells > own.cells / 2)
         )
     ]

@@ -130,7 +130,7 @@ def _is_order_statistic(row: Values, data: Values) -> bool:
 def _variety(column: Values) -> float:
     """How many digits an agreement is worth, where the same few numbers keep coming up."""
     sizes = np.unique(column, return_counts=True)[1]
-    return float(-np.log10(max(sizes @ (sizes - 1) / len(column) ** 2, _SUM_TOLERANCE)))
+    return float(-np.log10(max(float(sizes @ (sizes - 1)) / len(column) ** 2, _SUM_TOLERANCE)))
 
 
 def _sums_of_runs(values: Values) -> Iterator[int]:

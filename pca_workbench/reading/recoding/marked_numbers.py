@@ -127,7 +127,7 @@ def _into(unit: str) -> _Reading | None:
 
 def _recalled(recoder: Recoder) -> dict[str, _Reading]:
     """A few new rows may all be in the other unit, or all be negative."""
-    known = {}
+    known: dict[str, _Reading] = {}
     for guess in (CONVERTED_UNITS, MARKED_SIGNS):
         for seen in recoder.recalled(guess):
             key = seen.cells[0][0] if seen.cells else ""
