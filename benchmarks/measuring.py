@@ -16,7 +16,8 @@ from tests.browser.driver import CHROMIUM, CHROMIUM_FLAGS, IS_IDLE, Visitor
 PATIENCE_MS = 180_000
 NEXT_PAINT = "() => new Promise(done => requestAnimationFrame(() => requestAnimationFrame(done)))"
 # The page's last change, once painted, is when a control or page switch has finished. Tables and
-# WebGL charts change by drawing on a canvas. What lies inside one is for screen readers, unseen.
+# WebGL charts change by drawing on a canvas. What lies inside one, like an announcement, is for
+# screen readers and never shown.
 WATCH_PAINTS = """let isWaiting = false;
 const changed = () => {
     if (isWaiting) return;
@@ -26,7 +27,8 @@ const changed = () => {
         requestAnimationFrame(() => { window.paintedAt = Date.now(); });
     });
 };
-const isSeen = ({target}) => !(target.closest ? target : target.parentElement)?.closest('canvas');
+const isSeen = ({target}) =>
+    !(target.closest ? target : target.parentElement)?.closest('canvas, [data-live-announcer]');
 new MutationObserver(changes => changes.some(isSeen) && changed()).observe(document,
     {childList: true, characterData: true, attributeFilter: ['aria-busy'], subtree: true});
 for (const [{prototype}, name] of [[CanvasRenderingContext2D, 'fillText'],
