@@ -105,11 +105,9 @@ def _check_new_rows(reference: Reference) -> None:
         _require(_positive(usual.spread) and _positive(usual.noise), _RANGE, "expectation")
         numbers = len(model.variables.numbers)
         _require(usual.logarithm.offsets.shape == (numbers,), _BY_FEATURE, "expectation")
-        for part in (usual.evening.knees, usual.evening.bends) if usual.evening else ():
+        for part in (usual.evening.knees, usual.evening.bends, usual.deviations):
             _require_numbers("expectation", part, (numbers,))
-        if usual.deviations is not None:
-            _require_numbers("expectation", usual.deviations, (numbers,))
-            _require(_positive(usual.deviations), _RANGE, "expectation")
+        _require(_positive(usual.deviations), _RANGE, "expectation")
     if derived.centres:
         count, used = len(derived.centres.names), len(derived.centres.axes)
         _require_numbers("centres", derived.centres.centres, (count, used))

@@ -176,3 +176,11 @@ def test_a_balanced_design_whose_components_are_tied_is_reproduced(check):
     }
     design = pd.MultiIndex.from_product(levels.values(), names=list(levels)).to_frame(index=False)
     check(pd.concat([design] * 3), components=4)
+
+
+def test_a_part_that_is_always_a_tenth_is_left_out_there_too(check):
+    frame = measurements()
+    frame.insert(2, "tenth", frame.iloc[:, 2:].sum(axis=1) / 9)
+    assert "now the same in every row" in check(
+        frame, normalise="total", roles=(("tenth", "feature"),)
+    )

@@ -38,10 +38,10 @@ def _estimates(results, truth):
     return np.array([truth, *np.mean(found, axis=0)])
 
 
-def share_with_gaps(rows, gaps, tables, **settings):
-    rng, loadings = np.random.default_rng(0), np.full((1, 8), LOADING)
+def share_with_gaps(rows, gaps, tables, loading=LOADING, **settings):
+    rng, loadings = np.random.default_rng(0), np.full((1, 8), loading)
     drawn = (with_gaps(rng, draw(rng, rows, loadings), gaps) for _ in range(tables))
-    truth = (1 + 7 * LOADING**2 / (1 + LOADING**2)) / 8
+    truth = (1 + 7 * loading**2 / (1 + loading**2)) / 8
     return _estimates((result_of(values, **settings) for values in drawn), truth)
 
 
@@ -76,6 +76,7 @@ if __name__ == "__main__":
     _show(on_gappy_noise, (100, 8, 0.15, 300), (100, 8, 0.3, 300))
     _show(on_gappy_noise, (30, 200, 0.1, 200), (30, 200, 0.3, 200))
     _show(share_with_gaps, (100, 0.18, 300), (100, 0.3, 300), (1_000, 0.18, 100))
+    _show(share_with_gaps, *((100, g, 300, weak) for weak in (0.45, 0.33) for g in (0.18, 0.3)))
     _show(on_unrelated_categories, (100, 5, 1, 300), (2_000, 80, 1, 300), (30_000, 40, 2.2, 300))
     _show(share_with_categories, (150, 3, 5, 200), (600, 10, 9, 100))
     _show(on_skewed_noise, (100, 8, 300), (300, 150, 200))

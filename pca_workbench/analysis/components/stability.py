@@ -9,6 +9,8 @@ import numpy as np
 from pca_engine import Vector
 from pca_workbench.analysis.components.bootstrap import Resamples, resampled_loadings, resamples
 from pca_workbench.analysis.fitting.fit import Fit
+from pca_workbench.analysis.gaps import signal_to_noise
+from pca_workbench.analysis.preparation.filling import Filling
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.retention.parallel_analysis import count_above_noise
 from pca_workbench.notes import listed
@@ -72,9 +74,27 @@ def stability(fit: Fit) -> Stability | None:
     # The resamples were widened for filled gaps, which sampling was not.
     centre = estimate - (again.mean(axis=0) - estimate) * fit.known_share**4
     reach = REACH * again.std(axis=0, ddof=1)
-    low, high = np.minimum(centre - reach, estimate), np.maximum(centre + reach, estimate)
+    # Near the noise it takes off far too much, so the upper end goes without.
+    most = np.maximum(centre, logit(_undiluted(fit, count).clip(_TINY, 1 - _TINY)))
+    low, high = np.minimum(centre - reach, estimate), most + reach
     verdicts = _verdicts(drawn, count_above_noise(fit))
     return Stability(expit(low), expit(high), verdicts, *drawn.weights.shape)
+
+
+def _undiluted(fit: Fit, count: int) -> Vector:
+    """The leading shares, were their gaps as the measured cells are.
+
+    A fill is wary of chance: it plays a weak factor down, or leaves it out. That dilutes its share.
+    """
+    shares, filling = fit.ratios[:count], fit.model.recipe.step(Filling)
+    if not (filling and fit.uncertainty):
+        return shares
+    width = fit.variables.dimensions
+    factors = min(len(filling.filler.loadings), fit.rank, width - 1)
+    noise = max((1 - fit.ratios[:factors].sum()) / (width - factors), _TINY)
+    signal = signal_to_noise(shares / noise, width / (fit.n_rows - 1))
+    in_the_fill = noise * (1 + signal * (np.arange(count) < factors))
+    return shares + (shares - in_the_fill).clip(min=0) * (fit.known_share**-2 - 1)
 
 
 def _verdicts(drawn: Resamples, above_noise: int) -> tuple[Verdict, ...]:

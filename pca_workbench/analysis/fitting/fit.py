@@ -26,6 +26,7 @@ from pca_workbench.analysis.preparation.encoding import MixedRecipe
 from pca_workbench.analysis.preparation.filling import Filling
 from pca_workbench.analysis.preparation.filters import filter_notes
 from pca_workbench.analysis.preparation.recipe import Recipe, learn_recipe
+from pca_workbench.analysis.preparation.unvarying import without_unvarying
 from pca_workbench.analysis.settings import Role, Settings
 from pca_workbench.notes import Note, Refusal, counted
 from pca_workbench.reading import Table, Text
@@ -255,6 +256,7 @@ def _prepare(
     recipe, numbers = Recipe(()), raw
     if selection.numbers:
         recipe, numbers = learn_recipe(raw, selection.numbers, settings, with_filler=with_filler)
+        recipe, numbers = without_unvarying(recipe, raw, numbers)
     if not (chosen := selection.categories):
         return recipe, numbers
     inputs = (*recipe.inputs, *(category.name for category in chosen))

@@ -158,12 +158,22 @@ def _changes(table: Table, how: Differencing) -> tuple[Table, Rows]:
         np.subtract(now, before, out=changes)
         if how.change == "percent":
             from_zero += _to_percent(changes, before)
+        _make_steady(
+            changes, 100 if how.change == "percent" else np.fmax.reduce(np.abs(now), axis=1)
+        )
     set_aside = {
         **table.set_aside,
         **dict.fromkeys(pairs.first.tolist(), FIRST),
         **dict.fromkeys(pairs.undated.tolist(), UNDATED),
     }
     return replace(table, numbers=numbers, set_aside=set_aside), from_zero
+
+
+def _make_steady(changes: Matrix, levels: Vector | float) -> None:
+    """A column that moves by one step throughout has one change, and not that plus rounding."""
+    low, high = np.fmin.reduce(changes, axis=1), np.fmax.reduce(changes, axis=1)
+    for column in np.flatnonzero(high - low < 16 * np.finfo(float).eps * levels):
+        changes[column] = changes[column].clip(max=low[column])
 
 
 def _to_percent(changes: Matrix, before: Matrix) -> Rows | int:

@@ -51,9 +51,8 @@ class Expectation:
     loadings: Matrix  # (r, p)
     noise: Vector  # (p,), variances
     bounds: Matrix  # (2, p): the range of ordinary rows, in spreads from the centre
-    # An analysis saved without these two has straight scales, and suspects only the unexpected.
-    evening: Evening | None = None
-    deviations: Vector | None = None  # of the numbers, before they are evened
+    evening: Evening
+    deviations: Vector  # of the numbers, before they are evened
 
     @cached_property
     def _precision(self) -> Matrix:
@@ -64,16 +63,14 @@ class Expectation:
         return inverse_covariance(self.loadings, self.noise)
 
     @cached_property
-    def _plain(self) -> tuple[Vector, Vector]:
-        """The centres and deviations before evening, of the numbers first."""
-        if self.evening is None or self.deviations is None:
-            return self.centre, self.spread
-        return self.evening.undo(self.centre[: len(self.deviations)]), self.deviations
+    def _middles(self) -> Vector:
+        """The numbers' centres before evening."""
+        return self.evening.undo(self.centre[: len(self.deviations)])
 
     def _in_units(self, standard: Matrix) -> Matrix:
         numbers = slice(standard.shape[1])
         values = standard * self.spread[numbers] + self.centre[numbers]
-        values = self.evening.undo(values) if self.evening else values
+        values = self.evening.undo(values)
         return self.logarithm.undo(values, values)
 
     def _plausible(self, predicted: Matrix, own: Matrix) -> Matrix:
@@ -114,7 +111,7 @@ class Expectation:
         commonest = [float(category.shares.argmax()) for category in variables.categories]
         typical = np.append(self._in_units(np.zeros((1, count))), commonest)
         totals = (pulls * standard).sum(axis=1)
-        suspicion = np.sqrt(_suspicion(unexpected**2, extreme)) if self.evening else abs(unexpected)
+        suspicion = np.sqrt(_suspicion(unexpected**2, extreme))
         return Surprises(own, expected, unexpected, extreme, suspicion, totals, typical)
 
     def worst_suspicion(self, model: Model, raw: Matrix, reach: Vector, nearest: float) -> Vector:
@@ -129,8 +126,8 @@ class Expectation:
         squares = _suspicion(pulls**2 / stiffness.clip(min=1e-12), far)
         squares *= np.abs(far) >= nearest
         if reach.any():
-            centres, deviations = (each[numbers] for each in self._plain)
-            squares *= np.abs(far * deviations + centres - model.mean[numbers]) >= reach[numbers]
+            from_the_mean = far * self.deviations + (self._middles - model.mean[numbers])
+            squares *= np.abs(from_the_mean) >= reach[numbers]
         return squares.max(axis=1, initial=0)
 
     def _standard(
@@ -145,10 +142,8 @@ class Expectation:
 
         values, count = encoded(model, self.logarithm, own), len(model.variables.numbers)
         numbers = values[:, :count]
-        centres, deviations = self._plain
-        far = counted(numbers - centres[:count], deviations[:count])
-        if self.evening:
-            numbers[:] = self.evening.apply(numbers)
+        far = counted(numbers - self._middles, self.deviations)
+        numbers[:] = self.evening.apply(numbers)
         standard = counted(np.subtract(values, self.centre, out=values), self.spread)
         if not (known := ~np.isnan(standard)).all():
             row, column = np.nonzero(~known[:, :count] & ~np.isnan(own[:, :count]))
@@ -230,6 +225,6 @@ def expectation_of_filler(model: Model) -> Expectation:
     assert filling and logarithm  # that format always has both
     filler = filling.filler
     noise = np.full(len(filler.centre), filler.noise)
-    return Expectation(
-        logarithm, filler.centre, filler.spread, filler.loadings, noise, filler.bounds
-    )
+    straight = Evening(filler.centre, np.zeros(len(noise)))
+    factors = (filler.centre, filler.spread, filler.loadings, noise, filler.bounds)
+    return Expectation(logarithm, *factors, straight, filler.spread)

@@ -50,10 +50,9 @@ def _surprises(rows: Inspection, positions: Rows) -> Surprises:
     """Where a row is marked for one value, only its values that lie far out are suspects. But
     such a value is never faulted for not lying further out still."""
     found = rows.expectation().surprises(rows.model, rows.raw(positions))
-    if rows.expectation().evening:
-        far = np.abs(found.extreme) >= SUSPECT_CELL
-        for_one = (rows.outliers.multiples(positions)[2] > 1) & far.any(axis=1)
-        found.suspicion[np.where(far, found.extreme * found.unexpected < 0, for_one[:, None])] *= 0
+    far = np.abs(found.extreme) >= SUSPECT_CELL
+    for_one = (rows.outliers.multiples(positions)[2] > 1) & far.any(axis=1)
+    found.suspicion[np.where(far, found.extreme * found.unexpected < 0, for_one[:, None])] *= 0
     return found
 
 

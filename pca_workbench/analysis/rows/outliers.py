@@ -48,8 +48,8 @@ class Screen:
     reach: Vector  # (p,): within this of its mean, a value is an answer on a scale, and no fault
     # In a skewed table `value_limit` lies beyond many a slip. A row with a value past the first
     # of these is unusual if its suspicion passes the second.
-    suspect_from: float = np.inf
-    suspicion_limit: float = np.inf
+    suspect_from: float
+    suspicion_limit: float  # infinite until some row needs it
 
 
 @dataclass(frozen=True, eq=False)
@@ -202,7 +202,9 @@ def _screen(fit: Fit) -> Screen:
     weights = np.divide(1, variances, out=np.zeros(len(variances)), where=variances > 0)
     weights[numbers:] = 0
     groups = hidden_groups(fit, count_components(fit, DEFAULT_SHARE), rated)
-    return Screen(weights, LEAST_VALUE_LIMIT, groups, rated.reach, far_value(fit.n_rows, numbers))
+    return Screen(
+        weights, LEAST_VALUE_LIMIT, groups, rated.reach, far_value(fit.n_rows, numbers), np.inf
+    )
 
 
 @once

@@ -91,3 +91,8 @@ def test_awkward_tables_with_a_gap_still_add_up(values):
     result = result_of(gappy)
     assert result.ratios.sum() == pytest.approx(1)
     assert np.isfinite(result.scores(result.kept)).all()
+
+
+@pytest.mark.parametrize(("gaps", "loading"), [(0.3, 0.45), (0.18, 0.33)])
+def test_the_interval_holds_a_share_that_gaps_dilute(gaps, loading):
+    assert share_with_gaps(100, gaps, 50, loading)[2] >= 0.88

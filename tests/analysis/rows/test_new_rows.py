@@ -1,5 +1,3 @@
-from pathlib import Path
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -14,7 +12,6 @@ from pca_workbench.analysis.rows.new_rows import added_columns, project, referen
 from pca_workbench.analysis.rows.reading_alike import read_new_rows
 from pca_workbench.analysis.settings import Settings
 from pca_workbench.analysis.source import File
-from pca_workbench.exports.saved import load_analysis
 from pca_workbench.notes import Refusal
 from pca_workbench.reading import ReadOptions, read_table
 
@@ -119,16 +116,6 @@ def test_a_number_too_large_to_square_marks_its_row_and_no_other(huge, settings)
     assert added_columns(found)["Main cause"][4] == "hue"
     assert f"its hue is {huge:.4g}" in found.verdict
     assert "in Row 5" in next(note.text for note in found.notes if note.code == "too-large")
-
-
-def test_an_analysis_saved_with_straight_scales_judges_as_it_did():
-    case = Path(__file__).parents[2] / "exports" / "straight_scales"
-    saved = load_analysis(case / "analysis.json").reference
-    added = added_columns(project(saved, table_of(pd.read_csv(case / "new.csv"))))
-    expected = pd.read_csv(case / "projected.csv")[list(added)]
-    assert 5 < expected["Main cause"].count() < 25
-    now = pd.DataFrame(added).fillna({"Main cause": np.nan})
-    pd.testing.assert_frame_equal(now, expected, rtol=1e-6, check_dtype=False)
 
 
 def test_gaps_are_filled_from_the_model_and_not_from_the_batch():
