@@ -81,6 +81,7 @@ def test_a_header_over_text_may_leave_the_row_numbers_unnamed():
     "line",
     [
         [1, 2, 3, 4, 5],
+        ["meta", "", "", "", "class"],
         [f"({n})" for n in range(1, 6)],
         ["LOD", 0.01, 0.5, 0.1, 0.1],
         ["Method", *["ICP"] * 4],

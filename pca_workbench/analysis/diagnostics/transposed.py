@@ -144,6 +144,6 @@ def _evidence(fit: Fit) -> str | None:
     if named_as_samples > 0.8:
         return "the columns are named like samples"
     rows_differ = sample.mean(axis=1).var() > 0.6 * sample.var()
-    if rows_differ and not _are_dated(names) and width >= 6 and fit.n_rows >= max(1000, 20 * width):
+    if rows_differ and not _are_dated(names) and width >= 6 and fit.n_rows >= max(1000, 3 * width):
         return "each row has a level of its own while the columns are alike"
     return None

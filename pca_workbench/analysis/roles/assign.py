@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 
 from pca_workbench.analysis.cache import once
-from pca_workbench.analysis.roles.codes import unordered_codes
+from pca_workbench.analysis.roles.codes import codes_alike, unordered_codes
 from pca_workbench.analysis.roles.companions import companion_roles
 from pca_workbench.analysis.roles.evidence import Surroundings
 from pca_workbench.analysis.roles.names import ADDRESS, OUTCOME, survey_tool_fields, words_of
@@ -41,7 +41,8 @@ def suggested_roles(table: Table) -> Roles:
         **_stand_ins(table, alone),
         **_one_label(table, alone),
     }
-    return {name: together.get(name) or alone[name] for name in table.columns}
+    roles = {name: together.get(name) or alone[name] for name in table.columns}
+    return roles | codes_alike(among, roles)
 
 
 def _stand_ins(table: Table, roles: Roles) -> Roles:

@@ -1,13 +1,13 @@
 """Small whole numbers that only name categories, told by how the other columns go with them."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from pca_engine import Matrix, Vector
 from pca_workbench.analysis.arrays import sample_rows
 from pca_workbench.analysis.roles.evidence import WIDE, Column, Surroundings
-from pca_workbench.analysis.roles.reasons import FEW_LEVELS, Assignment, Reason
+from pca_workbench.analysis.roles.reasons import FEW_LEVELS, MEASUREMENT, Assignment, Reason
 from pca_workbench.analysis.settings import Role
 
 _SAMPLE_ROWS = 1_000
@@ -33,12 +33,27 @@ def unordered_codes(among: Surroundings, measured: Sequence[str]) -> dict[str, A
         if _jumps_about(filled[:, place], np.delete(filled, place, axis=1)):
             role: Role = "group" if _are_likelier_codes(columns[place]) else "feature"
             found[measured[place]] = Assignment(role, Reason.MAYBE_CODES)
-    if any(role == "group" for role, _ in found.values()):
-        # A file that codes one category in numbers codes the others so too.
-        alike = (columns[place] for place in suspects if columns[place].is_terse)
-        doubt = Assignment("feature", Reason.MAYBE_CODES_TOO)
-        return {column.name: doubt for column in alike if column.is_numbered} | found
     return found
+
+
+def codes_alike(among: Surroundings, roles: Mapping[str, Assignment]) -> dict[str, Assignment]:
+    """A file that seems to code some categories in numbers may code the others so too."""
+    if among.width > WIDE:
+        return {}
+    doubts = [
+        role for role, why in roles.values() if why in (Reason.MAYBE_CODES, Reason.MAYBE_SHAPELESS)
+    ]
+    if len(doubts) < 2 and "group" not in doubts:
+        return {}
+    columns = (Column(among, index) for index in range(among.width))
+    return {
+        column.name: Assignment("feature", Reason.MAYBE_CODES_TOO)
+        for column in columns
+        if roles[column.name] == MEASUREMENT
+        and _may_be_codes(column)
+        and column.is_terse
+        and column.is_numbered
+    }
 
 
 def _are_likelier_codes(column: Column) -> bool:

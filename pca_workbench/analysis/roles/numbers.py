@@ -61,6 +61,7 @@ RULES = (
     Rule(Reason.EARLIER_RESULT, "supplementary", companions.is_earlier_result),
     Rule(Reason.MAYBE_RESULT, "supplementary", _closely(companions.may_be_earlier_result)),
     Rule(Reason.COORDINATE, "supplementary", places.is_coordinate),
+    Rule(Reason.COORDINATE, "supplementary", _closely(places.is_axis_of_map)),
     Rule(Reason.MAYBE_COORDINATE, "supplementary", _closely(places.is_one_of_two_axes)),
     Rule(Reason.MAYBE_COORDINATE, "supplementary", _closely(places.looks_like_coordinate)),
     Rule(Reason.MAYBE_INTERVAL, "supplementary", _closely(places.is_end_of_interval)),

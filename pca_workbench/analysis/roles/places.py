@@ -54,6 +54,12 @@ def is_one_of_two_axes(column: Column) -> bool:
     return is_in_order and abs(_correlation(column, other)) < 0.9
 
 
+def is_axis_of_map(column: Column) -> bool:
+    """Plain `X` and `Y` are beyond doubt far from 0, or beside a word for a place."""
+    is_plain = " " in column.words or _is_far_from_origin(column)
+    return names.AXIS.fullmatch(column.words) and is_plain and is_one_of_two_axes(column)
+
+
 def is_end_of_interval(column: Column) -> bool:
     """From and to, down a drill hole or along a chromosome."""
     other = _partner(column, _OTHER_END) if column.words.count(" ") < 2 else None

@@ -79,6 +79,8 @@ def is_axis_row(sample: Sample, measured: NDArray[np.bool_], row: int) -> bool:
 def describes_columns(sample: Sample, measured: NDArray[np.bool_], row: int) -> bool:
     """Whether a row under the header numbers the columns, or gives their limits or methods."""
     label = sample.texts(row)[0]
+    if set(sample.texts(row)) <= {"class", "meta", "ignore", "weight"}:
+        return True  # the roles in an Orange file
     has_numbers = sample.number[row, measured].any()
     if re.fullmatch(_LIMITS, label) or (re.fullmatch(_DETAILS, label) and not has_numbers):
         # Blanks and limits that recur further down are rows of their own kind.

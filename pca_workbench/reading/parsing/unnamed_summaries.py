@@ -12,7 +12,7 @@ from pca_workbench.reading.table import ReadOptions, Table, Text
 
 Values = NDArray[np.float64]
 
-_MOST_ROWS = 20_000  # longer tables are not laid out by hand
+_MOST_ROWS = 5_000  # longer tables are not laid out by hand
 _COLUMNS = 12
 _CLOSING_ROWS = 10
 _LEVELS = 3  # towns in districts in regions in a country

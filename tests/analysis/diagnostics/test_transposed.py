@@ -21,3 +21,11 @@ def test_quantities_in_rows_are_asked_about_in_a_short_table(labels, is_asked):
     columns = {name: SIZES * random.uniform(0.8, 1.2, 6) for name in ("MX", "KL", "RU", "ZB")}
     notes = analyze(table_of({"name": labels} | columns), Settings()).notes
     assert ("transposed" in [note.code for note in notes]) == is_asked
+
+
+def test_thousands_of_rows_with_levels_of_their_own_are_asked_about():
+    random = np.random.default_rng(0)
+    values = random.normal(6, 2, 1200) + random.normal(0, 0.7, (150, 1200))
+    columns = {f"mix_{index}": column for index, column in enumerate(values)}
+    table = table_of({"tag": [f"b{row:04}" for row in range(1200)]} | columns)
+    assert "transposed" in [note.code for note in analyze(table, Settings()).notes]

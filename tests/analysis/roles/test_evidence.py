@@ -125,6 +125,20 @@ def test_a_clean_example_gets_no_question(example):
     assert not left_out_and_asked(example_table(example))[1]
 
 
+def test_x_and_y_in_a_grid_need_no_question():
+    table = among_measurements(pair("XY", (5.2e5, 5.4e5), (1.7e5, 1.9e5)))
+    assert left_out_and_asked(table) == ({"X", "Y"}, set())
+
+
+def test_one_question_on_codes_names_the_columns_that_are_numbered_alike():
+    jagged = {
+        "qa": rng.choice([1, 2, 3], ROWS),
+        "qb": rng.choice([1, 2, 3, 4], ROWS, p=[0.4, 0.1, 0.1, 0.4]),
+    }
+    humped = {"qz": rng.binomial(4, 0.5, ROWS) + 1}
+    assert left_out_and_asked(among_measurements(jagged | humped))[1] == {"qa", "qb", "qz"}
+
+
 def test_a_doubt_does_not_leave_too_few_features():
     table = table_of({"yield": SIZE} | LEFT_OUT["balanced"])
     assert left_out_and_asked(table) == (set(), {"qz"})
