@@ -10,7 +10,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from functools import partial
 from itertools import groupby
-from typing import BinaryIO, Self
+from typing import BinaryIO, Self, TypeAlias
 
 import numpy as np
 import pandas as pd
@@ -29,7 +29,7 @@ _FIRST_EXPONENT = 1e10  # from here Arrow writes 1e+10, which would spoil an ID
 _TEXT = pa.large_string()
 _text = partial(pa.scalar, type=_TEXT)
 
-Part = Matrix | pa.Array  # some columns of numbers, or one column that is spelled already
+Part: TypeAlias = Matrix | pa.Array  # some columns of numbers, or one that is spelled already
 
 
 @dataclass(frozen=True)

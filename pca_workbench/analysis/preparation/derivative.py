@@ -85,4 +85,4 @@ def learn_derivative(values: Matrix, names: Names, settings: Settings) -> Deriva
     points = np.arange(window) - window // 2
     curves = polynomial.polyfit(points, np.eye(window), DEGREE)
     weights = polynomial.polyval(points, polynomial.polyder(curves, order)).T
-    return Derivative(order, weights, len(names))
+    return Derivative(order, weights.astype(float), len(names))
