@@ -5,6 +5,8 @@ from dataclasses import dataclass, replace
 from os.path import commonprefix
 from unicodedata import east_asian_width
 
+NAME_WIDTH = 40  # of a name in a sentence
+
 
 class Refusal(Exception):
     """The input cannot be analysed. The message is one sentence: what is wrong, and what to do."""
@@ -49,7 +51,7 @@ def breadth(text: str) -> int:
     return len(text) if text.isascii() else sum(1 + (east_asian_width(c) in "WF") for c in text)
 
 
-def shortened(text: str, width: int = 40) -> str:
+def shortened(text: str, width: int = NAME_WIDTH) -> str:
     """The text on one line, cut to the width. Long names often differ only in their ends."""
     line = " ".join(text.split())
     if breadth(line) <= width:
@@ -60,7 +62,7 @@ def shortened(text: str, width: int = 40) -> str:
     return f"{line[: width - len(end) - 1].rstrip()}…{end}"
 
 
-def shortened_apart(names: Sequence[str], width: int) -> list[str]:
+def shortened_apart(names: Sequence[str], width: int = NAME_WIDTH) -> list[str]:
     """Each name shortened. Those that would then look alike show the part in which they differ."""
     short = [shortened(name, width) for name in names]
     alike: dict[str, list[int]] = {}

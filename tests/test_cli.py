@@ -239,7 +239,7 @@ def test_project_needs_only_the_saved_analysis(run, tmp_path):
     row = pd.read_csv(io.StringIO(done.out)).iloc[0]
     assert (round(row["T2"], 2), round(row["Q"], 1)) == (377.84, 5791.0)
     assert (row["Main cause"], row["NOTE"]) == ("magnesium", "'=产量")
-    assert "its magnesium is 1,270, where its other values suggest about 104" in done.err
+    assert "its magnesium is 1,270, where its other values suggest about 102" in done.err
 
     batch.drop(columns="HUE").to_csv("new.csv", index=False)
     assert "needs: hue" in run("project out/analysis.json new.csv").refusal

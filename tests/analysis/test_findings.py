@@ -145,3 +145,26 @@ def test_awkward_tables_get_whole_sentences(values):
     assert 2 <= len(found) <= 7
     assert all(finding.text.endswith(".") and "nan" not in finding.text for finding in found)
     assert ("may well be chance" in found[-1].text) == (len(values) < 10)
+
+
+def test_a_balanced_design_has_no_first_pattern():
+    design = np.array([[a, b, c] for a in (1.5, 4) for b in (10, 35) for c in (0.2, 0.7)])
+    assert said(result_of(design)).startswith("There is no clear structure")
+
+
+def test_a_link_that_is_sure_but_small_is_not_denied():
+    rng = np.random.default_rng(0)
+    values, side = draw(rng, 4_000, two_blocks(6)), rng.integers(2, size=4_000)
+    values += 0.3 * side[:, None]
+    text = said(result_of(values, {"side": ["lr"[each] for each in side]}))
+    assert "at most a slight link with side" in text
+
+
+def test_a_group_is_described_by_the_components_that_are_worth_interpreting():
+    rng = np.random.default_rng(0)
+    side, size = rng.integers(2, size=(600, 1)), rng.normal(size=(600, 1))
+    values = size + side * [1.5, 1.5, 0.3] + 0.25 * rng.normal(size=(600, 3))
+    text = said(result_of(values, {"side": ["lr"[each] for each in side[:, 0]]}))
+    assert "Only the first is larger" in text
+    assert "of PC1." in text
+    assert "of PC2" not in text

@@ -12,7 +12,7 @@ from scipy import stats
 from pca_workbench import analyze
 from pca_workbench.analysis.rows.inspection import inspect
 from pca_workbench.analysis.rows.new_rows import project, reference
-from tests.reference.unusual_rates import SLIPS, _outcome, as_table, fitted, rates
+from tests.reference.unusual_rates import SLIPS, _outcome, as_table, fitted, rates, show
 
 SHAPES = ((80, 6, 20), (500, 20, 8), (60, 400, 8))
 MOST_ROWS, MOST_COLUMNS = 2_000, 500
@@ -91,16 +91,12 @@ def rates_in(values, rounds=3):
     return dict(zip(names, np.mean(found, axis=0).tolist(), strict=True))
 
 
-def _show(*case, shares):
-    print(*case, {name: round(100 * share, 1) for name, share in shares.items()}, flush=True)
-
-
 if __name__ == "__main__":
     for path in map(Path, sys.argv[1:]):
         fit = analyze(path).result.fit
         numbers = fit.raw()[:, : min(len(fit.variables.numbers), MOST_COLUMNS)]
         if len(numbers) >= 40 and numbers.shape[1] >= 3:
-            _show(path.name, numbers.shape, shares=rates_in(numbers))
+            show(path.name, numbers.shape, shares=rates_in(numbers))
     for kind in () if sys.argv[1:] else KINDS:
         for shape in SHAPES:
-            _show(kind, shape, shares=rates(kind, *shape, KINDS))
+            show(kind, shape, shares=rates(kind, *shape, KINDS))

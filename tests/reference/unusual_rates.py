@@ -1,7 +1,9 @@
 """How often ordinary rows are called unusual, and faults are found and blamed on the right column.
 
-Run as a module, prints the figures in docs/outliers.md.
+Run as a module, prints the figures in docs/outliers.md, for the kinds named or else for all.
 """
+
+import sys
 
 import numpy as np
 
@@ -14,6 +16,7 @@ from tests.tables import table_of
 
 LAST = 4  # columns are flags or categories in some kinds, and get no planted fault
 SLIPS = 20
+SHAPES = ((50, 8, 100), (300, 12, 40), (3_000, 25, 10), (40, 2_000, 15))  # and how many tables
 
 
 def normal(rng, rows, width):
@@ -111,8 +114,11 @@ def rates(kind, rows, width, tables, kinds=KINDS):
     return dict(zip(names, np.mean(found, axis=0).tolist(), strict=True))
 
 
+def show(*case, shares):
+    print(*case, {name: round(100 * share, 1) for name, share in shares.items()}, flush=True)
+
+
 if __name__ == "__main__":
-    for kind in KINDS:
-        for shape in ((50, 8, 60), (300, 12, 30), (3_000, 25, 10), (40, 2_000, 10)):
-            shares = rates(kind, *shape)
-            print(kind, shape, {name: round(100 * share, 1) for name, share in shares.items()})
+    for kind in sys.argv[1:] or KINDS:
+        for shape in SHAPES:
+            show(kind, shape, shares=rates(kind, *shape))

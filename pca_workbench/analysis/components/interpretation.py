@@ -17,7 +17,6 @@ from pca_workbench.notes import listed, shortened, shortened_apart
 
 NOTABLE = 0.5  # of the largest weight
 MOST_NAMED = 3
-NAME_WIDTH = 44
 END_WIDTH = 21
 _SHAPES = ("level", "slope", "curvature")
 _REGIONS = (
@@ -81,7 +80,7 @@ class _Component:
         order = self.strongest_first(members)
         # "and 1 more" takes as much room as the name would.
         most += len(order) == most + 1
-        names = shortened_apart([self.feature(index) for index in order[:most]], NAME_WIDTH)
+        names = shortened_apart([self.feature(index) for index in order[:most]])
         if len(order) > 5 * MOST_NAMED:
             return f"{len(order):,} features, led by {listed(names)}"
         return listed(names + [""] * (len(order) - len(names)), most)
@@ -108,7 +107,7 @@ def _shape(result: Result, component: int) -> str | None:
 def described(result: Result, component: int) -> str:
     one, title = _component(result, component), result.axis_title(component)
     if one.top_share > 0.85 and not one.is_value[one.order[0]]:
-        name = shortened(one.feature(one.order[0]), NAME_WIDTH)
+        name = shortened(one.feature(one.order[0]))
         extent = "almost entirely" if one.top_share > 0.95 else "mostly"
         return f"{title} is {extent} {name}{', reversed' if one.sign < 0 else ''}."
     if one.grid:
@@ -144,7 +143,7 @@ def _of_level(one: _Component, title: str) -> str:
     leaders = [one.feature(index) for index in one.order[:MOST_NAMED]]
     return (
         f"{title} is an overall level: {nearly}all {width:,} features {move} with it, "
-        f"led by {listed(shortened_apart(leaders, NAME_WIDTH))}."
+        f"led by {listed(shortened_apart(leaders))}."
     )
 
 
@@ -154,20 +153,18 @@ def leading_variables(result: Result, component: int) -> str:
     if one.grid:
         return "the shape of their pictures"
     if one.is_change:
-        return (
-            f"their changes in {listed(shortened_apart(_variables(one)[:MOST_NAMED], NAME_WIDTH))}"
-        )
+        return f"their changes in {listed(shortened_apart(_variables(one)[:MOST_NAMED]))}"
     if one.places is not None and one.is_level:
         return f"their overall level across {whole_span(one.places)}"
     if stretch := one.stretch(one.sign):
         return f"their values at {stretch}"
     names, count = _variables(one), len(one.fit.variables)
     if one.is_level and count == len(names) <= MOST_NAMED:
-        return f"the overall level of {listed(shortened_apart(names, NAME_WIDTH))}"
+        return f"the overall level of {listed(shortened_apart(names))}"
     if one.is_level and count > 2 * MOST_NAMED:
         nearly = "" if one.together.all() else "nearly "
         return f"their overall level of {nearly}all {count:,} features"
-    return listed(shortened_apart(names[:MOST_NAMED], NAME_WIDTH))
+    return listed(shortened_apart(names[:MOST_NAMED]))
 
 
 def _variables(one: _Component) -> list[str]:

@@ -4,7 +4,6 @@ from pca_workbench.analysis.findings.finding import Finding
 from pca_workbench.analysis.findings.groups import association_verdict, group_ends
 from pca_workbench.analysis.findings.story import component_finding, findings
 from pca_workbench.analysis.findings.trust import how_many, is_noise, map_verdict
-from pca_workbench.analysis.rows.unusual import unusual_rows
 
 __all__ = [
     "Finding",
@@ -15,5 +14,4 @@ __all__ = [
     "how_many",
     "is_noise",
     "map_verdict",
-    "unusual_rows",
 ]

@@ -10,7 +10,6 @@ from pca_workbench.analysis.components.associations import (
     told_tracks,
     tracking,
 )
-from pca_workbench.analysis.components.interpretation import NAME_WIDTH
 from pca_workbench.analysis.components.stability import LEAST_ROWS
 from pca_workbench.analysis.fitting.fit import Fit
 from pca_workbench.analysis.result import Result
@@ -29,12 +28,12 @@ def group_headline(result: Result) -> str | None:
     ratios = result.ratios[: len(track.followed)]
     if track.followed @ ratios < HEADLINE_SHARE:
         return None
-    fit, column = result.fit, shortened(track.column, NAME_WIDTH)
+    fit, column = result.fit, shortened(track.column)
     opening = f"The {fit.n_rows:,} {result.rows_noun} differ clearly by {column}."
     code = int((track.sizes * np.square(track.means).sum(axis=1)).round(6).argmax())
     if not (traits := _traits(fit, track.column, code)):
         return opening
-    name = shortened(str(fit.groups(track.column).levels[code]), NAME_WIDTH)
+    name = shortened(str(fit.groups(track.column).levels[code]))
     return f"{opening} “{name}” stands out, with {listed(traits)}."
 
 
@@ -49,16 +48,18 @@ def association_verdict(result: Result) -> str | None:
     """The one or two columns that the leading components follow most; None with no column."""
     if tracks := telling(result):
         return " ".join(_following(result, track, track is tracks[0]) for track in tracks[:2])
-    if not (names := [shortened(track.column, NAME_WIDTH) for track in told_tracks(result)]):
+    if not (names := [shortened(track.column) for track in told_tracks(result)]):
         sparse = [
-            shortened(track.column, NAME_WIDTH)
+            shortened(track.column)
             for track in tracking(result, 1)
             if track.rows < LEAST_FILLED * result.fit.n_rows
         ]
         return f"Too few rows have a value in {listed(sparse, 3)} to judge by." if sparse else None
     if result.fit.n_rows < LEAST_ROWS:
         return f"There are too few rows to tell whether the components follow {listed(names, 3)}."
-    return f"The leading components show no clear link with {listed(names, 3)}."
+    slight = any(track.beyond_chance.any() for track in told_tracks(result))
+    link = "at most a slight" if slight else "no clear"
+    return f"The leading components show {link} link with {listed(names, 3)}."
 
 
 def group_ends(result: Result, track: Track) -> str | None:
@@ -70,14 +71,17 @@ def group_ends(result: Result, track: Track) -> str | None:
 def _direction(result: Result, track: Track, component: int) -> str:
     name = result.name(component)
     if track.kind == "number":
-        r, column = track.strength[component], shortened(track.column, NAME_WIDTH)
+        r, column = track.strength[component], shortened(track.column)
         return f"{name} {'rises' if r > 0 else 'falls'} with {column} (r = {r:.2f})"
     scores = result.scores([component])[:, 0]
     return f"{name} is {highest_and_lowest(result.fit.groups(track.column), scores)}"
 
 
 def _following(result: Result, track: Track, is_first: bool) -> str:
-    shares, column = track.followed, shortened(track.column, NAME_WIDTH)
+    shares, column = track.followed, shortened(track.column)
+    # A component that is no larger than noise is named only where the column follows no other.
+    sound = len(shares) if result.rotation else result.n_above_noise
+    shares = shares[:sound] if shares[:sound].any() else shares
     best = [int(c) for c in np.argsort(-shares)[:2] if shares[c] >= 0.5 * shares.max()]
     among = ""
     if track.rows < 0.9 * result.fit.n_rows:
@@ -87,7 +91,7 @@ def _following(result: Result, track: Track, is_first: bool) -> str:
     parts = " and ".join(f"{track.shares[c]:.0%} of {result.name(c)}" for c in sorted(best))
     luck = f" (chance alone would give {track.chance:.0%})" if track.chance >= 0.1 else ""
     if not is_first:
-        return f"They also differ by {column}: {parts}{luck}{among}."
+        return f"The {result.rows_noun} also differ by {column}: {parts}{luck}{among}."
     return (
         f"Differences by {column} account for {parts}{luck}{among}. "
         f"{_direction(result, track, best[0])}."

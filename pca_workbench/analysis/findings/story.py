@@ -37,8 +37,9 @@ def _on_the_table(result: Result) -> Iterator[Finding]:
         by_group = group_headline(result)
         yield Finding(by_group or _headline(result), "scores", column=column if by_group else None)
         yield from (component_finding(result, component) for component in _told(result))
-    # That a tiny table cannot say is left to the page that is about those columns.
-    if (column or fit.n_rows >= LEAST_ROWS) and (verdict := association_verdict(result)):
+    # That a tiny table or mere noise follows no column is left to the page about those columns.
+    can_tell = fit.n_rows >= LEAST_ROWS and not is_noise(fit)
+    if (column or can_tell) and (verdict := association_verdict(result)):
         yield Finding(verdict, "scores", column=column)
     if fit.pending:
         return

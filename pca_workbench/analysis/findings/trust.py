@@ -16,6 +16,8 @@ CHEAP_BOOTSTRAP_CELLS = 60_000
 
 def is_noise(fit: Fit) -> bool:
     """Stricter than parallel analysis, which finds a component in one noise table in twenty."""
+    if fit.rank == fit.variables.dimensions > 1 and np.ptp(fit.ratios) < 1e-9:
+        return True  # a balanced design, in which no direction comes first
     if fit.n_rows < LEAST_ROWS or not parallel_analysis.is_quick(fit):
         return False
     return bool(fit.ratios[0] <= parallel_analysis.noise(fit).ceiling)

@@ -19,6 +19,7 @@ LEAST_SHIFT = 1.5  # in standard deviations of the columns
 SEPARATION = 5  # standard deviations, between the group's middle and that of the rest
 EVEN_SEPARATION = 3  # the same, once skewed columns are evened
 WIDEST_SPACE = 4  # before one row, in lengths of the others' reach; a group needs less
+LEAST_COSINE = 0.25  # between a member and the others
 MOST_ROWS, MOST_CELLS = 4_000, 2_000_000
 MOST_COMPONENTS, ROWS_A_COMPONENT = 30, 8
 SEEDS, MOST_GROUPS = 12, 3
@@ -50,6 +51,7 @@ def hidden_groups(fit: Fit, k: int, rated: Scales) -> Matrix:
     whitening = axes / np.sqrt(variances)[:, None]
     scores, lengths = scaled @ whitening.T, np.einsum("ij,ij->i", scaled, scaled)
     left_over = (lengths - np.square(scores) @ variances).clip(min=0)
+    # In a wide table any one row has a direction to itself, as long as its noise.
     noisiest = own_limits(left_over, len(sample), scaled.shape[1])[1]
     ends = _far_ends(scores, k, scaled.shape[1]) if axes.size else []
     deviations = scaled.std(axis=0) if ends else np.empty(0)
@@ -61,7 +63,7 @@ def hidden_groups(fit: Fit, k: int, rated: Scales) -> Matrix:
     found = [
         group
         for group in _without_overlap(ends, sizeable, len(sample))
-        if _is_more_than_noise(scaled[group.members], noisiest)
+        if group.size * np.square(scaled[group.members].mean(axis=0)).sum() > noisiest
     ]
     if len(found) > MOST_GROUPS:
         # That is how the table is made, unless one lies far beyond the others.
@@ -83,15 +85,7 @@ def hidden_groups(fit: Fit, k: int, rated: Scales) -> Matrix:
 
 def _largest(rows: int) -> int:
     """Rounded down where it can be: by chance, few rows often hold too few of a real cluster."""
-    return max(int(LARGEST_GROUP * rows), ceil(rows / 20))
-
-
-def _is_more_than_noise(members: Matrix, noisiest: float) -> bool:
-    """In a wide table any one row has a direction to itself, as long as its noise. Several such
-    rows are a group only if they point the same way."""
-    together = len(members) * np.square(members.mean(axis=0)).sum()
-    unrelated = np.square(members).sum(axis=1).mean()
-    return bool(together > noisiest and (len(members) == 1 or together > 1.2 * unrelated))
+    return max(int(LARGEST_GROUP * rows), ceil(rows / 20), 2)
 
 
 def _is_sizeable(scaled: Matrix, deviations: Vector, members: np.ndarray, line: Vector) -> bool:
@@ -186,8 +180,16 @@ def _settled(
             continue
         inside, outside, strays = np.sort(along[members]), np.sort(along[~members]), size // 10
         nearest, last, middle = inside[strays], outside[-1 - strays], outside.mean()
-        if nearest - last >= (space / size if size > 1 else WIDEST_SPACE) * (last - middle):
+        needed = (space / size if size > 1 else WIDEST_SPACE) * (last - middle)
+        if nearest - last >= needed and _point_one_way(scores[members], strays):
             yield _Group(members, 2 * direction / (nearest + last))
+
+
+def _point_one_way(members: Matrix, strays: int) -> bool:
+    """Rows that are far out in unrelated ways lie together along the sum of their directions."""
+    others = members.sum(axis=0) - members
+    lengths = np.linalg.norm(members, axis=1) * np.linalg.norm(others, axis=1)
+    return np.count_nonzero((members * others).sum(axis=1) < LEAST_COSINE * lengths) <= strays
 
 
 def _best_splits(alongs: Matrix, sizes: Rows) -> tuple[np.ndarray, Vector]:

@@ -12,7 +12,6 @@ from pca_workbench.analysis.rows.expectation import SUSPECT_CELL, Surprises
 from pca_workbench.analysis.rows.inspection import Inspection
 from pca_workbench.notes import shortened
 
-NAME_WIDTH = 40
 SURPRISING = 3  # standard deviations; more among many columns, where chance gives more
 MOST_OF_IT = 0.5  # of a row's squared distance
 WELL_AHEAD = 1.5  # times as far out as the next value
@@ -133,7 +132,7 @@ def cause_words(rows: Inspection, cause: Cause) -> str:
     first = cause.first
     if np.isnan(first.deviations):
         return "none of the values analysed was measured for it"
-    name = shortened(first.column, NAME_WIDTH)
+    name = shortened(first.column)
     if not any(letter.isalpha() for letter in name):
         name = f"value at {name}"
     change = rows.settings.change
@@ -160,7 +159,7 @@ def cause_words(rows: Inspection, cause: Cause) -> str:
 def written(own: float | str, expected: float | str, own_digits: int = 6) -> tuple[str, str]:
     """The row's own value, and the expected one to no more digits than tell the two apart."""
     if isinstance(own, str) or isinstance(expected, str):
-        return f"“{shortened(str(own), NAME_WIDTH)}”", f"“{shortened(str(expected), NAME_WIDTH)}”"
+        return f"“{shortened(str(own))}”", f"“{shortened(str(expected))}”"
     closeness = abs(expected) / abs(own - expected) if abs(own - expected) > 0 else 1
     digits = int(np.clip(np.log10(closeness + 1) + 2, 3, 12))
     return _number_words(own, max(own_digits, digits)), _number_words(expected, digits)

@@ -17,7 +17,7 @@ from pca_workbench.analysis.preparation.log_ratio import LogParts
 from pca_workbench.analysis.preparation.normalising import Normalising
 from pca_workbench.analysis.preparation.snv import Snv
 from pca_workbench.analysis.rows.group_means import GroupMeans, group_means
-from pca_workbench.analysis.rows.traits import NAME_WIDTH, WORTH_TELLING, Profile, Trait
+from pca_workbench.analysis.rows.traits import WORTH_TELLING, Profile, Trait
 from pca_workbench.notes import listed, shortened
 from pca_workbench.reading import Text
 
@@ -224,7 +224,7 @@ def highest_and_lowest(groups: Text, scores: Vector) -> str:
     top = [at for at in order[:each] if at == order[0] or means[at] > means.max() / 2]
     bottom = [at for at in order[::-1][:each] if at == order[-1] or means[at] < means.min() / 2]
     high, low = (
-        listed([f"“{shortened(str(groups.levels[present[at]]), NAME_WIDTH)}”" for at in end])
+        listed([f"“{shortened(str(groups.levels[present[at]]))}”" for at in end])
         for end in (top, bottom)
     )
     return f"highest for {high}, lowest for {low}"

@@ -14,7 +14,6 @@ from pca_workbench.analysis.roles.reasons import Reason
 from pca_workbench.analysis.rows.index import Standings, directions, standings
 from pca_workbench.analysis.rows.profiles import is_relative
 from pca_workbench.analysis.rows.rank_intervals import Intervals, Variants, is_open, variants
-from pca_workbench.analysis.rows.traits import NAME_WIDTH
 from pca_workbench.analysis.settings import Ranking as Method
 from pca_workbench.notes import Fix, Note, Refusal, counted, listed, shortened
 
@@ -93,7 +92,7 @@ class Ranking:
         )
 
     def _label(self, position: int) -> str:
-        return shortened(self.result.fit.labels([position])[0], NAME_WIDTH)
+        return shortened(self.result.fit.labels([position])[0])
 
     @property
     def finding(self) -> str:
@@ -144,7 +143,7 @@ class Ranking:
         if span.best[0] < span.worst[0]:
             rank += f", and could be from {span.best[0]:,} to {span.worst[0]:,}"
         sentences = [f"{rank}."]
-        names = [shortened(name, NAME_WIDTH) for name in fit.features]
+        names = [shortened(name) for name in fit.features]
         known = np.where(np.isnan(found.cells), 0, found.parts)
         for verb, pull in (("Lifted", known), ("Lowered", -known)):
             strongest = np.argsort(-pull, kind="stable")[:3]

@@ -17,7 +17,7 @@ from pca_workbench.analysis.rows import kmeans
 from pca_workbench.analysis.rows.profiles import Comparison, compared
 from pca_workbench.analysis.rows.segment_names import members_of, placed_names, shown_names
 from pca_workbench.analysis.rows.segmentation import Search, Split, search, split
-from pca_workbench.analysis.rows.traits import NAME_WIDTH, Profile, Trait, share_text
+from pca_workbench.analysis.rows.traits import Profile, Trait, share_text
 from pca_workbench.notes import Note, Refusal, listed, shortened
 from pca_workbench.reading import Text
 
@@ -141,7 +141,7 @@ class Segments:
     @property
     def finding(self) -> str:
         """For the overview: the verdict, and the largest segment."""
-        given = self.given_names[0] and f", {shortened(self.names[0], NAME_WIDTH)},"
+        given = self.given_names[0] and f", {shortened(self.names[0])},"
         share = share_text(self.split.sizes[0] / self.result.fit.n_rows)
         return f"{self._kind} The largest{given} holds {share}: {self.profiles[0].brief}."
 

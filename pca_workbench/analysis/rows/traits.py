@@ -9,7 +9,6 @@ import numpy as np
 from pca_workbench.notes import shortened
 
 WORTH_TELLING = 0.3  # standard deviations
-NAME_WIDTH = 32
 _PLACE = re.compile(r"\d+([.,]\d+)?")  # a column named for a wavelength or a year
 
 
@@ -31,9 +30,9 @@ class Trait:
 
     @property
     def name(self) -> str:
-        column = shortened(self.column, NAME_WIDTH)
+        column = shortened(self.column)
         if self.value is not None:
-            return f"{column} = {shortened(self.value, NAME_WIDTH)}"
+            return f"{column} = {shortened(self.value)}"
         return f"change in {column}" if self.is_change else column
 
     @property

@@ -7,7 +7,7 @@ import numpy as np
 from pca_workbench.analysis.arrays import Rows
 from pca_workbench.analysis.result import Result
 from pca_workbench.analysis.rows.inspection import Inspection, inspect
-from pca_workbench.analysis.rows.outlier_causes import NAME_WIDTH, cause_of, cause_words, causes
+from pca_workbench.analysis.rows.outlier_causes import cause_of, cause_words, causes
 from pca_workbench.analysis.rows.runs import run_words, runs
 from pca_workbench.notes import counted, shortened
 
@@ -36,7 +36,7 @@ def _dominant(result: Result) -> str | None:
     for note in result.notes:
         if note.code == "dominant-row" and note.fix:
             rows = np.asarray(note.fix.changes["exclude"])
-            return shortened(result.fit.labels(result.fit.rows.searchsorted(rows))[0], NAME_WIDTH)
+            return shortened(result.fit.labels(result.fit.rows.searchsorted(rows))[0])
     return None
 
 
@@ -47,7 +47,7 @@ def findings_on(rows: Inspection, whole: str) -> str:
     if not count:
         return run_sentence(rows, lead=True)
     worst = int(found.ranked[0])
-    label, why = shortened(rows.label(worst), NAME_WIDTH), cause_words(rows, cause_of(rows, worst))
+    label, why = shortened(rows.label(worst)), cause_words(rows, cause_of(rows, worst))
     if count == 1:
         sentence = f"{label} stands out among {whole}: {why}."
     else:
@@ -74,11 +74,11 @@ def run_sentence(rows: Inspection, *, lead: bool = False) -> str:
         return sentence
     peak = int(first.positions[rows.outliers.excess[first.positions].argmax()])
     why = cause_words(rows, cause_of(rows, peak))
-    return f"{sentence} It peaks at {shortened(rows.label(peak), NAME_WIDTH)}: {why}."
+    return f"{sentence} It peaks at {shortened(rows.label(peak))}: {why}."
 
 
 def row_verdict(rows: Inspection, position: int) -> str:
-    found, label = rows.outliers, shortened(rows.label(position), NAME_WIDTH)
+    found, label = rows.outliers, shortened(rows.label(position))
     if not found.noticeable[position]:
         verdict = f"{label} is ordinary."
     else:

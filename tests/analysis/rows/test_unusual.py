@@ -246,3 +246,14 @@ def test_the_verdict_does_not_contradict_a_warning_on_a_dominant_row():
             verdicts.append(unusual_rows(result))
     assert any(verdict.startswith("No row passes the limits, but Row 8") for verdict in verdicts)
     assert "No row stands out." not in verdicts
+
+
+def test_rows_far_out_in_unrelated_ways_are_no_group():
+    values = np.random.default_rng(0).normal(size=(200, 12))
+    values[0, :3], values[1, 3:6], values[2, 6:9] = 14, 14, 14
+    assert unusual_rows(fitted(values)).startswith("3 of the 200 rows stand out. ")
+
+
+@pytest.mark.parametrize("rows", range(19, 24))
+def test_the_search_for_groups_copes_with_the_fewest_rows(rows):
+    assert unusual_rows(fitted(normal(np.random.default_rng(0), rows, 3))) == "No row stands out."
