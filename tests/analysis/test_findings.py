@@ -3,6 +3,7 @@ import re
 import numpy as np
 import pytest
 
+from pca_workbench.analysis.components.associations import telling
 from pca_workbench.analysis.components.interpretation import suggested_name
 from pca_workbench.analysis.diagnostics.spectra import is_spectrum
 from pca_workbench.analysis.findings import findings
@@ -164,7 +165,7 @@ def test_a_group_is_described_by_the_components_that_are_worth_interpreting():
     rng = np.random.default_rng(0)
     side, size = rng.integers(2, size=(600, 1)), rng.normal(size=(600, 1))
     values = size + side * [1.5, 1.5, 0.3] + 0.25 * rng.normal(size=(600, 3))
-    text = said(result_of(values, {"side": ["lr"[each] for each in side[:, 0]]}))
-    assert "Only the first is larger" in text
-    assert "of PC1." in text
-    assert "of PC2" not in text
+    result = result_of(values, {"side": ["lr"[each] for each in side[:, 0]]})
+    assert (result.n_above_noise, telling(result)[0].followed[:2].all()) == (1, True)
+    assert "of PC1." in said(result)
+    assert "PC2" not in said(result)
