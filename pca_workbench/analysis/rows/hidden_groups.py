@@ -52,7 +52,7 @@ def hidden_groups(fit: Fit, k: int, rated: Scales) -> Matrix:
     scores, lengths = scaled @ whitening.T, np.einsum("ij,ij->i", scaled, scaled)
     left_over = (lengths - np.square(scores) @ variances).clip(min=0)
     # In a wide table any one row has a direction to itself, as long as its noise.
-    noisiest = own_limits(left_over, len(sample), scaled.shape[1])[1]
+    noisy, noisiest = own_limits(left_over, len(sample), scaled.shape[1])
     ends = _far_ends(scores, k, scaled.shape[1]) if axes.size else []
     deviations = scaled.std(axis=0) if ends else np.empty(0)
     sizeable = {
@@ -63,7 +63,8 @@ def hidden_groups(fit: Fit, k: int, rated: Scales) -> Matrix:
     found = [
         group
         for group in _without_overlap(ends, sizeable, len(sample))
-        if group.size * np.square(scaled[group.members].mean(axis=0)).sum() > noisiest
+        if group.size * np.square(scaled[group.members].mean(axis=0)).sum()
+        > (noisy if group.size > 1 else noisiest)
     ]
     if len(found) > MOST_GROUPS:
         # That is how the table is made, unless one lies far beyond the others.

@@ -209,7 +209,9 @@ def _screen(fit: Fit) -> Screen:
 
 @once
 def held_out_suspicion_limit(fit: Fit) -> float:
-    return suspicion_limit(held_out_suspicion(fit, teachers(fit), _screen(fit).reach, 0))
+    screen = _screen(fit)
+    far = _from_the_centre(fit, screen).value > screen.suspect_from
+    return suspicion_limit(held_out_suspicion(fit, teachers(fit), screen.reach, 0), far.mean())
 
 
 def _without_itself(squares: Vector, n_rows: int) -> Vector:

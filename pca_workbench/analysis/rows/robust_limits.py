@@ -10,7 +10,9 @@ BORDERLINE = 0.95
 FALSE_ALARM = 0.02  # the chance that one distance marks any row of a well-behaved table
 UPPER = 0.88  # the quantile that gives the spread: high, yet below a spoiled tenth of the rows
 MOST_UNUSUAL = 0.015  # of the rows, unless a clear jump parts more of them from the rest
-SUSPECTED = 0.03  # of the rows pass the limit on suspicion, whether or not a value is far out
+# The share of rows that pass the limit on suspicion, where none has a far value and where all have.
+# Only those with one are marked.
+SUSPECTED = (0.032, 0.02)
 LEAST_SCALE = 2.8  # that of the worst suspicion, where the evened columns are normal
 FAR_BY_CHANCE = 0.05  # of normal tables have a value far out
 NEAREST_FAR, ALWAYS_FAR = 4, 7.5  # standard deviations
@@ -42,10 +44,11 @@ def own_limits(squares: Vector, n_rows: int, freedom: float) -> tuple[float, flo
     return float(min(borderline, (centre + deviate(0.995) * spread) ** 3)), unusual
 
 
-def suspicion_limit(worst: Vector) -> float:
+def suspicion_limit(worst: Vector, share_far: float) -> float:
     """From each row's worst suspicion. The largest of many has an exponential tail (Gumbel)."""
+    suspected = np.interp(share_far, [0, 1], SUSPECTED)
     centre, upper = np.quantile(worst, [0.5, UPPER])
-    at_centre, at_upper, at_limit = -np.log(-np.log([0.5, UPPER, 1 - SUSPECTED]))
+    at_centre, at_upper, at_limit = -np.log(-np.log([0.5, UPPER, 1 - suspected]))
     reach, step = (at_limit - at_centre) * _widening(worst, 6), at_upper - at_centre
     return _carried_on(centre, upper, LEAST_SCALE * step, reach / step)
 
