@@ -189,6 +189,8 @@ def has_many_codes(column: Column) -> bool:
         return False
     if column.on_shared_scale or column.high in (99, 100) or column.among.is_mostly_flat:
         return False
+    if column.low == 0 and column.among.are_counts:
+        return False
     thirds = np.histogram(column.sample, 3, (column.low - 0.5, column.high + 0.5))[0]
     is_jagged = len(column.words) <= 4 and column.span < 3 * FEW_LEVELS and not column.has_one_peak
     return is_jagged or bool(min(thirds[0], thirds[2]) > 0.6 * thirds.max())

@@ -128,6 +128,8 @@ def _certainty(seen: _Holders, numbers: NDArray[np.float64]) -> bool | None:
         return None
     if abs(code) < 10:
         return False if _is_short_code(seen, far, len(numbers)) else None
+    if columns == 1 and 0 < code < 99 and not seen.outside(2).any():
+        return None  # as likely a high percentage
     is_customary = bool(_CUSTOMARY.fullmatch(f"{code:.15g}"))
     is_long = is_customary and (code >= 997 or code <= -99)
     # The more columns there are, the more of them end in any given number by chance.

@@ -149,3 +149,12 @@ def test_sums_are_found_in_a_table_with_fewer_rows_than_columns():
     sums = {"women": parts[::2].sum(0), "first": parts[:2].sum(0), "all": parts.sum(0)}
     table = table_of({f"p{i}": part for i, part in enumerate(parts)} | sums)
     assert left_out_and_asked(table) == (set(sums), set())
+
+
+def test_one_uneven_count_among_many_counts_gets_no_question():
+    counts = {f"c{index}": rng.poisson(1 + index / 6, ROWS) for index in range(12)}
+    counts["qz"] = rng.permutation(
+        np.resize([0] * 30 + [*range(15), *range(8, 11)] + [9] * 9, ROWS)
+    )
+    counts["last"] = rng.poisson(3, ROWS)
+    assert left_out_and_asked(table_of(counts)) == (set(), set())

@@ -66,6 +66,12 @@ def test_a_lone_code_is_asked_about():
     assert note(table, "missing-codes").warning
 
 
+def test_a_high_percentage_in_one_column_is_no_code():
+    values = clean()
+    values[:, 1] = np.resize([8, 19, 34, 48, 98], ROWS)
+    assert not codes(assert_reads(written(values), values))
+
+
 def test_counts_ratings_and_signed_numbers_hold_no_codes():
     random = np.random.default_rng(0)
     for _ in range(10):
