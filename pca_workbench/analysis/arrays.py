@@ -45,14 +45,18 @@ def sample_rows(count: int, most: int) -> Rows:
 
 def gather(numbers: Matrix, rows: Rows, columns: Rows) -> Matrix:
     """The ascending rows of the columns: a read-only view where possible, else one copy."""
-    if len(rows) == len(numbers) and len(columns) and (np.diff(columns) == 1).all():
-        view = numbers[:, columns[0] : columns[-1] + 1]
+    if _is_run(rows) and _is_run(columns):
+        view = numbers[rows[0] : rows[-1] + 1, columns[0] : columns[-1] + 1]
         view.flags.writeable = False
         return view
     taken = np.empty((len(rows), len(columns)), order="F")
     for block in blocks(len(columns), len(numbers)):
         taken.T[block] = numbers.T[columns[block]].take(rows, axis=1)
     return taken
+
+
+def _is_run(places: Rows) -> bool:
+    return bool(len(places) and (np.diff(places) == 1).all())
 
 
 def has_gaps(values: Matrix) -> bool:
