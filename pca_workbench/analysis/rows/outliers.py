@@ -191,8 +191,16 @@ def _from_the_centre(fit: Fit, screen: Screen | None) -> Distances:
     found = distances(fit.model.keep(0), fit.values, screen)
     found = replace(found, value=_without_itself(found.value, fit.n_rows))
     if screen and len(far := np.flatnonzero(found.value > screen.suspect_from)):
-        found.suspicion[far] = held_out_suspicion(fit, far, screen.reach, SUSPECT_CELL)
+        # A few values that are past their own limit anyway are not worth the learning.
+        limit = _value_limit(fit, found.value[sample_rows(fit.n_rows, LEARNING_ROWS)])
+        if len(far) > max(1, fit.n_rows // 1_000) or found.value[far].min() <= limit:
+            found.suspicion[far] = held_out_suspicion(fit, far, screen.reach, SUSPECT_CELL)
     return found
+
+
+def _value_limit(fit: Fit, squares: Vector) -> float:
+    freedom = 4 * np.log(fit.variables.dimensions + 1)
+    return max(LEAST_VALUE_LIMIT, own_limits(squares, fit.n_rows, freedom)[1])
 
 
 @once
@@ -202,9 +210,8 @@ def _screen(fit: Fit) -> Screen:
     weights = np.divide(1, variances, out=np.zeros(len(variances)), where=variances > 0)
     weights[numbers:] = 0
     groups = hidden_groups(fit, count_components(fit, DEFAULT_SHARE), rated)
-    return Screen(
-        weights, LEAST_VALUE_LIMIT, groups, rated.reach, far_value(fit.n_rows, numbers), np.inf
-    )
+    far = far_value(fit.n_rows, numbers)
+    return Screen(weights, LEAST_VALUE_LIMIT, groups, rated.reach, far, np.inf)
 
 
 @once
@@ -225,13 +232,12 @@ def limits_from(fit: Fit, k: int, rows: Distances, has_q: bool) -> tuple[Control
     width, count = fit.variables.dimensions, fit.n_rows
     t2_95, t2_99 = own_limits(rows.t2, count, k)
     q_95, q_99 = own_limits(rows.q, count, max(width - k, 1)) if has_q else (None, np.inf)
-    value = max(LEAST_VALUE_LIMIT, own_limits(rows.value, count, 4 * np.log(width + 1))[1])
+    value = _value_limit(fit, rows.value)
     any_far = _from_the_centre(fit, _screen(fit)).suspicion.any()
     limits = np.array([t2_99, q_99, value, held_out_suspicion_limit(fit) if any_far else np.inf])
     measured = np.array([rows.t2, rows.q, rows.value, rows.suspicion])
-    t2_99, q_99, value, suspicion = (
-        limits * long_tail_factors(measured / limits[:, None], PORTIONS)
-    ).tolist()
+    limits *= long_tail_factors(measured / limits[:, None], PORTIONS)
+    t2_99, q_99, value, suspicion = limits.tolist()
     screen = replace(_screen(fit), value_limit=value, suspicion_limit=suspicion)
     return ControlLimits(t2_95, t2_99, q_95, q_99 if has_q else None), screen
 
