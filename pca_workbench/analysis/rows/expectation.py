@@ -70,7 +70,8 @@ class Expectation:
     def _in_units(self, standard: Matrix) -> Matrix:
         numbers = slice(standard.shape[1])
         values = standard * self.spread[numbers] + self.centre[numbers]
-        values = self.evening.undo(values)
+        values, logged = self.evening.undo(values), self.logarithm.logged
+        values[:, logged] = values[:, logged].clip(max=np.log10(np.finfo(float).max / 2))
         return self.logarithm.undo(values, values)
 
     def _plausible(self, predicted: Matrix, own: Matrix) -> Matrix:

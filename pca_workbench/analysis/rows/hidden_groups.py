@@ -94,7 +94,7 @@ def _is_sizeable(scaled: Matrix, deviations: Vector, members: np.ndarray, line: 
     shift = scaled[members].mean(axis=0)
     if shift @ line > LEAST_SHIFT * np.linalg.norm(line * deviations):
         return True
-    along = scaled @ shift
+    along = scaled @ (shift / np.abs(shift).max())
     return bool(along[members].mean() > SEPARATION * along[~members].std())
 
 
@@ -176,7 +176,7 @@ def _settled(
     splits = zip(directions, alongs, *_best_splits(alongs, sizes), strict=True)
     for direction, along, members, separation in splits:
         # The fewer they are, the wider the space that chance leaves before them.
-        size = np.count_nonzero(members)
+        size = int(members.sum())
         if size * (separation**2 - SEPARATION**2) <= SEPARATION**2 + 6 * len(direction):
             continue
         inside, outside, strays = np.sort(along[members]), np.sort(along[~members]), size // 10
@@ -190,7 +190,7 @@ def _point_one_way(members: Matrix, strays: int) -> bool:
     """Rows that are far out in unrelated ways lie together along the sum of their directions."""
     others = members.sum(axis=0) - members
     lengths = np.linalg.norm(members, axis=1) * np.linalg.norm(others, axis=1)
-    return np.count_nonzero((members * others).sum(axis=1) < LEAST_COSINE * lengths) <= strays
+    return int(np.sum((members * others).sum(axis=1) < LEAST_COSINE * lengths)) <= strays
 
 
 def _best_splits(alongs: Matrix, sizes: Rows) -> tuple[np.ndarray, Vector]:

@@ -95,7 +95,9 @@ def _cause(rows: Inspection, found: Surprises, index: int) -> Cause:
     sizes = suspicion if breaks_pattern else extreme
     first = int(sizes.argmax())
     share = float(min(1, unexpected[first] ** 2 / max(found.totals[index], 1e-300)))
-    alone = share > MOST_OF_IT or sizes[first] > WELL_AHEAD * np.delete(sizes, first).max(initial=0)
+    is_ahead = sizes[first] > WELL_AHEAD * np.delete(sizes, first).max(initial=0)
+    is_outdone = unexpected.max() > max(unexpected[first], _by_chance(len(sizes)))
+    alone = share > MOST_OF_IT or (is_ahead and not is_outdone)
     stretch = ""
     if not alone and not rows.model.variables.categories:
         stretch = _stretch(rows.axis_places(), sizes.clip(min=0) ** 2)

@@ -85,10 +85,9 @@ class Outliers:
         own = self.distances.of(positions)
         value, q_limit = own.value, self.limits.q_99 or np.inf
         if screen := self.screen:
-            suspect = np.minimum(
-                value / screen.suspect_from, own.suspicion / screen.suspicion_limit
-            )
-            value = np.maximum(value / screen.value_limit, suspect)
+            far, odd = value / screen.suspect_from, own.suspicion / screen.suspicion_limit
+            # The root keeps a row that is further out on the map ahead in the ranking.
+            value = np.maximum(value / screen.value_limit, np.sqrt(np.minimum(far, odd)))
         return [own.t2 / self.limits.t2_99, own.q / q_limit, value, own.group]
 
     @cached_property

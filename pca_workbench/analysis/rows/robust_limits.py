@@ -34,10 +34,11 @@ def own_limits(squares: Vector, n_rows: int, freedom: float) -> tuple[float, flo
     spread = max((upper - centre) / deviate(UPPER), centre * narrowest)
     reach = deviate(1 - FALSE_ALARM / max(n_rows, 20)) * _widening(squares, 10)
     least_step = centre * narrowest * deviate(UPPER)
-    cautious = _carried_on(centre, upper, least_step, reach / deviate(UPPER))
+    straight = centre + reach * spread
+    cautious = max(straight, _carried_on(centre, upper, least_step, reach / deviate(UPPER)))
     # Few rows cannot show how long the tail is, so they take it for a long one.
     doubt = min(1, (FEW_ROWS / len(squares)) ** 2)
-    unusual = float(((centre + reach * spread) ** (1 - doubt) * cautious**doubt) ** 3)
+    unusual = float((straight ** (1 - doubt) * cautious**doubt) ** 3)
     # Borderline is the outer twentieth, but nothing that a normal table's 99% limit would pass.
     normal = squares.mean() * (1 - narrowest**2 + deviate(0.99) * narrowest) ** 3
     borderline = max((centre + deviate(BORDERLINE) * spread) ** 3, normal)
@@ -63,7 +64,8 @@ def _carried_on(centre: float, upper: float, least_step: float, steps: float) ->
 
     A normal table's step is the least, and adds up. Any more is a long tail's, and multiplies.
     """
-    return float((centre + steps * least_step) * max(upper / (centre + least_step), 1) ** steps)
+    wider = np.clip(upper / (centre + least_step), 1, 1e3)  # more could overflow
+    return float((centre + steps * least_step) * wider**steps)
 
 
 def far_value(n_rows: int, width: int) -> float:
