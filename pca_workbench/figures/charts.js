@@ -75,7 +75,8 @@
     const places = [];
     for (let reach = 8; reach < xaxis._length / 2; reach += 4) {
       for (let turn = 0; turn < 2 * Math.PI; turn += Math.PI / 12) {
-        const [ax, ay] = [(reach + width / 2) * Math.cos(turn), (reach + height / 2) * Math.sin(turn)];
+        const ax = (reach + width / 2) * Math.cos(turn);
+        const ay = (reach + height / 2) * Math.sin(turn);
         const [x, y] = [xaxis.r2p(note.x) + ax - width / 2, yaxis.r2p(note.y) + ay - height / 2];
         if (x < 0 || y < 0 || x + width > xaxis._length || y + height > yaxis._length) continue;
         const [left, top] = [frame.left + xaxis._offset + x, frame.top + yaxis._offset + y];

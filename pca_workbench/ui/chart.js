@@ -1,6 +1,7 @@
 // Draws a figure on the chart that is already there, and tells Python what is picked on it.
 // Streamlit's own chart starts afresh for each changed figure, and then draws it twice.
 
+const { sceneBox } = window.pcaCharts; // from figures/charts.js, which comes before this
 const FULLSCREEN = {
   name: "Fullscreen",
   icon: {
@@ -28,6 +29,7 @@ function loadLibrary(src) {
 function pageLook(frame) {
   const style = getComputedStyle(frame);
   const ink = (share) => style.color.replace(/^rgb\((.*)\)$/, `rgba($1, ${share})`);
+  const background = style.getPropertyValue("--st-background-color");
   const font = { family: style.fontFamily, color: ink(0.7), size: 11.25 };
   const axis = (standoff) => ({
     title: { font: { size: 13.125 }, standoff },
@@ -40,9 +42,10 @@ function pageLook(frame) {
     font,
     margin: { pad: 7.5 },
     xaxis: { ...axis(18.75), showgrid: false, zeroline: false },
-    yaxis: axis(22.5),
+    // These labels always have room, and measuring each takes a third of a bar chart's time.
+    yaxis: { ...axis(22.5), ticklabeloverflow: "allow" },
     legend: { title: { font, side: "top" }, valign: "top", font: { color: ink(1) } },
-    hoverlabel: { bgcolor: style.getPropertyValue("--st-background-color"), bordercolor: ink(0.2), font },
+    hoverlabel: { bgcolor: background, bordercolor: ink(0.2), font },
   };
 }
 
@@ -77,13 +80,13 @@ class Chart {
       const { data, layout } = JSON.parse(figure);
       Object.assign(layout, { width, height });
       Object.assign(layout.template.layout, look);
-      if (layout.scene) layout.scene.aspectratio = pcaCharts.sceneBox({ data, layout }, width, height);
+      if (layout.scene) layout.scene.aspectratio = sceneBox({ data, layout }, width, height);
       const modeBarButtonsToAdd = document.fullscreenEnabled ? [FULLSCREEN] : [];
       await Plotly.react(plot, data, layout, { ...config, modeBarButtonsToAdd });
       if (!before.figure) this.listen();
       before.highlighted = "";
     } else if (width !== before.width || height !== before.height) {
-      const scene = plot.layout.scene && { "scene.aspectratio": pcaCharts.sceneBox(plot, width, height) };
+      const scene = plot.layout.scene && { "scene.aspectratio": sceneBox(plot, width, height) };
       await Plotly.relayout(plot, { width, height, ...scene });
     }
     this.drawn = now;
