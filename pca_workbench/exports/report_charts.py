@@ -27,7 +27,7 @@ from pca_workbench.figures.view import View
 
 MOST_NAMED = 12  # of the rows of a large table: paper has no hover
 MOST_BARS = 12
-MAP_SIZE = {"height": 420, "width": 670}
+MAP_SIZE: dict[str, Any] = {"height": 420, "width": 670}
 
 
 @dataclass
