@@ -9,7 +9,7 @@ from pca_workbench.analysis.source import File, Source
 
 HOSTILE = [
     "=1+1",
-    "@x",
+    "@a",
     "<b>x</b>",
     "</script>",
     "![x](y)",

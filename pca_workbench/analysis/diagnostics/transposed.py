@@ -80,14 +80,29 @@ def _are_quantities(fit: Fit, names: list[str]) -> bool:
     """As in a paper's table, with a column for each rock, well or firm."""
     if fit.n_rows < 4 or fit.label_column not in fit.table.text or _are_dated(names):
         return False
-    top = np.arange(min(fit.n_rows, 60))
-    rows_named = np.mean([_names_quantity(label) for label in fit.labels(top)])
+    labels = fit.labels(np.arange(min(fit.n_rows, 60)))
+    rows_named = np.mean([_names_quantity(label) for label in labels])
     if rows_named < max(0.4, 2 * np.mean([_names_quantity(name) for name in fit.features[:60]])):
         return False
-    sizes = np.abs(fit.raw(top)[:, :200])
-    logs = np.ma.log10(np.ma.masked_invalid(sizes))
-    rows, columns = (float(np.ma.filled(logs.mean(axis=axis).std(), 0)) for axis in (1, 0))
+    rows, columns, _ = _scatter_of_sizes(fit)
     return rows > max(0.4, 3 * columns)
+
+
+def _have_own_scales(fit: Fit, names: list[str]) -> bool:
+    """A few rows, under whatever names, that each keep to a size across many columns."""
+    is_flat = 4 <= fit.n_rows <= len(fit.features) / 1.5
+    if not is_flat or fit.label_column not in fit.table.text or _are_dated(names):
+        return False
+    rows, columns, rest = _scatter_of_sizes(fit)
+    return rows > max(0.5, 3 * columns, 2 * rest)
+
+
+def _scatter_of_sizes(fit: Fit) -> tuple[float, ...]:
+    """In powers of ten: between the rows, between the columns, and within a row."""
+    sizes = np.abs(fit.raw(np.arange(min(fit.n_rows, 60)))[:, :200])
+    logs = np.ma.log10(np.ma.masked_invalid(sizes))
+    parts = (logs.mean(axis=1), logs.mean(axis=0), logs - logs.mean(axis=1, keepdims=True))
+    return tuple(float(np.ma.filled(part.std(), 0)) for part in parts)
 
 
 def _names_quantity(name: str) -> bool:
@@ -130,6 +145,9 @@ def _evidence(fit: Fit) -> str | None:
 
     if _are_quantities(fit, names):
         return "the rows are named like quantities, each on a scale of its own"
+
+    if _have_own_scales(fit, names):
+        return "each row keeps to a scale of its own, while the many columns are alike"
 
     if _are_abundances(fit, names):
         return "the rows differ as abundances do, and the columns are alike and named like samples"

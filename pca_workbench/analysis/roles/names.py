@@ -77,6 +77,10 @@ CALENDAR = Words(
 DAY_NUMBER = Words(
     r"^(?:day|doy|yday|jday|julian(?: day| date)?|day (?:of year|no|number))$|^(?:week|month) ?of "
 )
+SET_LEVEL = Words(
+    r"^(?:hour|day|week|month|minute|(?:sampling |incubation |exposure )?time(?: ?point)?|[dh]pi"
+    r"|dose)(?: (?:h|hrs?|d|min|days|weeks|[mµu]?[gm](?: \w\w?)?))?$"
+)
 MOMENT = _ending_in("date|time|timestamp|datetime|epoch|created|updated|at|日期")
 CLOCK = Words(r"^(?:t|time|timestamp|elapsed(?: time)?|zeit|temps)(?: (?:m?s|sec|min|h))?$")
 RANK = Words(r"\b(?:rank|ranking|rang|classement)\b|^(?:rk|place|pos)$|排名")

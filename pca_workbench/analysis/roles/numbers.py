@@ -98,6 +98,7 @@ RULES = (
     Rule(Reason.MAYBE_DAYS, _days_role, times.may_be_days),
     Rule(Reason.MAYBE_ID, _label_or_nothing, _whole(identifiers.runs_on)),
     Rule(Reason.MAYBE_DATE_PART, _group_or_label, _code(times.may_be_date_part)),
+    Rule(Reason.MAYBE_SET_LEVEL, "group", _closely(times.is_set_level)),
     Rule(Reason.MAYBE_CYCLE, _code_role, _code(times.ticks_on)),
     Rule(Reason.MAYBE_COUNTER, "label", _closely(times.is_axis)),
     Rule(Reason.MAYBE_COUNTER, "label", _code(identifiers.leads_in_order)),

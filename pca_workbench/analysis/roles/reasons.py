@@ -47,6 +47,7 @@ class Reason(StrEnum):
     MAYBE_CLASS_BY_BALANCE = "it numbers groups of one size, as in a planned study"
     MAYBE_CLASS_BY_TEXT = "each of its numbers stands for one value of a text column"
     MAYBE_CLASS_BY_TURN = "each new value in it is the next number, as when things are given codes"
+    MAYBE_SET_LEVEL = "it is a time or a dose with a few set values, as in a planned study"
     MAYBE_TWO_CLASSES = "its only numbers are 1 and 2, as the codes of two classes are"
     MAYBE_OUTCOME = "it is named like an outcome or a treatment, which is there to colour by"
     MAYBE_NAMED_ID = "it is named after something that is numbered, not measured"

@@ -31,7 +31,9 @@ def role_notes(table: Table, roles: Mapping[str, Assignment]) -> Iterator[Note]:
         elif name not in table.text and reason is not Reason.CHOSEN:
             left_out.setdefault(reason, []).append(name)
     for reason, names in left_out.items():
-        yield _left_out(reason, names)
+        # Losing a few sparse columns is routine. Losing much of the table is not.
+        is_much = reason is Reason.MOSTLY_EMPTY and 3 * len(names) > sum(map(len, kept.values()))
+        yield _left_out(reason, names, is_much)
     for reason, names in kept.items():
         if reason in _SIGNS_OF_CODES:
             yield _kept_as_amounts(reason, names)
@@ -58,7 +60,7 @@ def _long_form(numbers: list[str], categories: list[str]) -> Iterator[Note]:
         yield Note("long-form", text, warning=True)
 
 
-def _left_out(reason: Reason, names: list[str]) -> Note:
+def _left_out(reason: Reason, names: list[str], is_much: bool) -> Note:
     one = len(names) == 1
     fix = Fix(f"Analyse {'it' if one else 'them'}", {"roles": dict.fromkeys(names, "feature")})
     if reason.is_doubtful:
@@ -67,7 +69,7 @@ def _left_out(reason: Reason, names: list[str]) -> Note:
         return Note("doubtful-column", text, warning=True, fix=fix)
     text = f"Left out of the PCA: {listed(names, 8)} ({reason})."
     code = _CODES.get(reason, "not-a-measurement")
-    return Note(code, text, fix=None if reason is Reason.CONSTANT else fix)
+    return Note(code, text, is_much, fix=None if reason is Reason.CONSTANT else fix)
 
 
 def _kept_as_amounts(reason: Reason, names: list[str]) -> Note:

@@ -98,6 +98,12 @@ def may_be_date_part(column: Column) -> bool:
     return ranges is not None and column.within(*ranges) and column.span > 1
 
 
+def is_set_level(column: Column) -> bool:
+    """A few times or doses that the study chose, each for several rows."""
+    is_named = names.SET_LEVEL.search(column.words)
+    return is_named and column.has_levels(FEW_LEVELS) and bool(column.level_sizes.min() >= 3)
+
+
 def is_axis(column: Column) -> bool:
     """Seconds, depths or doses that were set, and not measured."""
     # Beside a spectrum, such a column is the standards' content, and has a question of its own.

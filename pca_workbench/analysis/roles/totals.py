@@ -135,7 +135,9 @@ def _near(values: Matrix, words: dict[int, str]) -> Iterator[int]:
             others = [index for index in words if index not in named]
             for index in named:
                 least = 0.4 if pattern is names.RANK else _NEAR
-                if _explained(values[:, index], values[:, others]) >= least:
+                # A bare "Sum" adds something up, even where gaps or few rows hide what.
+                is_bare = names.TOTAL.fullmatch(words[index])
+                if is_bare or _explained(values[:, index], values[:, others]) >= least:
                     yield index
 
 

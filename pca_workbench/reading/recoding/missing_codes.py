@@ -91,7 +91,7 @@ def _candidates(low: NDArray[np.float64], high: NDArray[np.float64]) -> list[flo
         for code, count in zip(ends[order].tolist(), counts[order].tolist(), strict=True)
         if _CUSTOMARY.fullmatch(written := f"{code:.15g}")
         or _ROUND_NEGATIVE.fullmatch(written)
-        or (count > 1 and (code in (*_DIGITS, -1) or code <= -10 or code >= 1e30))
+        or (count > 1 and (code in (*_DIGITS, *range(-6, 0)) or code <= -10 or code >= 1e30))
     ]
 
 
@@ -124,7 +124,9 @@ def _certainty(seen: _Holders, numbers: NDArray[np.float64]) -> bool | None:
     code, far = seen.code, seen.outside(1)
     columns, cells = int(far.sum()), int(seen.counts[far].sum())
     # Among skewed counts, any number is now and then the largest by far.
-    if not columns or (columns < 0.9 * len(far) and cells < 0.8 * seen.counts.sum()):
+    # A column that holds nothing else says nothing either way.
+    mixed = ~np.isnan(seen.low)
+    if not columns or (columns < 0.9 * mixed.sum() and cells < 0.8 * seen.counts[mixed].sum()):
         return None
     if abs(code) < 10:
         return False if _is_short_code(seen, far, len(numbers)) else None

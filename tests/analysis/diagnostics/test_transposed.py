@@ -29,3 +29,11 @@ def test_thousands_of_rows_with_levels_of_their_own_are_asked_about():
     columns = {f"mix_{index}": column for index, column in enumerate(values)}
     table = table_of({"tag": [f"b{row:04}" for row in range(1200)]} | columns)
     assert "transposed" in [note.code for note in analyze(table, Settings()).notes]
+
+
+@pytest.mark.parametrize(("scatter", "is_asked"), [(0.3, True), (2.5, False)])
+def test_a_few_rows_on_scales_of_their_own_are_asked_about_under_any_names(scatter, is_asked):
+    random = np.random.default_rng(0)
+    columns = {f"mix {name}": SIZES * random.lognormal(0, scatter, 6) for name in "ABCDEFGHJKLM"}
+    table = table_of({"kind": ["QA", "QB", "QC", "QD", "QE", "QF"]} | columns)
+    assert ("transposed" in [note.code for note in analyze(table, Settings()).notes]) == is_asked

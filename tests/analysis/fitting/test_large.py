@@ -40,7 +40,7 @@ def test_a_small_table_is_never_pending():
 @pytest.mark.parametrize(
     ("shape", "gaps", "settings"),
     [
-        ((60_000, 20), 0, {"excluded": (0,)}),
+        ((60_000, 20), 0, {"excluded": (5,)}),
         ((60_000, 20), 0.02, {"scale": "robust"}),
         ((60, 20_000), 0.02, {}),
         ((60, 20_000), 0, {"snv": True, "scale": "pareto"}),

@@ -158,3 +158,21 @@ def test_one_uneven_count_among_many_counts_gets_no_question():
     )
     counts["last"] = rng.poisson(3, ROWS)
     assert left_out_and_asked(table_of(counts)) == (set(), set())
+
+
+@pytest.mark.parametrize("name", ["hour", "Time point", "Dose (mg/kg)"])
+def test_a_few_set_times_or_doses_are_left_out_and_asked_about(name):
+    levels = rng.choice([0, 0.5, 100, 264], ROWS)
+    assert left_out_and_asked(among_measurements({name: levels})) == ({name}, {name})
+
+
+def test_a_column_called_sum_is_asked_about_though_its_parts_are_unknown():
+    assert left_out_and_asked(among_measurements({"Sum": SIZE})) == (set(), {"Sum"})
+
+
+@pytest.mark.parametrize(("count", "is_asked"), [(1, False), (3, True)])
+def test_losing_much_of_the_table_to_gaps_is_asked_about(count, is_asked):
+    gappy = np.where(np.arange(ROWS) % 3, np.nan, rng.normal(size=(count, ROWS)))
+    columns = {f"rare{index}": column for index, column in enumerate(gappy)}
+    asked = set(columns) if is_asked else set()
+    assert left_out_and_asked(among_measurements(columns)) == (set(columns), asked)

@@ -66,6 +66,22 @@ def test_a_lone_code_is_asked_about():
     assert note(table, "missing-codes").warning
 
 
+@pytest.mark.parametrize("code", [-2, -3, -6])
+def test_a_small_number_that_is_the_only_negative_of_several_columns_is_missing(code):
+    table = assert_reads(written(with_cells(clean(), code)), with_cells(clean(), np.nan))
+    assert note(table, "missing-codes").warning
+
+
+@pytest.mark.parametrize("code", [-3, -999])
+def test_a_column_of_nothing_but_the_code_does_not_hide_it(code):
+    values = with_cells(clean(), code)
+    values[:, 2] = code
+    table = read_table(written(values))
+    np.testing.assert_array_equal(
+        table.numbers[:, :2], with_cells(clean(), np.nan)[:, :2].astype(float)
+    )
+
+
 def test_a_high_percentage_in_one_column_is_no_code():
     values = clean()
     values[:, 1] = np.resize([8, 19, 34, 48, 98], ROWS)
