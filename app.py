@@ -60,6 +60,7 @@ def main() -> None:
             _draw(page)
         finally:
             workspace.end_run()
+        workspace.callbacks.keep_only_shown()
         downloads.deliver()
 
 

@@ -45,14 +45,12 @@ def _compared(ours: float, theirs: float, unit: str) -> str:
     return f"{ours:.2f} {unit} against {theirs:.2f} {unit} (**{theirs / ours:.1f}x**)"
 
 
-def in_browser(
-    browser: Browser, shapes: tuple[Shape, ...] = (TALL, WIDE, MILLION), count: int = ROUNDS
-) -> None:
+def in_browser(browser: Browser, shapes: tuple[Shape, ...] = (TALL, WIDE, MILLION)) -> None:
     rows = []
     for shape in shapes:
         file = shape.csv()
         rounds = [
-            (_visit(browser, None, file), _visit(browser, TEXTBOOK, file)) for _ in range(count)
+            (_visit(browser, None, file), _visit(browser, TEXTBOOK, file)) for _ in range(ROUNDS)
         ]
         ours, theirs = (
             [median(m) for m in zip(*side, strict=True)] for side in zip(*rounds, strict=True)
@@ -64,7 +62,7 @@ def in_browser(
 
 
 def on_square_tables(browser: Browser) -> None:
-    in_browser(browser, SQUARE, count=1)
+    in_browser(browser, SQUARE)
 
 
 def on_command_line() -> None:

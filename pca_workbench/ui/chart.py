@@ -17,6 +17,7 @@ from starlette.routing import Route
 from pca_engine import Matrix
 from pca_workbench.analysis.arrays import Rows
 from pca_workbench.figures import theme
+from pca_workbench.ui import session
 
 LIBRARY = f"plotly-{plotly.__version__}.min.js"  # beside the pages, whatever their base path
 _SCRIPT = theme.browser_script() + Path(__file__).with_suffix(".js").read_text(encoding="utf-8")
@@ -46,6 +47,8 @@ def draw(
     highlighted: Rows | None = None,
 ) -> None:
     """With `highlighted`, a list of `customdata` that may be empty, the chart has a lasso."""
+
+    on_pick = on_pick and session.held(f"pick-{name}", on_pick)
 
     def hear() -> None:
         if on_pick and (sent := st.session_state[name].get("pick")):

@@ -16,7 +16,7 @@ MOST_LISTED_COLUMNS = 2_000
 
 def bound(name: str, value: Any, store: Callable[[Any], None]) -> dict[str, Any]:
     """Arguments that make any widget show `value` and pass a new one to `store`."""
-    key = session.key(name)
+    key, store = session.key(name), session.held(name, store)
     # While another table is being read, the controls of the last one are still on the screen.
     return bound_to(key, value, lambda new: store(new) if key == session.key(name) else None)
 

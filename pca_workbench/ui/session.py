@@ -1,7 +1,7 @@
 """The analysis that a tab shows: its inputs, each change of them saved, and what they give."""
 
 import secrets
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -176,6 +176,13 @@ def key(name: str) -> str:
     """A widget key that lasts as long as the table does."""
     analysis = shown()
     return f"{name}@{analysis.id}-{analysis.turn}" if isinstance(analysis, Inputs) else name
+
+
+def held(name: str, callback: Callable[..., object]) -> Callable[..., None]:
+    """For a widget, in place of a callback that refers to the table or a result."""
+    if workspace().callbacks.offer(name := key(name), callback):
+        st.rerun()
+    return lambda *arguments: workspace().callbacks.call(name, *arguments)
 
 
 # What they give. Each may raise `Refusal`, which the app shows in place of the rest of the page.

@@ -1,9 +1,12 @@
+import gc
 from dataclasses import replace
 
 import pytest
 
 from pca_workbench import analyze
+from pca_workbench.reading import Table
 from pca_workbench.ui import session
+from pca_workbench.ui.server.workspace import WORKSPACES
 from tests.combinations import KINDS, NOT_A_WORD, combination
 from tests.ui.dashboard import PAGES, Dashboard
 
@@ -21,3 +24,25 @@ def test_every_page_and_tab_draws(kind):
             tab.app.session_state[f"{page}_tab"] = label
             texts.append(tab.run().text())
         assert not NOT_A_WORD.search(" ".join(texts)), page
+    assert not widgets_that_hold_a_table(tab)
+
+
+def widgets_that_hold_a_table(tab):
+    """Streamlit never forgets a widget, so each of these would keep a table from being freed."""
+    holders = []
+    for name, widget in tab.app._session_state._state._new_widget_state.widget_metadata.items():
+        seen, found = set(), [widget]
+        for part in found:
+            inner = [] if isinstance(part, type) else gc.get_referents(part)
+            inner = [each for each in inner if not (type(each) is dict and "__name__" in each)]
+            found += [each for each in inner if id(each) not in seen]
+            seen.update(map(id, inner))
+        holders += [name] * any(isinstance(part, Table) for part in found)
+    return holders
+
+
+def test_a_click_counts_though_the_results_had_left_memory():
+    tab = Dashboard().upload("table.csv", combination(0)[0].to_csv(index=False))
+    for workspace in WORKSPACES.values():
+        workspace.forget()
+    assert tab.set("number_input", "Components kept", 1).inputs.settings.components == 1

@@ -68,7 +68,8 @@ def exclude_button(label: str, rows: Inspection, positions: Rows) -> None:
     # The key changes with the rows, so a click that waited behind a refit finds no button.
     key = session.key(f"exclude-{len(rows)}-{rows.rows[positions[0]]}-{len(positions)}")
     too_few = len(rows) - len(positions) < 2
-    st.button(label, key=key, icon=":material/block:", on_click=exclude, disabled=too_few)
+    on_click = session.held(key, exclude)
+    st.button(label, key=key, icon=":material/block:", on_click=on_click, disabled=too_few)
 
 
 def _frame(rows: Inspection) -> pd.DataFrame:

@@ -154,6 +154,6 @@ def _name_box(result: Result, component: int) -> None:
         )
         if suggestion and suggestion != given:
             show.caption(f"Suggested from its features: {suggestion}")
-            st.button(
-                "Use the suggestion", key=f"suggest-{code}", on_click=rename, args=[suggestion]
-            )
+            key = f"suggest-{code}"
+            use = session.held(key, rename)
+            st.button("Use the suggestion", key=key, on_click=use, args=[suggestion])

@@ -20,6 +20,7 @@ from pca_workbench.notes import Refusal
 from pca_workbench.reading import Limits, ReadOptions, Table
 from pca_workbench.reading.table import Learnt
 from pca_workbench.ui.server.budget import Budget
+from pca_workbench.ui.server.callbacks import Callbacks
 from pca_workbench.ui.server.jobs import Jobs
 from pca_workbench.ui.server.outbox import Outbox
 from pca_workbench.ui.server.store import store
@@ -43,6 +44,7 @@ class Workspace:
     def __init__(self, folder: Path) -> None:
         self.folder = folder  # the browser's, in the store
         self.outbox = Outbox(BUDGET)
+        self.callbacks = Callbacks()
         self.arrivals: dict[str, File | Refusal] = {}  # large uploads, by Streamlit's id for each
         self.showing: str | None = None  # the id of a stored analysis
         self.used_at = self.connected_at = time.monotonic()
@@ -181,9 +183,11 @@ class Workspace:
         for kind in ("table", "fit"):
             self._trim(kind, 0)
         self._forget_new_rows()
+        self.callbacks.drop()
 
     def leave(self) -> None:
         self._kept = {}
+        self.callbacks.drop()
         self.outbox.clear()
 
 
