@@ -28,6 +28,7 @@ class Opening:
     rejected: File | None = None
     way_in: Fix | None = None  # overrules the guess on which it was rejected
     reason: str = ""
+    pasted: str | None = None  # and still to be stored
     pasted_at: float = float("-inf")
 
 
@@ -72,21 +73,28 @@ def offer(file: File) -> None:
 
 
 def offer_text(text: str) -> None:
+    """Only noted here: a second click may end this run, and is itself ignored."""
     opening = _opening()
     since, opening.pasted_at = time.monotonic() - opening.pasted_at, time.monotonic()
-    if since < DOUBLE_CLICK_SECONDS:
-        return
+    if since >= DOUBLE_CLICK_SECONDS:
+        opening.pasted = text
+
+
+def _take_pasted(opening: Opening, text: str) -> None:
     try:
         if not text.strip():
             raise Refusal("Nothing was pasted; copy the cells, with their headings, into the box.")
         offer(session.workspace().store("Pasted table", io.BytesIO(text.encode("utf-8-sig"))))
     except Refusal as refusal:
         opening.reason, opening.pasted_at = str(refusal), float("-inf")
+    opening.pasted = None
 
 
 def proceed() -> bool:
     """Open what was offered, or say why not. False while a question takes the page's place."""
     opening = _opening()
+    if (text := opening.pasted) is not None:
+        _take_pasted(opening, text)
     if offered := opening.offered:
         _try_out(opening, offered)
     if opening.reason:

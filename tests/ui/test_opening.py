@@ -7,6 +7,7 @@ from types import SimpleNamespace
 import numpy as np
 import pandas as pd
 import pytest
+import streamlit as st
 
 from pca_workbench.analysis.result import analyze
 from pca_workbench.analysis.settings import Settings
@@ -96,6 +97,17 @@ def test_a_double_click_on_paste_analyses_once(second):
     tab = Dashboard().do(lambda: (opening.offer_text(PLANTS), opening.offer_text(second)))
     assert "Pasted table · 60 rows" in tab.text()
     assert "was not" not in tab.text()
+    assert listed(tab) == ["Pasted table"]
+
+
+def test_a_paste_outlasts_a_run_that_a_second_click_ends(monkeypatch):
+    def cut_short(_):
+        monkeypatch.setattr(opening, "offer", offer)
+        st.rerun()
+
+    offer = opening.offer
+    monkeypatch.setattr(opening, "offer", cut_short)
+    tab = Dashboard().do(lambda: opening.offer_text(PLANTS))
     assert listed(tab) == ["Pasted table"]
 
 
