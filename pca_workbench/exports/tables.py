@@ -1,7 +1,7 @@
 """Results as tables."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from itertools import filterfalse, groupby
+from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -218,7 +218,8 @@ def reconstructed_frame(result: Result) -> pd.DataFrame:
 
 def reconstructed_blocks(result: Result, size: int | None) -> Iterator[pd.DataFrame]:
     fit, table = result.fit, result.fit.table
-    others = list(filterfalse(set(fit.inputs).__contains__, table.columns))
+    analysed = set(fit.inputs)
+    others = [name for name in table.columns if name not in analysed]
     reasons = _reasons_column(fit.selection.left_out, table.n_rows)
     for rows, positions, places in _blocks(result, size):
         rebuilt = np.empty((0, len(fit.inputs)))

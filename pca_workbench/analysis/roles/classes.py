@@ -189,7 +189,7 @@ def has_many_codes(column: Column) -> bool:
         return False
     if column.on_shared_scale or column.high in (99, 100) or column.among.is_mostly_flat:
         return False
-    if column.low == 0 and column.among.are_counts:
+    if column.is_among_counts:
         return False
     thirds = np.histogram(column.sample, 3, (column.low - 0.5, column.high + 0.5))[0]
     is_jagged = len(column.words) <= 4 and column.span < 3 * FEW_LEVELS and not column.has_one_peak
@@ -201,9 +201,9 @@ def _may_be_codes(column: Column) -> bool:
     among = column.among
     if not (column.is_terse and column.span < FEW_LEVELS and column.is_numbered):
         return False
-    is_among_counts = column.low == 0 and (among.are_counts or among.few_valued.mean() > 0.5)
+    is_count = column.is_among_counts or (column.low == 0 and among.few_valued.mean() > 0.5)
     shares_scale = np.count_nonzero(among.few_valued & (among.high == column.high)) >= 3
-    return not (is_among_counts or shares_scale or column.count < 20)
+    return not (is_count or shares_scale or column.count < 20)
 
 
 def is_one_or_two(column: Column) -> bool:

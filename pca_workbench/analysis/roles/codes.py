@@ -64,7 +64,7 @@ def _are_likelier_codes(column: Column) -> bool:
 
 
 def _may_be_codes(column: Column) -> bool:
-    if column.low == 0 and column.among.are_counts:
+    if column.is_among_counts:
         return False
     is_short = column.low in (0, 1) and 2 <= column.span < FEW_LEVELS
     return is_short and column.whole and not (column.is_measure or column.on_shared_scale)

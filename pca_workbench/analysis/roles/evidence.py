@@ -181,6 +181,10 @@ class Column:
         return int(self.among.between(low / 2, 2 * high).sum()) <= max(2, self.among.width // 4)
 
     @property
+    def is_among_counts(self) -> bool:
+        return self.low == 0 and self.among.are_counts
+
+    @property
     def on_shared_scale(self) -> bool:
         """Several columns run over just this range, as a survey's items and ranks do."""
         return self.among.ranges[self.low, self.high] > 3
